@@ -1,0 +1,51 @@
+"""Bayesian knowledge tracing (Corbett and Anderson, 1995), with forgetting."""
+
+from math import log2
+
+__all__ = ["PRIOR", "entropy", "information_gain", "learning_step", "noise", "posterior", "update"]
+
+PRIOR = 0.10
+LEARN = 0.15
+FORGET = 0.05
+SLIP = 0.10
+GUESS = 0.20
+
+
+def noise(error_type: str = "", *, options: int = 0) -> tuple[float, float]:
+    """Slip and guess for one answer. A syntax error says less about knowledge, and a gap says more."""
+    slip = SLIP + 0.15 if error_type == "SYNTAX_ERROR" else SLIP
+    guess = GUESS - 0.10 if error_type == "KNOWLEDGE_GAP" else GUESS
+    return slip, max(guess, 1 / options) if options else guess
+
+
+def posterior(p: float, correct: bool, *, slip: float = SLIP, guess: float = GUESS) -> float:
+    known = p * (1 - slip if correct else slip)
+    unknown = (1 - p) * (guess if correct else 1 - guess)
+    return known / max(known + unknown, 1e-9)
+
+
+def learning_step(p: float) -> float:
+    return p * (1 - FORGET) + (1 - p) * LEARN
+
+
+def update(p: float, correct: bool, *, slip: float = SLIP, guess: float = GUESS) -> float:
+    return learning_step(posterior(p, correct, slip=slip, guess=guess))
+
+
+def p_correct(p: float) -> float:
+    return p * (1 - SLIP) + (1 - p) * GUESS
+
+
+def entropy(p: float) -> float:
+    """In bits."""
+    return -p * log2(p) - (1 - p) * log2(1 - p) if 0 < p < 1 else 0.0
+
+
+_NOISE_IF_KNOWN, _NOISE_IF_UNKNOWN = entropy(SLIP), entropy(GUESS)
+
+
+def information_gain(p: float) -> float:
+    """Bits that one more answer is expected to reveal: the mutual information of knowledge and answer."""
+    if not 0 < p < 1:
+        return 0.0
+    return max(0.0, entropy(p_correct(p)) - p * _NOISE_IF_KNOWN - (1 - p) * _NOISE_IF_UNKNOWN)

@@ -1,0 +1,1 @@
+"""The `tutor-actors` command."""

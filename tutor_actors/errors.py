@@ -1,0 +1,13 @@
+"""The errors that reach a caller. Their text is written to be shown."""
+
+
+class TutorError(Exception):
+    """Something that the caller can read and act on."""
+
+
+class Refusal(TutorError):
+    """The call was wrong or not allowed. Nothing changed, and the text says how to fix it."""
+
+
+class Unavailable(TutorError):
+    """The server cannot take the call now. The same call may be sent again."""

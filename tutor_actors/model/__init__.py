@@ -1,0 +1,1 @@
+"""What is known of a learner, and the events that change it."""

@@ -1,0 +1,31 @@
+"""The learner's day, and times as callers read them."""
+
+from datetime import UTC, date, datetime, time
+from functools import cache
+from zoneinfo import ZoneInfo
+
+MINUTE = 60.0
+HOUR = 3_600.0
+DAY = 86_400.0
+DAY_TURNS_AT = 4  # o'clock: a late evening belongs to the day that it began in
+
+zone = cache(ZoneInfo)
+
+
+def learner_day(at: float, timezone: str) -> int:
+    """The day as a date ordinal."""
+    local = datetime.fromtimestamp(at, zone(timezone))
+    return local.toordinal() - (local.hour < DAY_TURNS_AT)
+
+
+def local_time(day: int, timezone: str, *, hour: int, minute: int = 0) -> float:
+    """When the learner's clock shows that time on that date."""
+    return datetime.combine(date.fromordinal(day), time(hour, minute), zone(timezone)).timestamp()
+
+
+def iso_time(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")[:-6] + "Z"
+
+
+def iso_day(day: int) -> str:
+    return date.fromordinal(day).isoformat()

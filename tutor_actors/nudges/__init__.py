@@ -1,0 +1,1 @@
+"""Delivery of messages to learners."""

@@ -1,0 +1,1 @@
+"""Teaching decisions: pure functions of a learner's state and the time."""

@@ -1,0 +1,1 @@
+"""The entrances: HTTP, stdio and the tools behind them."""

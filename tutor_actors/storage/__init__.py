@@ -1,0 +1,1 @@
+"""The journal, snapshots and accounts. Events are opaque bytes here."""

@@ -1,0 +1,137 @@
+"""Accounts and invitations.
+
+An account's `generation` is part of each of its tokens, so raising it revokes them all. Every revocation also
+raises one server-wide counter, which is how running servers learn to drop their token caches.
+"""
+
+import hashlib
+import re
+import secrets
+import unicodedata
+from typing import NamedTuple
+
+from tutor_actors.errors import Refusal
+from tutor_actors.storage.store import Statement, Store
+
+REVOKED: Statement = ("UPDATE server SET revocations = revocations + 1", ())
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_COLUMNS = "id, email, created_at, password_hash, disabled, generation, origin"
+
+
+class Account(NamedTuple):
+    id: str
+    email: str
+    created_at: float
+    password_hash: str | None
+    disabled: int
+    generation: int
+    origin: str | None  # where it was imported from
+
+
+def new_id() -> str:
+    """22 URL-safe characters. None starts with a dash, which a shell or a spreadsheet would misread."""
+    return secrets.choice("abcdefghjkmnpqrstuvwxyz") + secrets.token_urlsafe(16)[:21]
+
+
+def digest(secret: str) -> str:
+    """For secrets that the server made at random, and so need no slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def normal_email(text: str) -> str:
+    email = unicodedata.normalize("NFC", text.strip().lower())
+    if len(email) > 254 or not _EMAIL.fullmatch(email) or not email.isprintable():
+        raise Refusal(f"{text[:80]!r} is not an email address. Write it like name@example.org.")
+    return email
+
+
+class Accounts:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def _one(self, column: str, value: str) -> Account | None:
+        rows = await self._store.query(f"SELECT {_COLUMNS} FROM learners WHERE {column} = $1", value)
+        return Account(*rows[0]) if rows else None
+
+    async def by_id(self, learner: str) -> Account | None:
+        return await self._one("id", learner)
+
+    async def by_email(self, email: str) -> Account | None:
+        return await self._one("email", normal_email(email))
+
+    async def require(self, email: str) -> Account:
+        account = await self.by_email(email)
+        if account is None:
+            raise Refusal(f"There is no account for {normal_email(email)}. See `tutor-actors user list`.")
+        return account
+
+    async def all(self) -> list[Account]:
+        return [Account(*row) for row in await self._store.query(f"SELECT {_COLUMNS} FROM learners ORDER BY email")]
+
+    async def create(
+        self, email: str, now: float, *, password_hash: str | None = None, invite: str | None = None
+    ) -> Account | None:
+        """`None` if the email is taken. An invitation is spent only if the account is made."""
+        account = Account(new_id(), normal_email(email), now, password_hash, 0, 0, None)
+        insert = "INSERT INTO learners (id, email, created_at, password_hash) SELECT $1, $2, $3, $4 WHERE "
+        made = " ON CONFLICT DO NOTHING RETURNING id"
+        if invite is None:
+            return account if await self._store.execute(f"{insert} true {made}", *account[:4]) else None
+        key = digest(invite.strip())
+        _, rows, _ = await self._store.transact(
+            [
+                ("UPDATE invites SET hash = hash WHERE hash = $1", (key,)),  # takes the row's lock
+                (
+                    f"{insert} EXISTS (SELECT 1 FROM invites WHERE hash = $5 AND expires_at > $3) {made}",
+                    (*account[:4], key),
+                ),
+                ("DELETE FROM invites WHERE hash = $1 AND $2 IN (SELECT id FROM learners)", (key, account.id)),
+            ]
+        )
+        return account if rows else None
+
+    async def ensure(self, email: str, now: float) -> Account:
+        return await self.by_email(email) or await self.create(email, now) or await self.require(email)
+
+    async def _revoking(self, learner: str, column: str, value: object) -> None:
+        await self._store.transact(
+            [
+                (f"UPDATE learners SET {column} = $2, generation = generation + 1 WHERE id = $1", (learner, value)),
+                ("DELETE FROM grants WHERE learner = $1", (learner,)),
+                REVOKED,
+            ]
+        )
+
+    async def set_password(self, learner: str, password_hash: str | None) -> None:
+        await self._revoking(learner, "password_hash", password_hash)
+
+    async def disable(self, learner: str) -> None:
+        await self._revoking(learner, "disabled", 1)
+
+    async def enable(self, learner: str) -> None:
+        await self._store.execute("UPDATE learners SET disabled = 0 WHERE id = $1", learner)
+
+    async def revoke_tokens(self, learner: str) -> None:
+        await self._store.transact(
+            [
+                ("UPDATE learners SET generation = generation + 1 WHERE id = $1", (learner,)),
+                ("DELETE FROM grants WHERE learner = $1", (learner,)),
+                REVOKED,
+            ]
+        )
+
+    async def erase(self, learner: str) -> None:
+        await self._store.transact([("DELETE FROM learners WHERE id = $1", (learner,)), REVOKED])
+        await self._store.scrub()
+
+    async def revocations(self) -> int:
+        return int((await self._store.query("SELECT revocations FROM server"))[0][0])
+
+    async def invite(self, expires_at: float) -> str:
+        code = new_id()
+        await self._store.execute("INSERT INTO invites VALUES ($1, $2)", digest(code), expires_at)
+        return code
+
+    async def is_invited(self, code: str, now: float) -> bool:
+        sql = "SELECT 1 FROM invites WHERE hash = $1 AND expires_at > $2"
+        return bool(await self._store.query(sql, digest(code.strip()), now))

@@ -1,0 +1,61 @@
+"""The schema, as steps. A database's format is the number of steps that it has had. Only ever add a step."""
+
+STEPS = [
+    """
+    CREATE TABLE learners (
+        id TEXT PRIMARY KEY,
+        email TEXT NOT NULL UNIQUE,
+        created_at DOUBLE PRECISION NOT NULL,
+        password_hash TEXT,
+        disabled INTEGER NOT NULL DEFAULT 0,
+        generation INTEGER NOT NULL DEFAULT 0,
+        origin TEXT,
+        alarm DOUBLE PRECISION
+    );
+    CREATE INDEX learners_by_alarm ON learners (alarm) WHERE alarm IS NOT NULL;
+    CREATE TABLE events (
+        learner TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
+        seq BIGINT NOT NULL,
+        body {bytes} NOT NULL,
+        UNIQUE (learner, seq)
+    );
+    CREATE TABLE snapshots (
+        learner TEXT PRIMARY KEY REFERENCES learners ON DELETE CASCADE,
+        seq BIGINT NOT NULL,
+        body {bytes} NOT NULL
+    );
+    CREATE TABLE server (writer TEXT NOT NULL, writer_changes BIGINT NOT NULL, revocations BIGINT NOT NULL);
+    INSERT INTO server VALUES ('', 0, 0);
+    CREATE TABLE invites (hash TEXT PRIMARY KEY, expires_at DOUBLE PRECISION NOT NULL);
+    CREATE TABLE clients (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        redirect_uris TEXT NOT NULL,
+        auth_method TEXT NOT NULL,
+        secret_hash TEXT,
+        used_at DOUBLE PRECISION NOT NULL,
+        approved INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE grants (
+        id TEXT PRIMARY KEY,
+        learner TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
+        client TEXT NOT NULL,
+        client_name TEXT NOT NULL,
+        redirect_uri TEXT NOT NULL,
+        challenge TEXT NOT NULL,
+        code_hash TEXT NOT NULL UNIQUE,
+        created_at DOUBLE PRECISION NOT NULL,
+        expires_at DOUBLE PRECISION NOT NULL,
+        rotations INTEGER NOT NULL DEFAULT 0,
+        rotated_at DOUBLE PRECISION,
+        refresh_hash TEXT
+    );
+    CREATE INDEX grants_by_learner ON grants (learner);
+    CREATE INDEX grants_by_client ON grants (client)
+    """,
+]
+FORMAT = len(STEPS)
+
+
+def statements(*, after: int, bytes_type: str) -> list[str]:
+    return [sql for step in STEPS[after:] for sql in step.format(bytes=bytes_type).split(";")]

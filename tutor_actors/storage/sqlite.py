@@ -1,0 +1,173 @@
+"""The SQLite store.
+
+Three connections: a writer and a reader, each on its own thread so that a commit waiting for the disk or a lock
+holds up no read, and a watcher on the event loop that only asks whether anything was committed. Our own commits
+move the watcher's `data_version` too, so each transaction signs the `server` row. Signing writes nothing while
+the writer stays the same.
+
+Each step of a statement gives up the GIL and must win it back from a busy event loop, so a batch is written and
+read with few statements of many rows.
+"""
+
+import asyncio
+import re
+import secrets
+import sqlite3
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import aiosqlite
+
+from tutor_actors.storage.sqlite_file import BUSY_SECONDS, prepare
+from tutor_actors.storage.store import KEEP_ALARM, Append, Loaded, Row, Snapshot, Statement, Store, StoreUnavailable
+
+T = TypeVar("T")
+_ROWS_A_STATEMENT = 64  # few enough that the statement cache holds every size
+
+
+@lru_cache(maxsize=512)
+def _dialect(sql: str) -> str:
+    return re.sub(r"\$(\d+)", r"?\1", sql)
+
+
+def _run_rows(db: sqlite3.Connection, sql: str, rows: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """Run a statement whose `{}` stands for a VALUES list."""
+    found = []
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        chunk = rows[start : start + _ROWS_A_STATEMENT]
+        values = ",".join([f"({','.join('?' * len(chunk[0]))})"] * len(chunk))
+        found += db.execute(sql.format(values), [value for row in chunk for value in row]).fetchall()
+    return found
+
+
+def _insert_events(db: sqlite3.Connection, appends: Sequence[Append]) -> bool:
+    rows = [(a.learner, a.seq + offset, body) for a in appends for offset, body in enumerate(a.events)]
+    db.execute("SAVEPOINT events")
+    try:
+        _run_rows(db, "INSERT INTO events (learner, seq, body) VALUES {}", rows)
+    except sqlite3.IntegrityError:
+        db.execute("ROLLBACK TO events")
+        return False
+    return True
+
+
+def _commit(db: sqlite3.Connection, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
+    fenced = set()
+    if appends and not _insert_events(db, appends):
+        fenced = {append.learner for append in appends if not _insert_events(db, [append])}
+    _run_rows(
+        db,
+        "UPDATE learners SET alarm = new.column2 FROM (VALUES {}) AS new WHERE id = new.column1",
+        [(a.learner, a.alarm) for a in appends if a.alarm != KEEP_ALARM and a.learner not in fenced],
+    )
+    _run_rows(
+        db,
+        "INSERT INTO snapshots SELECT * FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners)"
+        " ON CONFLICT (learner) DO UPDATE SET seq = excluded.seq, body = excluded.body"
+        " WHERE excluded.seq >= snapshots.seq",
+        [(snapshot.learner, snapshot.seq, snapshot.body) for snapshot in snapshots],
+    )
+    return fenced
+
+
+# Events are single lines of JSON, so a page of them comes back as one row.
+_PAGE = (
+    "(SELECT CAST(group_concat(body, char(10)) AS BLOB) FROM"
+    f" (SELECT body FROM events WHERE learner = learners.id AND seq > %s ORDER BY seq LIMIT {Store.PAGE}))"
+)
+
+
+def _lines(page: bytes | None) -> list[bytes]:
+    return page.split(b"\n") if page else []
+
+
+class SqliteStore(Store):
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, path: Path) -> None:
+        self._writer, self._reader = writer, reader
+        self._watcher = sqlite3.connect(path, timeout=0, isolation_level=None)
+        self._signature = secrets.token_hex(8)
+        self._data_version = self._writer_changes = self._epoch = 0
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        await asyncio.to_thread(prepare, path)
+        writer, reader = [
+            await aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
+            for _ in range(2)
+        ]
+        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -16000"):
+            await writer.execute_fetchall(f"PRAGMA {pragma}")
+        return cls(writer, reader, path)
+
+    def epoch(self) -> int:
+        try:
+            (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
+            if version != self._data_version:
+                writer, changes = self._watcher.execute("SELECT writer, writer_changes FROM server").fetchone()
+                self._epoch += writer != self._signature or changes != self._writer_changes
+                self._data_version, self._writer_changes = version, changes
+        except sqlite3.Error:
+            self._epoch += 1  # so the caller asks the reader, which may wait, and reports what is wrong
+        return self._epoch
+
+    @staticmethod
+    async def _hop(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+        # aiosqlite's public calls make one hop each, and a commit made of several hops starves under load.
+        try:
+            result: T = await connection._execute(work, connection._conn)  # type: ignore[no-untyped-call]
+        except sqlite3.Error as error:
+            raise StoreUnavailable(error) from error
+        return result
+
+    async def _write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        def transaction(db: sqlite3.Connection) -> T:
+            db.execute("BEGIN IMMEDIATE")
+            try:
+                db.execute(
+                    "UPDATE server SET writer = ?1, writer_changes = writer_changes + 1 WHERE writer != ?1",
+                    (self._signature,),
+                )
+                result = work(db)
+                db.execute("COMMIT")
+            except BaseException:
+                db.rollback()
+                raise
+            return result
+
+        return await self._hop(self._writer, transaction)
+
+    async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
+        return await self._write(lambda db: _commit(db, appends, snapshots))
+
+    async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
+        sql = f"SELECT column3, {_PAGE % 'column2'} FROM (VALUES {{}}) JOIN learners ON id = column1"
+        rows = [(learner, seq, index) for index, (learner, seq) in enumerate(after)]
+        pages = dict(await self._hop(self._reader, lambda db: _run_rows(db, sql, rows)))
+        return [_lines(pages[index]) if index in pages else None for index in range(len(after))]
+
+    async def load(self, learners: Sequence[str]) -> list[Loaded | None]:
+        sql = (
+            f"SELECT id, created_at, CAST(s.body AS BLOB), {_PAGE % 'coalesce(s.seq, 0)'}"
+            " FROM learners LEFT JOIN snapshots s ON s.learner = id WHERE id IN (VALUES {})"
+        )
+        rows = await self._hop(self._reader, lambda db: _run_rows(db, sql, [(key,) for key in learners]))
+        found = {key: Loaded(created_at, snapshot, _lines(page)) for key, created_at, snapshot, page in rows}
+        return [found.get(key) for key in learners]
+
+    async def query(self, sql: str, *parameters: Any) -> Sequence[Row]:
+        return await self._hop(self._reader, lambda db: db.execute(_dialect(sql), parameters).fetchall())
+
+    async def transact(self, statements: Sequence[Statement]) -> list[Sequence[Row]]:
+        return await self._write(lambda db: [db.execute(_dialect(sql), row).fetchall() for sql, row in statements])
+
+    async def scrub(self) -> None:
+        # secure_delete zeroes the database's pages, but the write-ahead log keeps the old ones until truncated.
+        await self._hop(self._writer, lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+        self._epoch += 1
+
+    async def close(self) -> None:
+        self._watcher.close()
+        await self._reader.close()
+        await self._writer.close()

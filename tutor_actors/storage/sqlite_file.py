@@ -1,0 +1,76 @@
+"""Opening a SQLite file: making it, telling whose it is, and bringing its format up to date."""
+
+import os
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from tutor_actors.storage import migrations
+from tutor_actors.storage.store import NotOurs
+
+APPLICATION_ID = 0x54757441  # "TutA"
+BUSY_SECONDS = 5.0
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    """A connection that changes nothing, and leaves no -wal or -shm file where there was none."""
+    at_rest = not any(Path(f"{path.resolve()}{suffix}").exists() for suffix in ("-wal", "-journal"))
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable={at_rest:d}", uri=True)
+
+
+def is_tutor_mcp(db: sqlite3.Connection) -> bool:
+    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    return {"learners", "concept_states", "interactions"} <= tables
+
+
+def format_of(db: sqlite3.Connection, path: Path) -> int:
+    """0 for an empty database. Anything that is not ours to change is refused."""
+    application, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or tables):
+        if is_tutor_mcp(db):
+            raise NotOurs(
+                f"{path} is a Tutor MCP v0.3 database, and was left untouched. "
+                f"Point DB_PATH at a new file, then run: tutor-actors import {path}"
+            )
+        raise NotOurs(f"{path} is not a tutor-actors database, and was left untouched. Choose another file.")
+    if version > migrations.FORMAT:
+        raise NotOurs(f"{path} has format {version}, from a newer tutor-actors. Upgrade to open it.")
+    return int(version)
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    # This pragma ignores the busy timeout, and two processes may start on a new file together.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def prepare(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():  # closing any descriptor of a file drops this process's locks on it
+            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+        if not Path(f"{path}-journal").exists():  # else another process is making it, or a crash needs undoing
+            with closing(read_only(path)) as db:
+                format_of(db, path)
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
+            current = format_of(db, path) == migrations.FORMAT
+            _use_wal(db)
+            if not current:
+                db.execute("BEGIN IMMEDIATE")
+                for sql in migrations.statements(after=format_of(db, path), bytes_type="BLOB"):
+                    db.execute(sql)
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version = {migrations.FORMAT}")
+                db.execute("COMMIT")
+    except (OSError, sqlite3.Error) as error:
+        raise NotOurs(f"DB_PATH: cannot open {path} as a tutor-actors database: {error}") from error

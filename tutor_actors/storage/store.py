@@ -1,0 +1,98 @@
+"""What the rest of the program may ask of a database."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from tutor_actors.errors import TutorError, Unavailable
+
+Row = Sequence[Any]
+Statement = tuple[str, Sequence[Any]]
+
+KEEP_ALARM = -1.0
+
+
+class StoreUnavailable(Unavailable):
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"The database cannot be used just now ({cause}). Retry the same call in a moment; "
+            "with the same attempt_id or drill_id, an answer counts once."
+        )
+
+
+class NotOurs(TutorError):
+    """The database is not one that this version may open. It was left untouched."""
+
+
+class Append(Struct, gc=False):
+    """Events numbered from `seq`, to be stored all or none, with the learner's next alarm."""
+
+    learner: str
+    seq: int
+    events: Sequence[bytes]
+    alarm: float | None = KEEP_ALARM
+
+
+class Snapshot(Struct, gc=False):
+    learner: str
+    seq: int
+    body: bytes
+
+
+class Loaded(Struct, gc=False):
+    created_at: float
+    snapshot: bytes | None
+    events: list[bytes]  # those after the snapshot, up to a page
+
+
+class Store(ABC):
+    """SQL is written once for every store, with `$1` for parameters. Failures raise `StoreUnavailable`."""
+
+    PAGE = 1_000
+
+    @abstractmethod
+    def epoch(self) -> int:
+        """A number that has changed if another process may have written. It must not wait."""
+
+    @abstractmethod
+    async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
+        """Store a batch durably. Returns the learners whose append hit the fence, or who no longer exist."""
+
+    @abstractmethod
+    async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
+        """For each learner and seq, up to a page of later events; `None` if there is no such learner."""
+
+    @abstractmethod
+    async def load(self, learners: Sequence[str]) -> list[Loaded | None]: ...
+
+    @abstractmethod
+    async def query(self, sql: str, *parameters: Any) -> Sequence[Row]: ...
+
+    @abstractmethod
+    async def transact(self, statements: Sequence[Statement]) -> list[Sequence[Row]]:
+        """Run the statements as one transaction, and return the rows of each."""
+
+    @abstractmethod
+    async def scrub(self) -> None:
+        """Get deleted rows out of the database's files."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def execute(self, sql: str, *parameters: Any) -> Sequence[Row]:
+        return (await self.transact([(sql, parameters)]))[0]
+
+    async def next_alarm(self) -> float | None:
+        alarm: float | None = (await self.query("SELECT min(alarm) FROM learners WHERE alarm IS NOT NULL"))[0][0]
+        return alarm
+
+    async def claim_alarms(self, now: float, *, until: float, limit: int) -> list[str]:
+        """Put off due alarms and return their learners. One that is not then reset rings again at `until`."""
+        rows = await self.execute(
+            "UPDATE learners SET alarm = $2 WHERE alarm <= $1 AND id IN"
+            " (SELECT id FROM learners WHERE alarm <= $1 ORDER BY alarm LIMIT $3) RETURNING id",
+            now, until, limit,
+        )  # fmt: skip
+        return [row[0] for row in rows]

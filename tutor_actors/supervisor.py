@@ -1,0 +1,129 @@
+"""Finds, wakes and evicts actors, and sleeps until the earliest of their alarms.
+
+The alarm heap is the database's index on `learners.alarm`: it survives restarts, costs nothing at start-up, and is
+shared by every process.
+"""
+
+import asyncio
+import logging
+import math
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+from tutor_actors.clock import Clock
+from tutor_actors.errors import TutorError, Unavailable
+from tutor_actors.learner_actor import LearnerActor, Stage
+from tutor_actors.pedagogy.rules import Rules
+from tutor_actors.pedagogy.turn import Decision
+from tutor_actors.storage.journal import Journal
+from tutor_actors.storage.store import Store
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+IDLE_SECONDS = 30 * 60
+LOOK_SECONDS = 30  # the longest sleep: another process may have set an earlier alarm and then died
+ALARM_LEASE_SECONDS = 60
+MAX_RINGING = 64
+EVICTIONS_AT_ONCE = 50
+
+
+class Supervisor:
+    def __init__(self, store: Store, clock: Clock, rules: Rules, *, hot_bytes: int) -> None:
+        self.journal = Journal(store)
+        self.actors: OrderedDict[str, LearnerActor] = OrderedDict()  # least recently used first
+        self.size = 0
+        self._clock, self._hot_bytes = clock, hot_bytes
+        self._stage = Stage(self.journal, clock, rules, self._on_alarm, self._on_resize)
+        self._closing = False
+        self._wake = asyncio.Event()
+        self._sleeping_until = math.inf
+        self._ringing: set[asyncio.Task[None]] = set()
+
+    def ask(self, learner_id: str, decide: Decision[T]) -> Awaitable[T]:
+        """The result must be awaited at once, or the actor could be evicted before it has the message."""
+        if self._closing:
+            raise Unavailable("The server is shutting down. Retry in a moment.")
+        if self.size > self._hot_bytes:
+            self._evict(lambda _: self.size > self._hot_bytes, spare=learner_id)
+        actor = self.actors.get(learner_id)
+        if actor is None:
+            actor = self.actors[learner_id] = LearnerActor(learner_id, self._stage)
+        else:
+            self.actors.move_to_end(learner_id)
+        return actor.ask(decide)
+
+    def _on_resize(self, change: int) -> None:
+        self.size += change
+
+    def _evict(self, wanted: Callable[[LearnerActor], bool], *, spare: str = "") -> int:
+        evicted = []
+        for actor in self.actors.values():
+            if len(evicted) == EVICTIONS_AT_ONCE or not wanted(actor):
+                break
+            if actor.task is None and actor.id != spare:
+                actor.save()
+                actor.drop()
+                evicted.append(actor.id)
+        for learner_id in evicted:
+            del self.actors[learner_id]
+        return len(evicted)
+
+    async def evict_idle(self, *, seconds: float = IDLE_SECONDS) -> None:
+        cutoff = self._clock.now() - seconds
+        while self._evict(lambda actor: actor.used_at <= cutoff):
+            await self.journal.drain()
+
+    def _on_alarm(self, at: float) -> None:
+        if at < self._sleeping_until:
+            self._wake.set()
+
+    async def keep_time(self, ring: Callable[[str], Coroutine[Any, Any, None]]) -> None:
+        """Run until cancelled: call `ring` for each learner whose alarm is due, and evict the idle."""
+        while True:
+            self._wake.clear()
+            self._sleeping_until = math.inf
+            until = self._clock.now() + LOOK_SECONDS
+            try:
+                await self.evict_idle()
+                until = min(until, await self._ring_due(ring))
+            except Unavailable as error:
+                log.warning("Alarms are waiting for the database: %s", error)
+            if len(self._ringing) > MAX_RINGING // 2:
+                await asyncio.wait(self._ringing, return_when=asyncio.FIRST_COMPLETED)
+            elif until > self._clock.now():
+                self._sleeping_until = until
+                await self._clock.wait(self._wake, until=until)
+
+    async def _ring_due(self, ring: Callable[[str], Coroutine[Any, Any, None]]) -> float:
+        """Returns when to look again."""
+        store, now, room = self.journal.store, self._clock.now(), MAX_RINGING - len(self._ringing)
+        earliest = await store.next_alarm()
+        if earliest is None or earliest > now:
+            return earliest or math.inf
+        for learner_id in await store.claim_alarms(now, until=now + ALARM_LEASE_SECONDS, limit=room):
+            task = asyncio.create_task(ring(learner_id))
+            self._ringing.add(task)
+            task.add_done_callback(self._rang)
+        return now
+
+    def _rang(self, task: asyncio.Task[None]) -> None:
+        self._ringing.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            trace = None if isinstance(error, TutorError) else error
+            log.error("An alarm failed, and will ring again: %s", error, exc_info=trace)
+
+    async def finish_alarms(self, *, timeout_seconds: float) -> None:
+        if self._ringing:
+            _, late = await asyncio.wait(self._ringing, timeout=timeout_seconds)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    async def close(self) -> None:
+        """Drain every mailbox, then snapshot."""
+        self._closing = True
+        await asyncio.gather(*[actor.task for actor in self.actors.values() if actor.task])
+        await self.evict_idle(seconds=-math.inf)
+        await self.journal.drain()
