@@ -57,8 +57,11 @@ def _imported(learner: Learner, event: ev.Imported) -> None:
 
 @_handles
 def _profile_set(learner: Learner, event: ev.ProfileSet) -> None:
-    if event.profile.webhook != learner.profile.webhook:
-        learner.mail.webhook_died_at, learner.mail.failures = None, 0
+    mail = learner.mail
+    if event.webhook_given:
+        mail.webhook_died_at = None
+    if mail.failures and event.profile.webhook != learner.profile.webhook:
+        mail.failures, mail.held_until = 0, 0.0
     learner.profile = event.profile
 
 
@@ -122,11 +125,14 @@ def _graph_changed(learner: Learner, event: ev.GraphChanged) -> None:
             learner.undo = None
     for new in event.concepts:
         old = domain.concepts.get(new.id) or domain.dormant.pop(new.name, new)
+        if old.name != new.name:
+            domain.former_names[old.name] = new.id
         domain.concepts[new.id] = replace(
             new, progress=old.progress, misconceptions=old.misconceptions, transfers=old.transfers
         )
         domain.next_concept_id = max(domain.next_concept_id, new.id + 1)
     _trim(domain.dormant, KEEP_DORMANT_CONCEPTS)
+    _trim(domain.former_names, KEEP_DORMANT_CONCEPTS)
     if domain.plan not in domain.concepts:
         domain.plan = None
     if domain.probe not in domain.concepts:

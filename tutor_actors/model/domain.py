@@ -96,6 +96,7 @@ class Domain(Struct, omit_defaults=True, dict=True):
 
     concepts: dict[int, Concept] = {}  # in declared order
     dormant: dict[str, Concept] = {}  # removed or inherited: their progress returns with their name
+    former_names: dict[str, int] = {}  # so that notes on a renamed concept stay behind its lock
     next_concept_id: int = 1
     graph_version: int = 0
     edits: list[tuple[float, str]] = []  # those that opened the gate or renamed what was mastered

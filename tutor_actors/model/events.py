@@ -24,6 +24,7 @@ class Imported(Event):
 
 class ProfileSet(Event):
     profile: Profile
+    webhook_given: bool = False
 
 
 class DomainCreated(Event):

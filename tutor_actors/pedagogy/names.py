@@ -72,7 +72,7 @@ def find_concept(domain: Domain, name: str, argument: str = "concept") -> Concep
 
 def find_domain(turn: Turn, domain_id: str, *, archived: bool = False) -> Domain | None:
     """The domain with that id, or the default one (if any) when there is no id."""
-    if not domain_id:
+    if not domain_id.strip():
         return turn.learner.default_domain()
     domain = turn.learner.domains.get(domain_id.strip())
     if domain is None:

@@ -85,14 +85,14 @@ class Store(ABC):
         return (await self.transact([(sql, parameters)]))[0]
 
     async def next_alarm(self) -> float | None:
-        alarm: float | None = (await self.query("SELECT min(alarm) FROM learners WHERE alarm IS NOT NULL"))[0][0]
-        return alarm
+        rows = await self.query("SELECT alarm FROM learners WHERE alarm IS NOT NULL AND disabled = 0 ORDER BY 1 LIMIT 1")
+        return float(rows[0][0]) if rows else None
 
     async def claim_alarms(self, now: float, *, until: float, limit: int) -> list[str]:
         """Put off due alarms and return their learners. One that is not then reset rings again at `until`."""
         rows = await self.execute(
             "UPDATE learners SET alarm = $2 WHERE alarm <= $1 AND id IN"
-            " (SELECT id FROM learners WHERE alarm <= $1 ORDER BY alarm LIMIT $3) RETURNING id",
+            " (SELECT id FROM learners WHERE alarm <= $1 AND disabled = 0 ORDER BY alarm LIMIT $3) RETURNING id",
             now, until, limit,
         )  # fmt: skip
         return [row[0] for row in rows]

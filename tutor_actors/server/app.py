@@ -1,0 +1,72 @@
+"""The ASGI app. It checks Host and Origin, then sends `/mcp` to the gate and everything else to the site."""
+
+from collections.abc import AsyncIterator, Sized
+from contextlib import asynccontextmanager, suppress
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from tutor_actors.config import Settings, is_loopback
+from tutor_actors.server.auth.tokens import Tokens
+from tutor_actors.server.engine import Engine
+from tutor_actors.server.fast_path import FastPath
+from tutor_actors.server.gate import Gate, refuse
+from tutor_actors.server.metrics import Metrics
+from tutor_actors.server.sdk import make_server
+from tutor_actors.server.site import open_site
+
+_PROBES = ("/health", "/metrics")  # asked for by address, by a proxy or a scraper
+
+
+def _hostname(url: bytes) -> str | None:
+    with suppress(ValueError):
+        return urlsplit(url.decode("latin-1")).hostname
+    return None
+
+
+class App:
+    def __init__(self, settings: Settings, gate: Gate, site: ASGIApp) -> None:
+        self._settings, self._gate, self._site = settings, gate, site
+        self._is_our_host = lru_cache(maxsize=64)(self._check_host)
+        self._from_browser = CORSMiddleware(
+            self._to_gate, allow_origin_regex=".*", allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"],
+            expose_headers=["WWW-Authenticate", "Retry-After"],
+        )  # fmt: skip
+
+    def _check_host(self, host: bytes) -> bool:
+        name = _hostname(b"//" + host)
+        return is_loopback(name) or name == urlsplit(self._settings.origin).hostname
+
+    def _is_allowed_origin(self, origin: bytes) -> bool:
+        allowed = (self._settings.origin, *self._settings.allowed_origins)
+        return origin.decode("latin-1") in allowed or is_loopback(_hostname(origin))
+
+    async def _to_gate(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._gate.serve(scope, dict(scope["headers"]), receive, send)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, path = dict(scope["headers"]), scope["path"]
+        if not self._is_our_host(headers.get(b"host", b"")) and path not in _PROBES:
+            await refuse(send, 421, "This Host is not the server's. Set BASE_URL to the address that clients use.")
+        elif path != "/mcp" and path != "/mcp/":
+            await self._site(scope, receive, send)
+        elif b"origin" not in headers:
+            await self._gate.serve(scope, headers, receive, send)
+        elif self._is_allowed_origin(headers[b"origin"]):
+            await self._from_browser(scope, receive, send)
+        else:
+            await refuse(send, 403, "This Origin is not allowed. Add it to ALLOWED_ORIGINS if it is your client.")
+
+
+@asynccontextmanager
+async def open_app(engine: Engine, waiting: Sized = ()) -> AsyncIterator[App]:
+    """`waiting` holds the requests that the HTTP server has accepted and not yet answered."""
+    server, tokens = make_server(engine), Tokens(engine)
+    metrics = Metrics(engine) if engine.settings.metrics else None
+    manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
+    gate = Gate(engine, tokens, FastPath(engine, server.server_info_stamp, metrics), manager.handle_request, waiting)
+    async with manager.run(), open_site(engine, tokens, metrics) as site:
+        yield App(engine.settings, gate, site)

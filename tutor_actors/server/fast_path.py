@@ -1,0 +1,96 @@
+"""Answers a well-formed `tools/call` without the SDK, at a tenth of its cost. Anything doubtful is handed over."""
+
+from time import perf_counter
+from typing import Any
+
+import orjson
+from mcp_types._v2026_07_28 import RequestMetaObject
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from tutor_actors.pedagogy.turn import Json
+from tutor_actors.server.engine import Engine
+from tutor_actors.server.metrics import Metrics
+from tutor_actors.server.tools import Tool
+
+_LEGACY = {None, *(version.encode() for version in HANDSHAKE_PROTOCOL_VERSIONS)}
+_MODERN = {version.encode(): version for version in MODERN_PROTOCOL_VERSIONS}
+_PREFIX = "io.modelcontextprotocol/"
+_VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
+_CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
+_MESSAGE_KEYS = {"jsonrpc", "id", "method", "params"}
+_PARAMS_KEYS = {"name", "arguments", "_meta"}
+_RESULT = b'{"jsonrpc":"2.0","id":%b,"result":{"content":[{"type":"text","text":%b}],%b%b}}'
+MAX_TRUSTED_METAS = 1_000
+
+
+class FastPath:
+    def __init__(self, engine: Engine, server_info: Json, metrics: Metrics | None) -> None:
+        self._engine, self._tools, self._metrics = engine, engine.tools, metrics
+        stamp = orjson.dumps({_PREFIX + "serverInfo": server_info})
+        self._modern_tail = b',"resultType":"complete","_meta":' + stamp
+        self._checked_metas: dict[bytes, bool] = {}
+
+    def _well_shaped(self, meta: Any, *, modern: bool) -> bool:
+        """The SDK's own models judge the keys that it knows. A client repeats them, so the verdict is kept."""
+        if type(meta) is not dict or type(meta.get("progressToken", 0)) not in (int, str):
+            return False
+        known = {key: value for key, value in meta.items() if key.startswith(_PREFIX)}
+        if not modern or not known.keys() <= {_VERSION, _CAPABILITIES, _CLIENT}:
+            return not known
+        text = orjson.dumps(known)
+        verdict = self._checked_metas.get(text)
+        if verdict is None:
+            verdict = _valid_envelope(known)
+            if len(self._checked_metas) < MAX_TRUSTED_METAS and len(text) < 2_000:
+                self._checked_metas[text] = verdict
+        return verdict
+
+    def tool_for(self, headers: dict[bytes, bytes], message: Any) -> Tool | None:
+        """`None` unless the SDK would certainly run this same call."""
+        if type(message) is not dict or message.keys() != _MESSAGE_KEYS:
+            return None
+        params = message["params"]
+        if not (
+            message["method"] == "tools/call"
+            and message["jsonrpc"] == "2.0"
+            and type(message["id"]) in (int, str)
+            and type(params) is dict
+            and params.keys() <= _PARAMS_KEYS
+            and type(name := params.get("name")) is str
+            and ((arguments := params.get("arguments")) is None or type(arguments) is dict)
+            and headers.get(b"content-type") in _CONTENT_TYPES
+        ):
+            return None
+        version = headers.get(b"mcp-protocol-version")
+        if version in _LEGACY:
+            sound = "_meta" not in params or self._well_shaped(params["_meta"], modern=False)
+        else:
+            sound = (
+                version in _MODERN
+                and self._well_shaped(params.get("_meta"), modern=True)
+                and params["_meta"].get(_VERSION) == _MODERN[version]
+                and headers.get(b"mcp-method") == b"tools/call"
+                and headers.get(b"mcp-name") == name.encode()
+            )
+        return self._tools.get(name) if sound else None
+
+    async def answer(self, learner: str, tool: Tool, headers: dict[bytes, bytes], message: Json) -> bytes:
+        began, outcome = perf_counter(), "ok"
+        try:
+            result = orjson.dumps(await self._engine.call(learner, tool, message["params"].get("arguments")))
+            text, rest = result.decode(), b'"structuredContent":%b,"isError":false' % result
+        except Exception as error:
+            text, rest, outcome = self._engine.failure(tool, error), b'"isError":true', "error"
+        if self._metrics:
+            self._metrics.observe(tool.name, outcome, perf_counter() - began)
+        tail = b"" if headers.get(b"mcp-protocol-version") in _LEGACY else self._modern_tail
+        return _RESULT % (orjson.dumps(message["id"]), orjson.dumps(text), rest, tail)
+
+
+def _valid_envelope(known: Json) -> bool:
+    try:
+        RequestMetaObject.model_validate(known)
+    except ValidationError:
+        return False
+    return None not in known.values()

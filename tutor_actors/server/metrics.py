@@ -1,0 +1,51 @@
+"""Prometheus metrics. No label names a learner, a topic or a concept."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from prometheus_client import CollectorRegistry, Histogram, Metric, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from tutor_actors.server.engine import Engine
+
+_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class Metrics(Collector):
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._registry = engine, CollectorRegistry()
+        calls = Histogram(
+            "tutor_call_seconds", "Tool calls on the fast path", ["tool", "outcome"], buckets=_BUCKETS,
+            registry=self._registry,
+        )  # fmt: skip
+        self._series = cache(calls.labels)
+        self._registry.register(self)
+        ProcessCollector(registry=self._registry)
+
+    def observe(self, tool: str, outcome: str, seconds: float) -> None:
+        self._series(tool, outcome).observe(seconds)
+
+    def collect(self) -> Iterator[Metric]:
+        supervisor, counts = self._engine.supervisor, self._engine.counts
+        for name, meaning, total in (
+            ("hand_overs", "Requests handed to the SDK", counts["hand_overs"]),
+            ("shed", "Requests refused for overload", counts["shed"]),
+            ("rate_limited", "Calls refused by MCP_RATE_LIMIT", counts["rate_limited"]),
+            ("commit_batches", "Group commits", supervisor.journal.commits),
+            ("commit_appends", "Writes in those commits", supervisor.journal.appends),
+        ):
+            yield CounterMetricFamily(f"tutor_{name}", meaning, total)
+        for name, meaning, level in (
+            ("hot_actors", "Learners in memory", len(supervisor.actors)),
+            ("hot_bytes", "Their estimated size", supervisor.size),
+            ("mailbox_depth", "Calls waiting in all mailboxes", sum(a.waiting for a in supervisor.actors.values())),
+        ):
+            yield GaugeMetricFamily(f"tutor_{name}", meaning, level)
+        nudges = CounterMetricFamily("tutor_nudges", "Posts to Discord", labels=["outcome"])
+        for outcome in ("sent", "retry", "rejected", "dead"):
+            nudges.add_metric([outcome], self._engine.postman.outcomes[outcome])
+        yield nudges
+
+    def render(self) -> bytes:
+        return generate_latest(self._registry)
