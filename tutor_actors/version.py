@@ -1,1 +1,2 @@
-__version__ = "0.4.0"
+NAME = "tutor-actors"
+VERSION = "0.4.0"

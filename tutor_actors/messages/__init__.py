@@ -5,6 +5,8 @@ import tomllib
 from functools import lru_cache
 from importlib.resources import files
 
+from tutor_actors.errors import Refusal
+
 CATALOGUES: dict[str, dict[str, dict[str, str]]] = {
     language: tomllib.loads((files(__name__) / f"{language}.toml").read_text("utf-8")) for language in ("en", "fr")
 }
@@ -20,3 +22,14 @@ def catalogue_for(language: str) -> str:
 def say(language: str, key: str, /, **values: object) -> str:
     section, name = key.split(".")
     return CATALOGUES[catalogue_for(language)][section][name].format(**values)
+
+
+class Problem(Refusal):
+    """A refusal that a page can show in the learner's language."""
+
+    def __init__(self, key: str, *, status: int = 400, wait_seconds: int = 0) -> None:
+        self.key, self.status, self.wait_seconds = key, status, wait_seconds
+        super().__init__(self.text("en"))
+
+    def text(self, language: str) -> str:
+        return say(language, f"problem.{self.key}", seconds=self.wait_seconds)

@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.concept import ErrorType, Misconception, Progress
 from tutor_actors.model.domain import Domain, Pace, Tally
 from tutor_actors.model.mail import Mail, Window
-from tutor_actors.algorithms.prediction import Skill
 
 ActivityType = Literal[
     "NEW_CONCEPT", "PRACTICE", "RECALL_EXERCISE", "DIAGNOSTIC_PROBE", "DEBUG_MISCONCEPTION", "DEBUGGING_CASE",

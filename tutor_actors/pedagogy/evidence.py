@@ -130,7 +130,9 @@ def _progress(
     return progress, ability
 
 
-def _tally(turn: Turn, old: Progress, attempt: Attempt, session: Session, *, initiated: bool, review: bool) -> Tally:
+def _tally(
+    turn: Turn, old: Progress, attempt: Attempt, session: Session, *, initiated: bool, review: bool
+) -> Tally:
     opens, known, repeat = session.answers == 1, old.p >= turn.rules.mid, attempt.type != "NEW_CONCEPT"
     early = attempt.chosen and repeat and turn.now < (old.due or 0)
     return Tally(

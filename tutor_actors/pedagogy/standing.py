@@ -5,7 +5,9 @@ from typing import Literal
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.concept import Progress
 from tutor_actors.model.domain import Domain
-from tutor_actors.pedagogy.frontier import Node
+from tutor_actors.pedagogy import misconceptions
+from tutor_actors.pedagogy.actions import on_plateau
+from tutor_actors.pedagogy.frontier import Frontier, Node
 from tutor_actors.pedagogy.rules import FADING
 from tutor_actors.pedagogy.turn import Json
 
@@ -33,3 +35,17 @@ def on_trust(domain: Domain) -> Json:
         "edits": [{"at": iso_time(at), "report": report} for at, report in reversed(domain.edits)],
         "undone_failures": domain.undone_failures,
     }
+
+
+def stuck(view: Frontier) -> list[tuple[str, str]]:
+    """The open concepts on which a teacher's help would count, each with the reason."""
+    found = []
+    for node in {*view.started, *view.misconceived.values()}:
+        progress = node.concept.progress
+        if active := misconceptions.active(node.concept):
+            found.append((node.name, f"misconception: {active[0].label}"))
+        elif progress.fail_run >= 3:
+            found.append((node.name, f"{progress.fail_run} wrong in a row"))
+        elif on_plateau(progress):
+            found.append((node.name, f"no progress in {progress.stalled} answers"))
+    return sorted(found)

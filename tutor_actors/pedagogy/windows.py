@@ -25,7 +25,9 @@ def next_opening(profile: Profile, at: float) -> float:
     if not profile.preferred_windows:
         return at
     today = learner_day(at, profile.timezone)
-    return min(max(start, at) for day in range(today - 1, today + 16) for start, end in _spans(profile, day) if end > at)
+    return min(
+        max(start, at) for day in range(today - 1, today + 16) for start, end in _spans(profile, day) if end > at
+    )
 
 
 def slot(profile: Profile, day: int, hour: int, *, or_earlier: bool) -> float | None:

@@ -4,7 +4,7 @@ from time import perf_counter
 from typing import Any
 
 import orjson
-from mcp_types._v2026_07_28 import RequestMetaObject
+from mcp_types import ClientCapabilities, Implementation
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
@@ -16,7 +16,9 @@ from tutor_actors.server.tools import Tool
 _LEGACY = {None, *(version.encode() for version in HANDSHAKE_PROTOCOL_VERSIONS)}
 _MODERN = {version.encode(): version for version in MODERN_PROTOCOL_VERSIONS}
 _PREFIX = "io.modelcontextprotocol/"
-_VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
+_VERSION, _CAPABILITIES, _CLIENT = (
+    _PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo")
+)
 _CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
 _MESSAGE_KEYS = {"jsonrpc", "id", "method", "params"}
 _PARAMS_KEYS = {"name", "arguments", "_meta"}
@@ -90,7 +92,9 @@ class FastPath:
 
 def _valid_envelope(known: Json) -> bool:
     try:
-        RequestMetaObject.model_validate(known)
+        ClientCapabilities.model_validate(known.get(_CAPABILITIES), strict=True, by_name=False)
+        if _CLIENT in known:
+            Implementation.model_validate(known[_CLIENT], strict=True, by_name=False)
     except ValidationError:
         return False
-    return None not in known.values()
+    return True

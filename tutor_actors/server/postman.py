@@ -24,7 +24,9 @@ class Postman:
 
     @cached_property
     def discord(self) -> "Discord":
-        from tutor_actors.nudges.discord import Discord  # the HTTP client is slow to import, and most commands need none
+        from tutor_actors.nudges.discord import (
+            Discord,
+        )  # the HTTP client is slow to import, and most commands need none
 
         return Discord(self._api_url)
 

@@ -1,13 +1,15 @@
 """Accounts and invitations.
 
-An account's `generation` is part of each of its tokens, so raising it revokes them all. Every revocation also
-raises one server-wide counter, which is how running servers learn to drop their token caches.
+An account's `generation` is part of each of its browser sessions, so raising it ends them all. Every revocation
+also raises one server-wide counter, which is how running servers learn to drop their token caches.
 """
 
 import hashlib
 import re
 import secrets
 import unicodedata
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from tutor_actors.errors import Refusal
@@ -93,6 +95,13 @@ class Accounts:
     async def ensure(self, email: str, now: float) -> Account:
         return await self.by_email(email) or await self.create(email, now) or await self.require(email)
 
+    async def ensure_all(self, emails: Sequence[str], now: float) -> list[Account]:
+        emails = [normal_email(email) for email in emails]
+        insert = "INSERT INTO learners (id, email, created_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING"
+        select = f"SELECT {_COLUMNS} FROM learners WHERE email = $1"
+        pairs = (((insert, (new_id(), email, now)), (select, (email,))) for email in emails)
+        return [Account(*rows[0]) for rows in (await self._store.transact([*chain(*pairs)]))[1::2]]
+
     async def _revoking(self, learner: str, column: str, value: object) -> None:
         await self._store.transact(
             [
@@ -110,15 +119,6 @@ class Accounts:
 
     async def enable(self, learner: str) -> None:
         await self._store.execute("UPDATE learners SET disabled = 0 WHERE id = $1", learner)
-
-    async def revoke_tokens(self, learner: str) -> None:
-        await self._store.transact(
-            [
-                ("UPDATE learners SET generation = generation + 1 WHERE id = $1", (learner,)),
-                ("DELETE FROM grants WHERE learner = $1", (learner,)),
-                REVOKED,
-            ]
-        )
 
     async def erase(self, learner: str) -> None:
         await self._store.transact([("DELETE FROM learners WHERE id = $1", (learner,)), REVOKED])

@@ -1,15 +1,20 @@
 """The actors' view of the store: group commit for appends and snapshots, and grouped reads."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import AsyncIterator, Sequence
 
+from tutor_actors.errors import Unavailable
 from tutor_actors.storage.batcher import Batcher
 from tutor_actors.storage.store import Append, Snapshot, Store
+
+log = logging.getLogger(__name__)
 
 
 class Journal:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.commits = self.appends = 0
+        self._failing = False
         self._writes = Batcher(self._commit, limit=1_000)
         self._tails = Batcher(store.tails, limit=200)
         self._loads = Batcher(store.load, limit=50)
@@ -20,10 +25,31 @@ class Journal:
 
     async def _commit(self, batch: Sequence[Append | Snapshot]) -> list[bool]:
         appends = [item for item in batch if isinstance(item, Append)]
-        fenced = await self.store.commit(appends, [item for item in batch if isinstance(item, Snapshot)])
+        snapshots = [item for item in batch if isinstance(item, Snapshot)]
+        try:
+            fenced = await self.store.commit(appends, snapshots)
+        except Unavailable as error:
+            if not self._failing:
+                log.error("Commits are failing: %s", error)
+            self._failing = True
+            raise
+        self._failing = False
         self.commits += 1
         self.appends += len(appends)
         return [item.learner not in fenced for item in batch]
+
+    async def check(self) -> None:
+        """Raise unless the store can be read and, if the last commit failed, written again."""
+        await self.store.query("SELECT 1 FROM server")
+        if self._failing:
+            await self.store.execute("UPDATE server SET writer_changes = writer_changes + 1")
+            self._failing = False
+
+    async def history(self, learner: str, *, after: int = 0) -> AsyncIterator[list[bytes]]:
+        """A learner's events in order, a page at a time."""
+        while page := (await self.store.tails([(learner, after)]))[0]:
+            after += len(page)
+            yield page
 
     async def drain(self) -> None:
         await self._loads.drain()

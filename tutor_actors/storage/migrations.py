@@ -47,8 +47,7 @@ STEPS = [
         created_at DOUBLE PRECISION NOT NULL,
         expires_at DOUBLE PRECISION NOT NULL,
         rotations INTEGER NOT NULL DEFAULT 0,
-        rotated_at DOUBLE PRECISION,
-        refresh_hash TEXT
+        rotated_at DOUBLE PRECISION NOT NULL
     );
     CREATE INDEX grants_by_learner ON grants (learner);
     CREATE INDEX grants_by_client ON grants (client)

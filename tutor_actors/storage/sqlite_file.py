@@ -11,6 +11,7 @@ from tutor_actors.storage.store import NotOurs
 
 APPLICATION_ID = 0x54757441  # "TutA"
 BUSY_SECONDS = 5.0
+SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def read_only(path: Path) -> sqlite3.Connection:

@@ -85,7 +85,9 @@ class Store(ABC):
         return (await self.transact([(sql, parameters)]))[0]
 
     async def next_alarm(self) -> float | None:
-        rows = await self.query("SELECT alarm FROM learners WHERE alarm IS NOT NULL AND disabled = 0 ORDER BY 1 LIMIT 1")
+        rows = await self.query(
+            "SELECT alarm FROM learners WHERE alarm IS NOT NULL AND disabled = 0 ORDER BY 1 LIMIT 1"
+        )
         return float(rows[0][0]) if rows else None
 
     async def claim_alarms(self, now: float, *, until: float, limit: int) -> list[str]:

@@ -1,9 +1,10 @@
-"""Bearer tokens: signed JWTs, checked against their account once and then cached.
+"""Bearer tokens: signed JWTs, checked against their grant once and then cached.
 
 The cache is dropped whenever the store's count of revocations has moved, and is not trusted for more than a
 second without looking at that count.
 """
 
+import hmac
 import math
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,10 +16,12 @@ from tutor_actors.errors import Unavailable
 from tutor_actors.server.engine import Engine
 from tutor_actors.storage.accounts import Account, new_id
 from tutor_actors.storage.batcher import Batcher
+from tutor_actors.storage.grants import Grants
 
 SCOPE = "learner"
 # Made by `tutor-actors token`, which may not know the server's URL. The signing key is still this server's own.
 OWN_AUDIENCE = "tutor-actors"
+ACCESS_SECONDS = 3_600
 OWN_TOKEN_SECONDS = 90 * 86_400
 TRUST_SECONDS = 1.0
 MAX_CACHED = 30_000
@@ -28,6 +31,7 @@ class Tokens:
     def __init__(self, engine: Engine) -> None:
         self._engine, self.key = engine, engine.settings.signing_key()
         self.resource = f"{engine.settings.origin}/mcp"
+        self.grants = Grants(engine.store)
         self._cache: dict[bytes, tuple[str, float]] = {}
         self._revocations, self._looked_at = -1, -math.inf
         self._look = Batcher(self._look_for_revocations, limit=1_000_000)
@@ -47,12 +51,24 @@ class Tokens:
                 return claims
         return None
 
-    def for_account(self, account: Account) -> str:
-        return self.sign(OWN_AUDIENCE, OWN_TOKEN_SECONDS, sub=account.id, gen=account.generation)
+    def for_grant(self, learner: str, grant: str) -> str:
+        issuer = self._engine.settings.origin
+        return self.sign(
+            self.resource, ACCESS_SECONDS, iss=issuer, sub=learner, grant=grant, scope=SCOPE, jti=new_id()
+        )
 
-    def for_grant(self, account: Account, grant: str, seconds: float) -> str:
-        claims = {"sub": account.id, "gen": account.generation, "grant": grant, "scope": SCOPE, "jti": new_id()}
-        return self.sign(self.resource, seconds, iss=self._engine.settings.origin, **claims)
+    async def for_accounts(self, accounts: Sequence[Account]) -> list[str]:
+        """Long-lived tokens, each with a grant of its own so that it can be revoked alone."""
+        now = self._engine.clock.now()
+        grants = await self.grants.open_direct(accounts, now, expires_at=now + OWN_TOKEN_SECONDS)
+        return [self.sign(OWN_AUDIENCE, OWN_TOKEN_SECONDS, sub=grant.learner, grant=grant.id) for grant in grants]
+
+    def read_access(self, token: str | bytes) -> dict[str, Any] | None:
+        claims = self.read(token, self.resource, OWN_AUDIENCE)
+        return claims if claims and isinstance(claims.get("grant"), str) and "sub" in claims else None
+
+    def mac(self, text: str) -> str:
+        return hmac.new(self.key, text.encode(errors="replace"), "sha256").hexdigest()
 
     def cached(self, authorization: bytes, now: float) -> str | None:
         entry = self._cache.get(authorization)
@@ -73,19 +89,6 @@ class Tokens:
             self._looked_at = now
         return callers
 
-    async def holder(self, claims: dict[str, Any] | None) -> Account | None:
-        """The account that a token's claims still stand for."""
-        if claims is None or not isinstance(claims.get("sub"), str):
-            return None
-        account = await self._engine.accounts.by_id(claims["sub"])
-        if account is None or account.disabled or account.generation != claims.get("gen"):
-            return None
-        if "grant" in claims and not await self._engine.store.query(
-            "SELECT 1 FROM grants WHERE id = $1", claims["grant"]
-        ):
-            return None
-        return account
-
     async def verify(self, authorization: bytes) -> str | None:
         """The learner whom an `Authorization` header names."""
         scheme, _, token = authorization.strip().partition(b" ")
@@ -95,12 +98,12 @@ class Tokens:
         entry = self._cache.get(authorization)
         if entry and self._engine.clock.now() < entry[1]:
             return entry[0]
-        revocations, claims = self._revocations, self.read(token.strip(), self.resource, OWN_AUDIENCE)
-        account = await self.holder(claims)
-        if account is None or claims is None:
+        revocations, claims = self._revocations, self.read_access(token.strip())
+        if claims is None or not await self.grants.stands(claims["grant"], claims["sub"]):
             return None
+        learner: str = claims["sub"]
         if len(self._cache) >= MAX_CACHED:
             self._cache = dict(list(self._cache.items())[MAX_CACHED // 4 :])
         if revocations == self._revocations and len(authorization) < 1_000:
-            self._cache[authorization] = account.id, claims["exp"]
-        return account.id
+            self._cache[authorization] = learner, claims["exp"]
+        return learner

@@ -16,7 +16,8 @@ _REASONS = {
 }
 _HINTS = {"full": "", "partial": " Give at most one hint.", "none": " Give no hints."}
 _RECORD = then(
-    "record_interaction", "Set this exercise, wait for the answer, then record it with attempt_id and want_next=true."
+    "record_interaction",
+    "Set this exercise, wait for the answer, then record it with attempt_id and want_next=true.",
 )
 _OPTIONAL = then("record_session_close", "Nothing is left for now. Close, unless the learner wants the challenge.")
 _CLOSE = then("record_session_close", "Over 45 minutes of work: recap and close. A new session may follow a break.")

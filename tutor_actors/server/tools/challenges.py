@@ -14,7 +14,14 @@ from tutor_actors.pedagogy.rules import MASTERY
 from tutor_actors.pedagogy.turn import Json, Turn, Write
 from tutor_actors.server.tools.arguments import Arguments, Name, Share, Short
 from tutor_actors.server.tools.registry import Outcome, tool
-from tutor_actors.server.tools.results import carry_on, language_note, open_concept, require_domain, setup_needed, then
+from tutor_actors.server.tools.results import (
+    carry_on,
+    language_note,
+    open_concept,
+    require_domain,
+    setup_needed,
+    then,
+)
 
 Context = Literal["real_world", "interview", "teaching", "debugging", "creative"]
 CRITERIA = ["Done without help", "Handles unusual cases", "Accurate and well made", "The reasoning is clear"]

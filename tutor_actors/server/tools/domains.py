@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tutor_actors.errors import Refusal
 from tutor_actors.model.domain import Domain
-from tutor_actors.model.events import DomainArchived, DomainDeleted, DomainDescribed, Event
+from tutor_actors.model.events import DomainArchived, DomainCreated, DomainDeleted, DomainDescribed, Event
 from tutor_actors.pedagogy.graph import MAX_CONCEPTS, Draft, new_domain
 from tutor_actors.pedagogy.names import find_domain
 from tutor_actors.pedagogy.turn import Json, Turn, Write
@@ -54,6 +54,12 @@ def _extension(turn: Turn, domain: Domain, args: Concepts) -> Event:
     return draft.event()
 
 
+def creation(turn: Turn, args: NewDomain, *, guided: bool = False) -> tuple[DomainCreated, list[Event]]:
+    created, empty = new_domain(turn, args.name, guided=guided)
+    description = described(turn, empty, args.personal_goal, args.value_framings)
+    return created, [created, _extension(turn, empty, args), *description]
+
+
 def _grown(turn: Turn, domain: Domain, result: Json) -> Json:
     if turn.rules.goal:
         reason = "If only some concepts serve the learner's goal, score them."
@@ -64,8 +70,7 @@ def _grown(turn: Turn, domain: Domain, result: Json) -> Json:
 @tool("once")
 def init_domain(turn: Turn, args: NewDomain) -> Outcome:
     """Create a subject from your list of small concepts and their prerequisites. To extend one, use add_concepts."""
-    created, empty = new_domain(turn, args.name)
-    events = [created, _extension(turn, empty, args), *described(turn, empty, args.personal_goal, args.value_framings)]
+    created, events = creation(turn, args)
 
     def reply() -> Json:
         domain = turn.learner.domains[created.domain]

@@ -22,6 +22,7 @@ from tutor_actors.server.tools.arguments import Arguments, Long, Paragraph, Shar
 from tutor_actors.server.tools.registry import Outcome, tool
 from tutor_actors.server.tools.results import carry_on, notices
 
+MAX_WINDOWS = 28
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
 _TEXTS = ("device", "language", "objective", "affect_baseline")
 
@@ -34,7 +35,9 @@ def timezones() -> dict[str, str]:
 def _timezone(text: str) -> str:
     if name := timezones().get(text.strip().lower().replace(" ", "_")):
         return name
-    close = [name for key, name in timezones().items() if key.endswith("/" + text.strip().lower().replace(" ", "_"))]
+    close = [
+        name for key, name in timezones().items() if key.endswith("/" + text.strip().lower().replace(" ", "_"))
+    ]
     example = " or ".join(sorted(close) or nearest(text, timezones().values()) or ["Europe/Paris"])
     raise Refusal(f'timezone: "{text}" is not an IANA time zone. Send one such as {example}.')
 
@@ -68,7 +71,7 @@ class ProfileChange(Arguments):
     webhook_url: Paragraph = Field("", description='A Discord webhook for reminders, or "off"')
     do_not_disturb: bool | None = None
     preferred_windows: list[StudyWindow] | None = Field(
-        None, max_length=28, description="When reminders may arrive; [] for any time"
+        None, max_length=MAX_WINDOWS, description="When reminders may arrive; [] for any time"
     )
     device: Short = ""
     affect_baseline: Short = ""

@@ -62,7 +62,11 @@ def _concept_row(turn: Turn, domain: Domain, concept: Concept) -> tuple[Json, Js
         row["basis"] = basis
     if retention >= FADING or status == "locked":
         return row, None
-    return row, {"concept": concept.name, "retention": retention, "color": "red" if retention < CRITICAL else "orange"}
+    return row, {
+        "concept": concept.name,
+        "retention": retention,
+        "color": "red" if retention < CRITICAL else "orange",
+    }
 
 
 def _signal(answers: Sequence[Recent]) -> str:

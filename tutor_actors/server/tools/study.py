@@ -168,7 +168,12 @@ class Negotiation(Arguments):
 
 
 def _tradeoff(factor: str, system: str, learner: str, delta: float) -> Json:
-    return {"factor": factor, "system_plan_impact": system, "learner_plan_impact": learner, "delta": round(delta, 4)}
+    return {
+        "factor": factor,
+        "system_plan_impact": system,
+        "learner_plan_impact": learner,
+        "delta": round(delta, 4),
+    }
 
 
 def _shown(turn: Turn, plan: pipeline.Plan) -> Json:
@@ -191,7 +196,9 @@ def learning_negotiation(turn: Turn, args: Negotiation) -> Outcome:
     tradeoffs = []
     if (card := plan.concept.progress.card) and plan.concept is not wanted:
         loss = fsrs.retrievability(card, turn.now) - fsrs.retrievability(card, turn.now, days_later=1)
-        tradeoffs.append(_tradeoff("retention", f'Keeps "{plan.concept.name}" fresh.', "It fades a day more.", loss))
+        tradeoffs.append(
+            _tradeoff("retention", f'Keeps "{plan.concept.name}" fresh.', "It fades a day more.", loss)
+        )
     if missing := gate.locked_by(turn, domain, wanted):
         lock, cost = gate.explain_lock(turn, domain, wanted), LOCKED_TRADEOFF * len(missing)
         tradeoffs.append(_tradeoff("prerequisites", "Its prerequisites are mastered.", lock, cost))

@@ -1,0 +1,175 @@
+"""`backup`, `restore`, `check`, `export` and `import`."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from tutor_actors.cli.common import FILE, asynchronous, echo, located_settings, note, opened
+from tutor_actors.clock import Clock
+from tutor_actors.config import Settings
+from tutor_actors.errors import Refusal, TutorError
+from tutor_actors.server.audit import BAD_SNAPSHOT, audit
+from tutor_actors.server.engine import Engine, open_engine, rules_of
+from tutor_actors.server.transfer import exporting
+from tutor_actors.server.transfer.arrivals import Arrival, admit
+from tutor_actors.server.transfer.sources import open_source
+from tutor_actors.storage import backups
+
+
+def _sqlite_only(settings: Settings, instead: str) -> Path:
+    if settings.database_url:
+        raise Refusal(f"DATABASE_URL is set, so use PostgreSQL's own tool: {instead}")
+    return settings.db_path
+
+
+async def _audit_all(engine: Engine) -> tuple[str, dict[str, str]]:
+    """A count of what there is, and each email's problem."""
+    accounts, events, problems = await engine.accounts.all(), 0, {}
+    for account in accounts:
+        count, problem = await audit(engine.supervisor.journal, account)
+        events += count
+        if problem:
+            problems[account.email] = problem
+    return f"{len(accounts)} learners, {events} events", problems
+
+
+async def _audit_copy(settings: Settings, copy: Path) -> tuple[str, list[str]]:
+    """Snapshots are only a cache, so a bad one is dropped from the copy."""
+    async with open_engine(settings.model_copy(update={"db_path": copy}), alarms=False) as engine:
+        totals, problems = await _audit_all(engine)
+        await _drop_bad_snapshots(engine, problems)
+    return totals, [f"{email}: {problem}." for email, problem in problems.items()]
+
+
+async def _drop_bad_snapshots(engine: Engine, problems: dict[str, str]) -> None:
+    for email in [email for email, problem in problems.items() if problem == BAD_SNAPSHOT]:
+        await engine.store.execute(
+            "DELETE FROM snapshots WHERE learner = $1", (await engine.accounts.require(email)).id
+        )
+        note(f"{email}: dropped a snapshot that was not what the journal gives.")
+        del problems[email]
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@asynchronous
+async def backup(file: Path, force: bool) -> None:
+    """Copy the database to FILE, or to a dated file if it is a folder, and verify it. The server may be running."""
+    settings = located_settings(must_exist=True)
+    source = _sqlite_only(settings, 'pg_dump --format=custom --file=FILE "$DATABASE_URL"')
+    if file.is_dir():
+        file /= f"tutor-actors-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    if str(file.resolve()) in (f"{source.resolve()}{suffix}" for suffix in ("", "-wal", "-shm", ".secret")):
+        raise Refusal(f"{file} is part of the live database. Choose another file.")
+    if file.exists() and not force:
+        raise Refusal(f"{file} exists. Add --force to replace it, or name a folder to get a dated file.")
+    with backups.verified_copy(source, file) as copy:
+        totals, problems = await _audit_copy(settings, copy)
+    if problems:
+        raise TutorError(f"{file} was written, but the database was already damaged. {' '.join(problems[:5])}")
+    echo(f"Backed up and verified {totals}: {file}")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--force", is_flag=True, help="Replace a database that holds data. The old file is kept beside it.")
+@asynchronous
+async def restore(file: Path, force: bool) -> None:
+    """Make a backup the database. The server must be stopped."""
+    settings = located_settings(must_exist=False)
+    target = _sqlite_only(settings, 'pg_restore --dbname="$DATABASE_URL" FILE (or `import` for a SQLite backup)')
+    with backups.verified_copy(file, target) as copy:
+        totals, problems = await _audit_copy(settings, copy)
+        if problems and not force:
+            raise Refusal(f"{file} is damaged. {' '.join(problems[:5])} Add --force to restore the rest anyway.")
+        kept = backups.clear_the_way(target, force=force)
+    for problem in problems:
+        note(problem)
+    echo(f"Restored {totals} to {target}" + (f". What was there is now {kept}" if kept else ""))
+
+
+@click.command()
+@click.option("--repair", is_flag=True, help="Drop snapshots that differ from the journal. Nothing is lost.")
+@asynchronous
+async def check(repair: bool) -> None:
+    """Check the database's integrity, and every snapshot against its journal."""
+    settings = located_settings(must_exist=True)
+    if settings.database_url:
+        note("Checking journals and snapshots. For PostgreSQL's own pages, use pg_amcheck.")
+    elif found := backups.damage(settings.db_path):
+        raise TutorError(f"{settings.db_path} is damaged: {'; '.join(found)}. Restore a backup.")
+    async with open_engine(settings, alarms=False) as engine:
+        totals, problems = await _audit_all(engine)
+        if repair:
+            await _drop_bad_snapshots(engine, problems)
+    for email, problem in problems.items():
+        echo(f"{email}: {problem}.")
+    if problems:
+        raise TutorError(f"Learners with a problem: {len(problems)}.")
+    echo(f"OK: {totals}")
+
+
+@click.command()
+@click.argument("email")
+@click.option("--csv", "as_csv", is_flag=True, help="Only the answers, as CSV that is safe in a spreadsheet.")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A new file. Default: print.")
+@asynchronous
+async def export(email: str, as_csv: bool, output: Path | None) -> None:
+    """Print all of a learner's data as JSON, with their password's hash and webhook."""
+    async with opened() as engine:
+        account = await engine.accounts.require(email)
+        write = exporting.answers_csv if as_csv else exporting.everything
+        private = output and open(output, "xb", opener=lambda path, flags: os.open(path, flags, 0o600))  # noqa: SIM115
+        with private or nullcontext(sys.stdout.buffer) as file:
+            async for chunk in write(engine.supervisor.journal, account):
+                file.write(chunk)
+
+
+async def _admit(engine: Engine, arrival: Arrival | Refusal, *, keep_id: bool) -> tuple[str, list[str]]:
+    """The outcome, and the lines that report it."""
+    try:
+        if isinstance(arrival, Refusal):
+            raise arrival
+        outcome = await admit(engine.store, arrival, engine.clock.now(), keep_id=keep_id)
+    except Refusal as error:
+        return "left out", [str(error)]
+    email = arrival.account.email
+    if outcome == "conflict":
+        return "left out", [f"{email}: not imported, as that email already has another account here."]
+    if outcome == "already here":
+        return outcome, [f"{email}: already here, and left as it is."]
+    return outcome, [
+        f"{email}: imported, with {arrival.answers} answers.",
+        *(f"    {line}" for line in arrival.notes),
+    ]
+
+
+@click.command("import")
+@click.argument("file", type=FILE)
+@asynchronous
+async def import_(file: Path) -> None:
+    """Bring in an export, a tutor-actors database, or a Tutor MCP v0.3 database. FILE is only read."""
+    settings, outcomes = located_settings(must_exist=False), Counter[str]()
+    with open_source(file, rules_of(settings), Clock().now()) as source:
+        async with open_engine(settings, alarms=False) as engine:
+            # Into a database that holds nobody else, ids are kept, so that connected clients stay signed in.
+            strangers = "SELECT 1 FROM learners WHERE origin IS NULL LIMIT 1"
+            moving = source.whole_server and not await engine.store.query(strangers)
+            moving = moving and not await engine.accounts.revocations()
+            if moving and source.shared:
+                await engine.store.transact(source.shared)
+            for number, arrival in enumerate(source.arrivals, 1):
+                outcome, (headline, *details) = await _admit(engine, arrival, keep_id=moving)
+                outcomes[outcome] += 1
+                for line in (f"[{number}/{source.count}] {headline}", *details):
+                    echo(line)
+    totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none in the file"
+    if outcomes["left out"]:
+        raise TutorError(f"Learners: {totals}.")
+    echo(f"Learners: {totals}." + ("" if moving else " Their clients must sign in again."))

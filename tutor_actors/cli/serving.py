@@ -1,0 +1,94 @@
+"""`serve` and `stdio`. Only these import the MCP SDK, which is slow to load."""
+
+import asyncio
+import gc
+import logging
+import signal
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import click
+
+from tutor_actors.cli.common import (
+    LOCAL_LEARNER,
+    asynchronous,
+    echo,
+    load_settings,
+    names_a_database,
+    personal_database,
+)
+from tutor_actors.config import Settings, is_loopback
+from tutor_actors.errors import Refusal
+from tutor_actors.server.engine import open_engine
+
+log = logging.getLogger(__name__)
+
+
+def warnings(settings: Settings) -> list[str]:
+    url, found = urlsplit(settings.origin), []
+    if settings.is_public and settings.registration == "open":
+        found.append("REGISTRATION is open and BASE_URL is public, so anyone can make an account. Consider invite.")
+    if settings.is_public and (url.scheme != "https" or url.port):
+        found.append("BASE_URL is not HTTPS on port 443, which is all that Claude.ai dials.")
+    if not settings.base_url and not is_loopback(settings.host):
+        found.append("BASE_URL is not set, so only requests addressed to localhost are served.")
+    return found
+
+
+def _allow_many_connections() -> None:
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
+
+
+def _stop_signal() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels the command instead
+            loop.add_signal_handler(number, stop.set)
+    return stop
+
+
+@click.command()
+@asynchronous
+async def serve() -> None:
+    """Serve MCP over HTTP, with sign-in and the progress page."""
+    settings = load_settings()
+    _allow_many_connections()
+    if settings.database_url:
+        settings.signing_key()  # so that a missing one is reported before anything is created
+    async with open_engine(settings) as engine:
+        from tutor_actors.server.http import listen, serving
+
+        stop = _stop_signal()
+        with listen(settings) as listener:
+            async with serving(engine, listener):
+                gc.freeze()
+                for warning in warnings(settings):
+                    log.warning(warning)
+                url = f"{settings.origin}/mcp"
+                echo(f"tutor-actors is serving {url}")
+                echo(f"  Connect:  claude mcp add --transport http tutor {url}")
+                echo("            or paste the URL into any MCP client, and sign in on the page that opens")
+                echo("  Token:    tutor-actors token you@example.org")
+                echo(f"  Progress: {settings.origin}/")
+                await stop.wait()
+
+
+@click.command()
+@click.option("--learner", default=LOCAL_LEARNER, show_default=True, metavar="EMAIL")
+@asynchronous
+async def stdio(learner: str) -> None:
+    """Serve MCP to one local client, with no sign-in."""
+    settings = load_settings()
+    if not names_a_database(settings):
+        settings = settings.model_copy(update={"db_path": personal_database()})
+    async with open_engine(settings) as engine:
+        account = await engine.accounts.ensure(learner, engine.clock.now())
+        if account.disabled:
+            raise Refusal(f"The account {account.email} is disabled. See `tutor-actors user enable`.")
+        from tutor_actors.server.sdk import serve_stdio
+
+        await serve_stdio(engine, account.id)

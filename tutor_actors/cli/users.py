@@ -1,0 +1,126 @@
+"""`token`, `invite` and `user`. All work beside a running server."""
+
+import sys
+
+import click
+
+from tutor_actors.cli.common import asynchronous, echo, note, opened
+from tutor_actors.errors import Refusal
+from tutor_actors.model.calendar import DAY, iso_time
+from tutor_actors.server.auth.passwords import hash_password
+from tutor_actors.server.auth.tokens import Tokens
+from tutor_actors.storage.accounts import normal_email
+
+_from_stdin = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
+
+
+async def _new_password(from_stdin: bool) -> str:
+    if from_stdin:
+        return await hash_password(sys.stdin.readline().rstrip("\r\n"))
+    if not sys.stdin.isatty():
+        raise Refusal("There is no terminal to ask for a password on. Pipe it in, with --password-stdin.")
+    return await hash_password(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+
+
+@click.command()
+@click.argument("emails", nargs=-1, required=True, metavar="EMAIL...")
+@asynchronous
+async def token(emails: tuple[str, ...]) -> None:
+    """Print a 90-day bearer token for each email, making any missing account."""
+    addresses = [normal_email(email) for email in emails]
+    async with opened(create=True) as engine:
+        tokens = Tokens(engine)
+        accounts = await engine.accounts.ensure_all(addresses, engine.clock.now())
+        if disabled := [account.email for account in accounts if account.disabled]:
+            raise Refusal(f"Disabled: {', '.join(disabled)}. See `tutor-actors user enable`.")
+        click.echo("\n".join(await tokens.for_accounts(accounts)))
+
+
+@click.command()
+@click.option("--count", type=click.IntRange(1, 1_000), default=1, help="How many.")
+@click.option("--days", type=click.IntRange(1, 365), default=14, show_default=True, help="How long each lasts.")
+@asynchronous
+async def invite(count: int, days: int) -> None:
+    """Print single-use invitation codes, for REGISTRATION=invite."""
+    async with opened(create=True) as engine:
+        for _ in range(count):
+            echo(await engine.accounts.invite(engine.clock.now() + days * DAY))
+        note(f"Enter it under Create one, or open {engine.settings.origin}/create?invite=CODE")
+
+
+@click.group()
+def user() -> None:
+    """Manage accounts."""
+
+
+@user.command()
+@click.argument("email")
+@_from_stdin
+@asynchronous
+async def add(email: str, password_stdin: bool) -> None:
+    """Make an account with a password."""
+    email, hashed = normal_email(email), await _new_password(password_stdin)
+    async with opened(create=True) as engine:
+        if await engine.accounts.create(email, engine.clock.now(), password_hash=hashed) is None:
+            raise Refusal(
+                f"{email} already has an account. To set its password: tutor-actors user password {email}"
+            )
+    echo(f"Added {email}")
+
+
+@user.command("list")
+@asynchronous
+async def list_users() -> None:
+    """List the accounts."""
+    async with opened() as engine:
+        for account in await engine.accounts.all():
+            state = "disabled" if account.disabled else "active" if account.password_hash else "no password"
+            echo(f"{account.email:<36} {state:<12} since {iso_time(account.created_at)[:10]}")
+
+
+@user.command()
+@click.argument("email")
+@_from_stdin
+@asynchronous
+async def password(email: str, password_stdin: bool) -> None:
+    """Set a password, and revoke every token of the account."""
+    async with opened() as engine:
+        account = await engine.accounts.require(email)
+        await engine.accounts.set_password(account.id, await _new_password(password_stdin))
+    echo(f"Set the password of {account.email}, and signed it out everywhere")
+
+
+@user.command()
+@click.argument("email")
+@asynchronous
+async def disable(email: str) -> None:
+    """Lock an account, and revoke its tokens. Its data is kept."""
+    async with opened() as engine:
+        account = await engine.accounts.require(email)
+        await engine.accounts.disable(account.id)
+    echo(f"Disabled {account.email}")
+
+
+@user.command()
+@click.argument("email")
+@asynchronous
+async def enable(email: str) -> None:
+    """Let a disabled account sign in again."""
+    async with opened() as engine:
+        account = await engine.accounts.require(email)
+        await engine.accounts.enable(account.id)
+    echo(f"Enabled {account.email}; its old tokens stay revoked")
+
+
+@user.command()
+@click.argument("email")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@asynchronous
+async def erase(email: str, yes: bool) -> None:
+    """Remove an account and all its history, for good."""
+    async with opened() as engine:
+        account = await engine.accounts.require(email)
+        if not yes and sys.stdin.isatty():
+            click.confirm(f"Erase {account.email} and all its history?", abort=True, err=True)
+        await engine.accounts.erase(account.id)
+    echo(f"Erased {account.email}. Backups made before now still hold it.")

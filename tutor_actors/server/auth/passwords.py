@@ -1,0 +1,45 @@
+"""Passwords, with bcrypt on threads of its own, which leave a core to the event loop."""
+
+import asyncio
+import os
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import bcrypt
+
+from tutor_actors.messages import Problem
+
+ROUNDS = 12
+MIN_CHARACTERS = 8
+MAX_BYTES = 72  # bcrypt reads no more
+
+_threads = ThreadPoolExecutor(min(4, max(1, (os.cpu_count() or 1) - 1)), "bcrypt")
+
+
+def _typed(password: str) -> bytes:
+    """Keyboards differ in how they spell é."""
+    return unicodedata.normalize("NFC", password).encode(errors="replace")
+
+
+async def hash_password(password: str) -> str:
+    if len(unicodedata.normalize("NFC", password)) < MIN_CHARACTERS:
+        raise Problem("password_short")
+    if len(_typed(password)) > MAX_BYTES:
+        raise Problem("password_long")
+    hashed = await asyncio.wrap_future(_threads.submit(bcrypt.hashpw, _typed(password), bcrypt.gensalt(ROUNDS)))
+    return hashed.decode()
+
+
+def _matches(password: str, hashed: str | None) -> bool:
+    # An unknown account costs as much as a known one. Tutor MCP v0.3 hashed passwords as they were typed.
+    against = hashed.encode() if hashed else bcrypt.gensalt(ROUNDS)
+    for spelling in dict.fromkeys((_typed(password), password.encode(errors="replace"))):
+        with suppress(ValueError):
+            if len(spelling) <= MAX_BYTES and bcrypt.checkpw(spelling, against):
+                return True
+    return False
+
+
+async def check_password(password: str, hashed: str | None) -> bool:
+    return await asyncio.wrap_future(_threads.submit(_matches, password, hashed))

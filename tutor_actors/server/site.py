@@ -1,0 +1,141 @@
+"""Everything but `/mcp`: health, metrics, OAuth and the pages."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tutor_actors.errors import TutorError, Unavailable
+from tutor_actors.server.auth.authorize import Authorize
+from tutor_actors.server.auth.discovery import discovery_routes
+from tutor_actors.server.auth.doorkeeper import Doorkeeper
+from tutor_actors.server.auth.endpoints import Endpoints
+from tutor_actors.server.auth.protocol import OAuthError, error_response
+from tutor_actors.server.auth.tokens import Tokens
+from tutor_actors.server.engine import Engine, stop
+from tutor_actors.server.metrics import Metrics
+from tutor_actors.server.web.account import AccountPages
+from tutor_actors.server.web.pages import Pages
+from tutor_actors.server.web.progress import ProgressPages
+from tutor_actors.server.web.sessions import Sessions, SignedOut
+
+log = logging.getLogger(__name__)
+
+MAX_BODY_BYTES = 64_000
+PURGE_SECONDS = 3_600
+_FOR_CLIENTS = ("/.well-known/", "/register", "/token", "/revoke")  # they use no cookie, so any origin may call
+_HEADERS = {
+    # No form-action: Chrome applies it to every redirect after a sign-in, down to a client's own scheme.
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Frame-Options": "DENY",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def _guarded(site: ASGIApp, *, https: bool) -> ASGIApp:
+    """With the security headers, CORS where clients need it, and a bound on bodies."""
+    open_to_all = CORSMiddleware(site, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+    defaults = _HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if https else {})
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def bounded() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if max(received, int(Headers(scope=scope).get("content-length", 0))) > MAX_BODY_BYTES:
+                raise HTTPException(413, f"A form is at most {MAX_BODY_BYTES} bytes.")
+            return message
+
+        async def stamped(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in defaults.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await (open_to_all if scope["path"].startswith(_FOR_CLIENTS) else site)(scope, bounded, stamped)
+
+    return serve
+
+
+def _http_error(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    code = "not_found" if error.status_code == 404 else "invalid_request"
+    return JSONResponse({"error": code, "error_description": error.detail}, error.status_code, error.headers)
+
+
+def _probes(engine: Engine, metrics: Metrics | None) -> list[Route]:
+    async def health(request: Request) -> Response:
+        try:
+            await engine.supervisor.journal.check()
+        except Unavailable:
+            return JSONResponse({"status": "unavailable"}, 503)
+        return JSONResponse({"status": "ok"})
+
+    async def scrape(request: Request) -> Response:
+        if metrics is None:
+            raise HTTPException(404, "Set METRICS=on.")
+        return Response(metrics.render(), media_type="text/plain; version=0.0.4")
+
+    return [Route("/health", health), Route("/metrics", scrape)]
+
+
+async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
+    while True:
+        try:
+            await tokens.grants.purge(engine.clock.now())
+        except Unavailable as error:
+            log.warning("Expired sign-ins were not purged: %s", error)
+        await engine.clock.wait(asyncio.Event(), until=engine.clock.now() + PURGE_SECONDS)
+
+
+@asynccontextmanager
+async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> AsyncIterator[ASGIApp]:
+    door, pages = Doorkeeper(engine), Pages(engine.settings, tokens)
+    sessions = Sessions(engine, tokens, door, pages)
+
+    def refused(request: Request, error: Exception) -> Response:
+        if request.url.path.startswith(_FOR_CLIENTS):
+            return error_response(
+                request, OAuthError("temporarily_unavailable", str(error), status=503, wait_seconds=1)
+            )
+        return pages.refusal(request, error)
+
+    site = Starlette(
+        routes=[
+            *_probes(engine, metrics),
+            *discovery_routes(engine.settings.origin),
+            *Endpoints(engine, tokens, door).routes(),
+            *Authorize(engine, tokens, door, pages).routes(),
+            *pages.routes(),
+            *sessions.routes(),
+            *ProgressPages(engine, sessions, pages).routes(),
+            *AccountPages(engine, tokens, door, sessions, pages).routes(),
+        ],
+        exception_handlers={
+            OAuthError: error_response,
+            HTTPException: _http_error,
+            SignedOut: sessions.signed_out,
+            TutorError: refused,
+        },
+    )
+    site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed
+    purging = asyncio.create_task(_keep_purging(engine, tokens))
+    try:
+        yield _guarded(site, https=engine.settings.origin.startswith("https:"))
+    finally:
+        await stop(purging)

@@ -1,0 +1,1 @@
+"""Getting learners out of a database, and into one."""

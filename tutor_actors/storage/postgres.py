@@ -1,0 +1,208 @@
+"""The PostgreSQL store.
+
+Any node may write at any time, so the epoch is never the same twice and every call first reads its learner's tail;
+those reads are grouped like the commits. A commit is one statement, so a node that freezes holds no lock.
+"""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+import asyncpg
+from asyncpg.pool import PoolConnectionProxy
+
+from tutor_actors.storage import migrations
+from tutor_actors.storage.store import (
+    KEEP_ALARM,
+    Append,
+    Loaded,
+    NotOurs,
+    Row,
+    Snapshot,
+    Statement,
+    Store,
+    StoreUnavailable,
+)  # fmt: skip
+
+T = TypeVar("T")
+TIMEOUT_SECONDS = 10.0
+SETTLE_SECONDS = 5.0
+CONNECTIONS = 6
+_MIGRATION_LOCK = 0x54757441
+_FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError, TimeoutError)
+_SESSION = {
+    "application_name": "tutor-actors",
+    "idle_in_transaction_session_timeout": "5000",
+    "jit": "off",
+    # Tables start empty and grow fast, and a plan cached for an empty table would scan a full one.
+    "enable_seqscan": "off",
+}
+
+# Rows are locked in one order, so nodes cannot deadlock. An append's first event meets the fence, and the others
+# follow only if it passed.
+_COMMIT = """
+WITH locked AS MATERIALIZED (SELECT id FROM learners WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE),
+batch AS (
+    SELECT * FROM unnest($2::text[], $3::bigint[], $4::bytea[], $5::boolean[]) AS e (learner, seq, body, first)
+    WHERE learner = ANY(ARRAY(SELECT id FROM locked))
+),
+passed AS (
+    INSERT INTO events SELECT learner, seq, body FROM batch WHERE first ON CONFLICT DO NOTHING RETURNING learner
+),
+others AS (
+    INSERT INTO events SELECT learner, seq, body FROM batch WHERE NOT first AND learner IN (SELECT * FROM passed)
+),
+alarms AS (
+    UPDATE learners SET alarm = new.alarm FROM unnest($6::text[], $7::float8[]) AS new (learner, alarm)
+    WHERE id = new.learner AND id IN (SELECT * FROM passed)
+),
+saved AS (
+    INSERT INTO snapshots SELECT * FROM unnest($8::text[], $9::bigint[], $10::bytea[]) AS s (learner, seq, body)
+    WHERE learner IN (SELECT id FROM locked)
+    ON CONFLICT (learner) DO UPDATE SET seq = excluded.seq, body = excluded.body WHERE excluded.seq >= snapshots.seq
+)
+SELECT ARRAY(SELECT * FROM passed)
+"""
+_STORED = """
+SELECT learner FROM unnest($1::text[], $2::bigint[], $3::bytea[]) AS sent (learner, seq, body)
+JOIN events USING (learner, seq, body)
+"""
+_PAGE = f"ARRAY(SELECT body FROM events WHERE learner = l.id AND seq > %s ORDER BY seq LIMIT {Store.PAGE})"
+_TAILS = f"""
+SELECT (SELECT {_PAGE % "asked.seq"} FROM learners l WHERE l.id = asked.learner)
+FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS asked (learner, seq, n) ORDER BY n
+"""
+_LOAD = f"""
+SELECT l.id, l.created_at, s.body, {_PAGE % "coalesce(s.seq, 0)"}
+FROM learners l LEFT JOIN snapshots s ON s.learner = l.id WHERE l.id = ANY($1::text[])
+"""
+
+
+def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[Sequence[Any]]:
+    return list(zip(*rows, strict=True)) if rows else [()] * width
+
+
+async def _migrate(db: "PoolConnectionProxy[Any]") -> None:
+    async with db.transaction():
+        await db.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
+        tables = {
+            row[0] for row in await db.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema")
+        }
+        if "tutor_actors_format" not in tables:
+            if tables:
+                raise NotOurs(
+                    "DATABASE_URL: that database holds other tables, and was left untouched. Use an empty one."
+                )
+            await db.execute("CREATE TABLE tutor_actors_format AS SELECT 0 AS format")
+        version = await db.fetchval("SELECT format FROM tutor_actors_format")
+        if version > migrations.FORMAT:
+            raise NotOurs(f"DATABASE_URL: the database has format {version}, from a newer tutor-actors. Upgrade.")
+        if version < migrations.FORMAT:
+            for sql in migrations.statements(after=version, bytes_type="BYTEA"):
+                await db.execute(sql)
+            await db.execute("UPDATE tutor_actors_format SET format = $1", migrations.FORMAT)
+
+
+async def _keep_as_is(connection: object) -> None:
+    """No session state is ever left behind, so the pool's reset would only cost a round trip."""
+
+
+class PostgresStore(Store):
+    def __init__(self, pool: "asyncpg.Pool[Any]") -> None:
+        self._pool, self._epochs = pool, itertools.count()
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        try:
+            pool = await asyncpg.create_pool(
+                url, min_size=1, max_size=CONNECTIONS, timeout=TIMEOUT_SECONDS, server_settings=_SESSION,
+                reset=_keep_as_is,
+            )  # fmt: skip
+        except ValueError as error:  # its text may quote the password
+            raise NotOurs("DATABASE_URL: write it like postgresql://user:password@host:5432/database") from error
+        except _FAILURES as error:
+            raise NotOurs(f"DATABASE_URL: cannot connect: {error}") from error
+        try:
+            async with pool.acquire() as db:
+                await _migrate(db)
+        except BaseException as error:
+            pool.terminate()
+            if isinstance(error, _FAILURES):
+                raise NotOurs(f"DATABASE_URL: cannot prepare the database: {error}") from error
+            raise
+        return cls(pool)
+
+    def epoch(self) -> int:
+        return next(self._epochs)
+
+    async def _run(
+        self, work: Callable[["PoolConnectionProxy[Any]"], Awaitable[T]], *, seconds: float = TIMEOUT_SECONDS
+    ) -> T:
+        try:
+            async with self._pool.acquire(timeout=TIMEOUT_SECONDS) as db:
+                try:
+                    async with asyncio.timeout(seconds):
+                        return await work(db)
+                except TimeoutError:
+                    with suppress(asyncpg.InterfaceError):
+                        db.terminate()  # or the pool would wait for a server that is not answering
+                    raise
+        except _FAILURES as error:
+            raise StoreUnavailable(f"PostgreSQL: {type(error).__name__}") from error
+
+    async def _commit_once(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
+        events = [(a.learner, a.seq + i, body, i == 0) for a in appends for i, body in enumerate(a.events)]
+        alarms = [(append.learner, append.alarm) for append in appends if append.alarm != KEEP_ALARM]
+        newest = {s.learner: (s.learner, s.seq, s.body) for s in sorted(snapshots, key=lambda s: s.seq)}
+        writers = {append.learner for append in appends}
+        arrays = [[*writers, *newest], *_columns(events, 4), *_columns(alarms, 2), *_columns([*newest.values()], 3)]
+        return writers.difference(await self._run(lambda db: db.fetchval(_COMMIT, *arrays)))
+
+    async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
+        """A lost connection leaves the outcome unknown. The batch is then sent again, and whatever hits the fence
+        is compared with the journal: if the same event is there, the first try stored it."""
+        try:
+            return await self._commit_once(appends, snapshots)
+        except StoreUnavailable:
+            deadline = time.monotonic() + SETTLE_SECONDS
+        while True:
+            try:
+                fenced = await self._commit_once(appends, snapshots)
+                sent = [(a.learner, a.seq, a.events[0]) for a in appends if a.learner in fenced]
+                return fenced - {row[0] for row in await self.query(_STORED, *_columns(sent, 3))}
+            except StoreUnavailable:
+                if time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.1)
+
+    async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
+        return [row[0] for row in await self.query(_TAILS, *_columns(after, 2))]
+
+    async def load(self, learners: Sequence[str]) -> list[Loaded | None]:
+        found = {row[0]: Loaded(row[1], row[2], row[3]) for row in await self.query(_LOAD, learners)}
+        return [found.get(learner) for learner in learners]
+
+    async def query(self, sql: str, *parameters: Any) -> Sequence[Row]:
+        rows: Sequence[Row] = await self._run(lambda db: db.fetch(sql, *parameters))
+        return rows
+
+    async def transact(self, statements: Sequence[Statement]) -> list[Sequence[Row]]:
+        async def work(db: "PoolConnectionProxy[Any]") -> list[Sequence[Row]]:
+            if len(statements) == 1:
+                return [await db.fetch(statements[0][0], *statements[0][1])]
+            async with db.transaction():
+                return [await db.fetch(sql, *parameters) for sql, parameters in statements]
+
+        return await self._run(work, seconds=TIMEOUT_SECONDS + len(statements) / 10)
+
+    async def scrub(self) -> None:
+        """Left to autovacuum: rewriting the tables would lock out every node."""
+
+    async def close(self) -> None:
+        try:
+            await asyncio.wait_for(self._pool.close(), TIMEOUT_SECONDS)
+        except _FAILURES:
+            self._pool.terminate()
