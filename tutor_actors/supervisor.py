@@ -58,7 +58,7 @@ class Supervisor:
         self.size += change
 
     def _evict(self, wanted: Callable[[LearnerActor], bool], *, spare: str = "") -> int:
-        evicted = []
+        evicted: list[str] = []
         for actor in self.actors.values():
             if len(evicted) == EVICTIONS_AT_ONCE or not wanted(actor):
                 break

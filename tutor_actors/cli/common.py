@@ -84,9 +84,7 @@ def located_settings(*, must_exist: bool) -> Settings:
         note(f"There is no {settings.db_path} here, so using {personal_database()}")
         return settings.model_copy(update={"db_path": personal_database()})
     if must_exist and not settings.database_url and not settings.db_path.exists():
-        raise Refusal(
-            f"There is no database at {settings.db_path}. Set DB_PATH, or run `tutor-actors serve` first."
-        )
+        raise Refusal(f"There is no database at {settings.db_path}. Set DB_PATH, or run `tutor-actors serve` first.")
     return settings
 
 

@@ -42,9 +42,7 @@ def _read_topic(path: Path, name: str | None) -> NewDomain:
     if not isinstance(graph, dict):
         raise Refusal(f'{path} should hold {{"concepts": [names], "prerequisites": {{name: [names]}}}}.')
     try:
-        return parse(
-            NewDomain, schema_of(NewDomain), {"name": path.stem, **graph} | ({"name": name} if name else {})
-        )
+        return parse(NewDomain, schema_of(NewDomain), {"name": path.stem, **graph} | ({"name": name} if name else {}))
     except Refusal as error:
         raise Refusal(f"{path}: {error}") from error
 
@@ -100,9 +98,7 @@ def _print_table(rows: list[Json]) -> None:
         if row["stuck_on"]:
             echo(f"    stuck on: {row['stuck_on']}")
         if row["undone_failures"] or row["edits"]:
-            echo(
-                f"    wrong answers undone: {row['undone_failures']}; edits to look at in `status`: {row['edits']}"
-            )
+            echo(f"    wrong answers undone: {row['undone_failures']}; edits to look at in `status`: {row['edits']}")
 
 
 @click.command()

@@ -25,9 +25,7 @@ MAX_INDENT = 12
 
 def _for_a_learner(command: F) -> F:
     command = click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
-    return click.option("--learner", metavar="EMAIL", help=f"Default: {LOCAL_LEARNER}, or the only account.")(
-        command
-    )
+    return click.option("--learner", metavar="EMAIL", help=f"Default: {LOCAL_LEARNER}, or the only account.")(command)
 
 
 async def _print(

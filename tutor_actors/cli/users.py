@@ -62,9 +62,7 @@ async def add(email: str, password_stdin: bool) -> None:
     email, hashed = normal_email(email), await _new_password(password_stdin)
     async with opened(create=True) as engine:
         if await engine.accounts.create(email, engine.clock.now(), password_hash=hashed) is None:
-            raise Refusal(
-                f"{email} already has an account. To set its password: tutor-actors user password {email}"
-            )
+            raise Refusal(f"{email} already has an account. To set its password: tutor-actors user password {email}")
     echo(f"Added {email}")
 
 

@@ -162,7 +162,7 @@ class Learner(Struct, omit_defaults=True):
         return [domain for domain in self.all_domains() if not domain.archived]
 
     def all_domains(self) -> list[Domain]:
-        return sorted(reversed(self.domains.values()), key=lambda domain: -domain.created_at)
+        return sorted(self.domains.values(), key=lambda domain: domain.created_at)[::-1]
 
     def default_domain(self) -> Domain | None:
         for domain in reversed(self.domains.values()):

@@ -45,9 +45,7 @@ class Discord:
     async def _post(self, url: str, message: object) -> httpx2.Response:
         # A client a delivery: one shared pool does work in proportion to its connections on every request.
         agent = {"User-Agent": f"DiscordBot (https://modelcontextprotocol.io, {VERSION}) tutor-actors"}
-        client = (
-            self._idle.pop() if self._idle else httpx2.AsyncClient(headers=agent, timeout=None, verify=self._tls)
-        )
+        client = self._idle.pop() if self._idle else httpx2.AsyncClient(headers=agent, timeout=None, verify=self._tls)
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 return await client.post(url, json=message)
@@ -60,8 +58,7 @@ class Discord:
         """The outcome, and the seconds to wait before the next post."""
         colour = URGENT if urgent else CALM
         embeds = [
-            {"title": title[:MAX_TITLE], "description": text[:MAX_TEXT], "color": colour}
-            for title, text in sections
+            {"title": title[:MAX_TITLE], "description": text[:MAX_TEXT], "color": colour} for title, text in sections
         ]
         url = f"{self._api_url}/webhooks/{webhook}{'&' if '?' in webhook else '?'}wait=true"
         try:

@@ -57,9 +57,7 @@ def rating(attempt: Attempt) -> Rating:
     return Rating.Easy if attempt.confidence is not None and attempt.confidence >= 0.9 else Rating.Good
 
 
-def _cards(
-    domain: Domain, old: Progress, attempt: Attempt, now: float, day: int
-) -> tuple[fsrs.Card, sm2.Card | None]:
+def _cards(domain: Domain, old: Progress, attempt: Attempt, now: float, day: int) -> tuple[fsrs.Card, sm2.Card | None]:
     """Drilling in one sitting must not balloon the interval, so most answers of a day are not reviews."""
     failed_today = old.failure is not None and old.failure.day == day
     if old.card and old.seen_day == day and (attempt.success or failed_today) and now < old.card.due:
@@ -116,9 +114,7 @@ def _progress(
         seen_day=day,
         days=old.days + (old.seen_day != day),
         initiated=old.initiated + initiated,
-        failure=old.failure
-        if success
-        else Failure(now, day, attempt.hints, attempt.error_type, attempt.misconception),
+        failure=old.failure if success else Failure(now, day, attempt.hints, attempt.error_type, attempt.misconception),
         challenges=challenges[-50:].lstrip("."),
         challenge_passed=mastered and (old.challenge_passed or (success and attempt.type == "MASTERY_CHALLENGE")),
         rung=rung,
@@ -130,9 +126,7 @@ def _progress(
     return progress, ability
 
 
-def _tally(
-    turn: Turn, old: Progress, attempt: Attempt, session: Session, *, initiated: bool, review: bool
-) -> Tally:
+def _tally(turn: Turn, old: Progress, attempt: Attempt, session: Session, *, initiated: bool, review: bool) -> Tally:
     opens, known, repeat = session.answers == 1, old.p >= turn.rules.mid, attempt.type != "NEW_CONCEPT"
     early = attempt.chosen and repeat and turn.now < (old.due or 0)
     return Tally(

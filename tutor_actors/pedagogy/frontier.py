@@ -71,7 +71,7 @@ class Frontier:
         self.scheduled: list[Node] = []  # soonest first
         self.misconceived: dict[int, Node] = {}
         self._ticks: list[Node] = []
-        self._lanes = ([], self.fresh, self.started, self.resting)
+        self._lanes: tuple[list[Node], ...] = ([], self.fresh, self.started, self.resting)
         weights, successors = relevance.weights(domain), kst.successors(domain.graph())
         self.nodes = {
             key: Node(concept, concept.name, weights[key], tuple(successors[key]), is_met(concept.progress, rules))

@@ -50,9 +50,7 @@ def _mentions(domain: Domain) -> list[set[int]]:
         whole = "\n".join(texts)
         known = [(_searchable(name), key) for name, key in (*domain.former_names.items(), *derived.ids.items())]
         names = [(name, key) for name, key in known if name and key in domain.concepts and name in whole]
-        derived.mentions = [
-            {key for name, key in names if name in text and _names_it(text, name)} for text in texts
-        ]
+        derived.mentions = [{key for name, key in names if name in text and _names_it(text, name)} for text in texts]
     mentions: list[set[int]] = derived.mentions
     return mentions
 

@@ -4,9 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-_SIGNS = str.maketrans(
-    {"−": "-", "–": "-", "‒": "-", "⁄": "/", "’": "'", "，": ",", "．": ".", "／": "/", "－": "-"}
-)
+_SIGNS = str.maketrans({"−": "-", "–": "-", "‒": "-", "⁄": "/", "’": "'", "，": ",", "．": ".", "／": "/", "－": "-"})
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(\d+)")
 _DECIMAL = re.compile(r"([\d.,' ]*\d[.,]?) ?(?:(?:e|[x×*] ?10 ?\^ ?)([+-]?\d{1,3}))?")

@@ -58,9 +58,7 @@ def plan(turn: Turn, domain: Domain, *, more_reviews: bool = False) -> Plan | No
                 return held
     view, fading = frontier(turn, domain), fade.fade(turn)
     current = phase(domain, view)
-    choice = choose(
-        turn, domain, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled
-    )
+    choice = choose(turn, domain, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled)
     if choice is None:
         return None
     made = plan_for(turn, domain, current, choice, fading)

@@ -67,8 +67,6 @@ async def open_app(engine: Engine, waiting: Sized = ()) -> AsyncIterator[App]:
     server, tokens = make_server(engine), Tokens(engine)
     metrics = Metrics(engine) if engine.settings.metrics else None
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
-    gate = Gate(
-        engine, tokens, FastPath(engine, server.server_info_stamp, metrics), manager.handle_request, waiting
-    )
+    gate = Gate(engine, tokens, FastPath(engine, server.server_info_stamp, metrics), manager.handle_request, waiting)
     async with manager.run(), open_site(engine, tokens, metrics) as site:
         yield App(engine.settings, gate, site)

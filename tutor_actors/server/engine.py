@@ -63,9 +63,7 @@ class Engine:
         if found := self.tools.get(name):
             return found
         close = get_close_matches(name[:60], self.tools, n=1)
-        raise UnknownTool(
-            f'Unknown tool "{name[:60]}". ' + (f'Did you mean "{close[0]}"?' if close else "List them.")
-        )
+        raise UnknownTool(f'Unknown tool "{name[:60]}". ' + (f'Did you mean "{close[0]}"?' if close else "List them."))
 
     def call(self, learner: str, tool: Tool, arguments: Any) -> Awaitable[Json]:
         args = parse(tool.arguments, tool.schema, {} if arguments is None else arguments)
@@ -119,9 +117,7 @@ async def open_store(settings: Settings) -> Store:
 
 
 @asynccontextmanager
-async def open_engine(
-    settings: Settings, clock: Clock | None = None, *, alarms: bool = True
-) -> AsyncIterator[Engine]:
+async def open_engine(settings: Settings, clock: Clock | None = None, *, alarms: bool = True) -> AsyncIterator[Engine]:
     """On the way out, deliveries finish, mailboxes drain and snapshots are written."""
     async with AsyncExitStack() as stack:
         store = await open_store(settings)

@@ -16,9 +16,7 @@ from tutor_actors.server.tools import Tool
 _LEGACY = {None, *(version.encode() for version in HANDSHAKE_PROTOCOL_VERSIONS)}
 _MODERN = {version.encode(): version for version in MODERN_PROTOCOL_VERSIONS}
 _PREFIX = "io.modelcontextprotocol/"
-_VERSION, _CAPABILITIES, _CLIENT = (
-    _PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo")
-)
+_VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
 _CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
 _MESSAGE_KEYS = {"jsonrpc", "id", "method", "params"}
 _PARAMS_KEYS = {"name", "arguments", "_meta"}

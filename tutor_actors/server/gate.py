@@ -17,9 +17,7 @@ _ACCEPT = (b"accept", b"application/json, text/event-stream")
 _RETRY_SOON = [(b"retry-after", b"1")]
 
 
-async def refuse(
-    send: Send, status: int, message: str, headers: Headers = (), *, request_id: object = None
-) -> None:
+async def refuse(send: Send, status: int, message: str, headers: Headers = (), *, request_id: object = None) -> None:
     """As a JSON-RPC error, which clients show to the model."""
     body = orjson.dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": -32000, "message": message}})
     length = (b"content-length", b"%d" % len(body))
@@ -66,9 +64,7 @@ class Gate:
         if learner is None:
             return await self._unauthorized(send, had_token=bool(authorization))
         if scope["method"] != "POST":
-            return await refuse(
-                send, 405, "Use POST: this server has no sessions or streams.", [(b"allow", b"POST")]
-            )
+            return await refuse(send, 405, "Use POST: this server has no sessions or streams.", [(b"allow", b"POST")])
 
         declared = int(headers.get(b"content-length", 0))
         body: bytes | None = b""

@@ -31,7 +31,7 @@ class Postman:
         return Discord(self._api_url)
 
     async def ring(self, learner: str) -> None:
-        delivery = await self._supervisor.ask(learner, nudging.ring)
+        delivery: nudging.Delivery | None = await self._supervisor.ask(learner, nudging.ring)
         while delivery and self._clock.now() < delivery.claimed_until - SEND_SECONDS:
             outcome, wait = await self.discord.send(delivery.webhook, delivery.sections, urgent=delivery.urgent)
             self.outcomes[outcome] += 1

@@ -34,9 +34,7 @@ def make_server(engine: Engine, *, learner: str = "") -> Server[Any]:
         try:
             result = await engine.call(learner or _signed_in(ctx), tool, params.arguments)
         except Exception as error:
-            return types.CallToolResult(
-                content=[types.TextContent(text=engine.failure(tool, error))], is_error=True
-            )
+            return types.CallToolResult(content=[types.TextContent(text=engine.failure(tool, error))], is_error=True)
         text = types.TextContent(text=orjson.dumps(result).decode())
         return types.CallToolResult(content=[text], structured_content=result, is_error=False)
 

@@ -20,8 +20,7 @@ def damage(path: Path) -> list[str]:
                 return ["it is empty"]
             found = [" ".join(text.split()) for (text,) in db.execute("PRAGMA integrity_check(10)") if text != "ok"]
             return (
-                found
-                + [f"a row of {row[0]} belongs to nobody" for row in db.execute("PRAGMA foreign_key_check")][:10]
+                found + [f"a row of {row[0]} belongs to nobody" for row in db.execute("PRAGMA foreign_key_check")][:10]
             )
     except sqlite3.Error as error:
         return [str(error)]

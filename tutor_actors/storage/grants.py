@@ -71,16 +71,12 @@ class Grants:
         await self._store.transact([_insert(grant, account)])
 
     async def open_direct(self, accounts: Sequence[Account], now: float, *, expires_at: float) -> list[Grant]:
-        grants = [
-            Grant(new_id(), a.id, "", "", "", "", digest(new_id()), now, expires_at, 1, now) for a in accounts
-        ]
+        grants = [Grant(new_id(), a.id, "", "", "", "", digest(new_id()), now, expires_at, 1, now) for a in accounts]
         await self._store.transact(list(map(_insert, grants, accounts)))
         return grants
 
     async def _where(self, column: str, value: str) -> list[Grant]:
-        rows = await self._store.query(
-            f"SELECT {_COLUMNS} FROM grants WHERE {column} = $1 ORDER BY created_at", value
-        )
+        rows = await self._store.query(f"SELECT {_COLUMNS} FROM grants WHERE {column} = $1 ORDER BY created_at", value)
         return [Grant(*row) for row in rows]
 
     async def by_id(self, grant_id: str) -> Grant | None:
@@ -90,12 +86,10 @@ class Grants:
         return next(iter(await self._where("code_hash", digest(code))), None)
 
     async def of_learner(self, learner: str, now: float) -> list[Grant]:
-        return [
-            grant for grant in await self._where("learner", learner) if grant.rotations and grant.expires_at > now
-        ]
+        return [grant for grant in await self._where("learner", learner) if grant.rotations and grant.expires_at > now]
 
     async def stands(self, grant_id: str, learner: str) -> bool:
-        sql = "SELECT 1 FROM grants g JOIN learners l ON l.id = g.learner WHERE g.id = $1 AND l.id = $2 AND disabled = 0"
+        sql = "SELECT 1 FROM grants g, learners l WHERE g.id = $1 AND g.learner = $2 AND l.id = $2 AND disabled = 0"
         return bool(await self._store.query(sql, grant_id, learner))
 
     async def rotate(self, grant: Grant, now: float, *, expires_at: float) -> bool:

@@ -88,9 +88,7 @@ def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[Sequence[Any]]
 async def _migrate(db: "PoolConnectionProxy[Any]") -> None:
     async with db.transaction():
         await db.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
-        tables = {
-            row[0] for row in await db.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema")
-        }
+        tables = {row[0] for row in await db.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema")}
         if "tutor_actors_format" not in tables:
             if tables:
                 raise NotOurs(

@@ -12,11 +12,7 @@ def _parse(text: str) -> Address | None:
     """Some proxies add a port."""
     text = text.strip()
     bare = (
-        text[1:].partition("]")[0]
-        if text.startswith("[")
-        else text.partition(":")[0]
-        if text.count(":") == 1
-        else text
+        text[1:].partition("]")[0] if text.startswith("[") else text.partition(":")[0] if text.count(":") == 1 else text
     )
     try:
         address = ip_address(bare)

@@ -92,7 +92,7 @@ class Authorize:
         if signed := request.query_params.get("pending"):
             return self._page(request, self._pending(signed), creating="create" in request.query_params)
         try:
-            query = parameters(request.query_params, (self._issuer, self._tokens.resource))  # type: ignore[arg-type]
+            query = parameters(request.query_params, (self._issuer, self._tokens.resource))
             client = await self._client(request, query.get("client_id", ""))
             only = client.redirect_uris[0] if len(client.redirect_uris) == 1 else ""
             callback = query.get("redirect_uri", only)

@@ -29,11 +29,7 @@ def is_callback(text: Any) -> bool:
     url = plain_url(text)
     if url is None:
         return False
-    return (
-        url.scheme == "https"
-        or (url.scheme == "http" and url.hostname in LOOPBACK_HOSTS)
-        or text == CURSOR_CALLBACK
-    )
+    return url.scheme == "https" or (url.scheme == "http" and url.hostname in LOOPBACK_HOSTS) or text == CURSOR_CALLBACK
 
 
 def _without_loopback_port(text: str) -> object:

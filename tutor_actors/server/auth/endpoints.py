@@ -55,8 +55,7 @@ class Endpoints:
 
     def routes(self) -> list[Route]:
         return [
-            Route(f"/{serve.__name__}", serve, methods=["POST"])
-            for serve in (self.register, self.token, self.revoke)
+            Route(f"/{serve.__name__}", serve, methods=["POST"]) for serve in (self.register, self.token, self.revoke)
         ]
 
     async def register(self, request: Request) -> Response:
@@ -91,7 +90,7 @@ class Endpoints:
 
     async def _form(self, request: Request) -> dict[str, str]:
         async with request.form() as form:
-            return parameters(form, self._resources)  # type: ignore[arg-type]
+            return parameters(form, self._resources)
 
     async def _client_id(self, request: Request, form: dict[str, str]) -> str:
         """A secret is accepted in the header or the body, whichever the client registered."""
@@ -135,9 +134,7 @@ class Endpoints:
             raise OAuthError("invalid_grant", "code_verifier does not match the challenge.")
         if grant.rotations or not await self._rotate(grant):
             await self._revoke(grant)
-            raise OAuthError(
-                "invalid_grant", "The code was already used, so its tokens are revoked. Sign in again."
-            )
+            raise OAuthError("invalid_grant", "The code was already used, so its tokens are revoked. Sign in again.")
         if await self._grants.approve(client_id):  # a registration that a learner went on to approve was no abuse
             self._door.registrations.give_back(self._door.address(request))
         return grant, 1

@@ -53,9 +53,7 @@ class Tokens:
 
     def for_grant(self, learner: str, grant: str) -> str:
         issuer = self._engine.settings.origin
-        return self.sign(
-            self.resource, ACCESS_SECONDS, iss=issuer, sub=learner, grant=grant, scope=SCOPE, jti=new_id()
-        )
+        return self.sign(self.resource, ACCESS_SECONDS, iss=issuer, sub=learner, grant=grant, scope=SCOPE, jti=new_id())
 
     async def for_accounts(self, accounts: Sequence[Account]) -> list[str]:
         """Long-lived tokens, each with a grant of its own so that it can be revoked alone."""

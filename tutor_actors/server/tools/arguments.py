@@ -54,9 +54,7 @@ def schema_of(model: type[Strict]) -> Json:
             simple["items"] = simplify(node["items"])
         elif node["type"] == "object":
             simple["properties"] = {key: simplify(value) for key, value in node.get("properties", {}).items()}
-            values = node.get("additionalProperties") or next(
-                iter(node.get("patternProperties", {}).values()), None
-            )
+            values = node.get("additionalProperties") or next(iter(node.get("patternProperties", {}).values()), None)
             if values:
                 simple["additionalProperties"] = simplify(values)
         return simple

@@ -50,9 +50,7 @@ def _instruction(turn: Turn, domain: Domain, ask: bool) -> str:
         text += " Ask when and where they will next study, and call this again with implementation_intention."
     profile = turn.learner.profile
     if profile.webhook:
-        motivation, model, recap = (
-            iso_time(local_time(turn.day + 1, profile.timezone, hour=h)) for h in (8, 13, 21)
-        )
+        motivation, model, recap = (iso_time(local_time(turn.day + 1, profile.timezone, hour=h)) for h in (8, 13, 21))
         text += (
             f" Queue three warm, goal-linked messages without raw figures: daily_motivation at {motivation}, "
             f"a factual olm:{domain.id} (from get_olm_snapshot) at {model}, and daily_recap at {recap}."
@@ -63,9 +61,7 @@ def _instruction(turn: Turn, domain: Domain, ask: bool) -> str:
 def _recap(turn: Turn, domain: Domain) -> Json:
     learner, view = turn.learner, frontier(turn, domain)
     fresh = domain.session == learner.session.number and turn.now - learner.session.last_at <= sessions.SESSION_GAP
-    marks = {
-        view.nodes[key].name: mark for key, mark in domain.session_marks.items() if fresh and key in view.nodes
-    }
+    marks = {view.nodes[key].name: mark for key, mark in domain.session_marks.items() if fresh and key in view.nodes}
     ask = learner.intention is None or turn.now - learner.intention.at > 7 * DAY
     recap = {
         "concepts_practiced": clip(marks, limit=200, budget=10_000),
@@ -103,9 +99,7 @@ def record_session_close(turn: Turn, args: Close) -> Outcome:
 class Message(Arguments):
     kind: Name = Field(description=f"{', '.join(KINDS)} or olm:<domain_id>")
     scheduled_for: Name = Field(description="RFC 3339")
-    content: Annotated[
-        str, Field(max_length=1_500, pattern=NOT_BLANK, description="Markdown, about 300 characters")
-    ]
+    content: Annotated[str, Field(max_length=1_500, pattern=NOT_BLANK, description="Markdown, about 300 characters")]
     expires_at: Short = ""
     priority: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 0
 

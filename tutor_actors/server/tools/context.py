@@ -59,9 +59,7 @@ def get_learner_context(turn: Turn, args: Arguments) -> Outcome:
     retention, priority = min(((n.retention, n.name) for n in nodes if n.retention < 1), default=(1, ""))
     listed = ({"domain_id": each.id, "name": each.name, "concept_count": len(each.concepts)} for each in active)
     archived = ({"domain_id": each.id, "name": each.name} for each in learner.all_domains() if each.archived)
-    greeting = (
-        "Welcome the learner back, and say what is next." if domain else "Ask what they want to learn, and why."
-    )
+    greeting = "Welcome the learner back, and say what is next." if domain else "Ask what they want to learn, and why."
     return {
         "learner_id": learner.id,
         "objective": learner.profile.objective,

@@ -19,12 +19,8 @@ from tutor_actors.server.tools.steps import available
 
 class Edit(Arguments):
     remove: Names = Field(default_factory=list, description="Their successors inherit their prerequisites")
-    rename: dict[Name, Name] = Field(
-        default_factory=dict, max_length=MAX_CONCEPTS, description="Old name: new name"
-    )
-    prerequisites: Prerequisites = Field(
-        default_factory=dict, description="Concept: its whole new list, by new names"
-    )
+    rename: dict[Name, Name] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="Old name: new name")
+    prerequisites: Prerequisites = Field(default_factory=dict, description="Concept: its whole new list, by new names")
     goal: Paragraph = ""
     value_framings: Framings | None = None
 

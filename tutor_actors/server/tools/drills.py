@@ -64,9 +64,7 @@ class Answer(TopicArguments):
     answer: Annotated[str, Field(max_length=4_096, pattern=NOT_BLANK), _Texted] = Field(
         description="The learner's own words, uncorrected"
     )
-    criteria_met: list[bool] | None = Field(
-        None, max_length=6, description="rubric: your verdict on each, in order"
-    )
+    criteria_met: list[bool] | None = Field(None, max_length=6, description="rubric: your verdict on each, in order")
     hints: int = Field(0, ge=0, le=50, description="How many you gave")
     misconception: Short = Field("", description="If wrong: a short label for the wrong belief")
 

@@ -98,6 +98,7 @@ def start(turn: Turn, args: Start) -> Outcome:
     named = bool(args.topic.strip()) and not args.domain_id
     domain = _known_topic(turn, args.topic) if named else find_domain(turn, args.domain_id, archived=True)
     resumed = domain is not None
+    events: list[ev.Event]
     if domain is not None:
         events = [ev.DomainArchived(turn.now, domain.id, False)] if domain.archived else focus(turn, domain)
     elif named:

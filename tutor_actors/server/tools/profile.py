@@ -35,9 +35,7 @@ def timezones() -> dict[str, str]:
 def _timezone(text: str) -> str:
     if name := timezones().get(text.strip().lower().replace(" ", "_")):
         return name
-    close = [
-        name for key, name in timezones().items() if key.endswith("/" + text.strip().lower().replace(" ", "_"))
-    ]
+    close = [name for key, name in timezones().items() if key.endswith("/" + text.strip().lower().replace(" ", "_"))]
     example = " or ".join(sorted(close) or nearest(text, timezones().values()) or ["Europe/Paris"])
     raise Refusal(f'timezone: "{text}" is not an IANA time zone. Send one such as {example}.')
 

@@ -186,7 +186,7 @@ def learning_negotiation(turn: Turn, args: Negotiation) -> Outcome:
     """When the learner wants to study something else: shows the plan and weighs theirs. An accepted concept comes
     next. A locked one is never accepted."""
     domain = find_domain(turn, args.domain_id)
-    plan = domain and pipeline.plan(turn, domain)
+    plan = pipeline.plan(turn, domain) if domain else None
     if domain is None or plan is None:
         return setup_needed() | {"next": carry_on(turn, domain)}
     result: Json = {"system_plan": _shown(turn, plan), "next": carry_on(turn, domain)}
@@ -196,9 +196,7 @@ def learning_negotiation(turn: Turn, args: Negotiation) -> Outcome:
     tradeoffs = []
     if (card := plan.concept.progress.card) and plan.concept is not wanted:
         loss = fsrs.retrievability(card, turn.now) - fsrs.retrievability(card, turn.now, days_later=1)
-        tradeoffs.append(
-            _tradeoff("retention", f'Keeps "{plan.concept.name}" fresh.', "It fades a day more.", loss)
-        )
+        tradeoffs.append(_tradeoff("retention", f'Keeps "{plan.concept.name}" fresh.', "It fades a day more.", loss))
     if missing := gate.locked_by(turn, domain, wanted):
         lock, cost = gate.explain_lock(turn, domain, wanted), LOCKED_TRADEOFF * len(missing)
         tradeoffs.append(_tradeoff("prerequisites", "Its prerequisites are mastered.", lock, cost))

@@ -160,9 +160,7 @@ class Conversion:
         self._emit(ev.TransferScored(at, domain.id, concept.id, transfer, row["session_id"] or ""))
 
     def _intention(self, row: Record, at: float) -> None:
-        intention = Intention(
-            at, row["domain_id"] or "", row["trigger_text"], row["action_text"], row["scheduled_for"]
-        )
+        intention = Intention(at, row["domain_id"] or "", row["trigger_text"], row["action_text"], row["scheduled_for"])
         self._emit(ev.IntentionSet(at, intention))
 
     def _history(self) -> float:
@@ -192,9 +190,7 @@ class Conversion:
             )  # fmt: skip
         if (p >= MASTERY) != replayed.mastered:
             replayed = replace(replayed, mastered=p >= MASTERY, mastery_changed_at=reviewed_at or at, stalled=0)
-        return replace(
-            replayed, p=p, card=card or (fsrs.review(None, fsrs.Rating.Good, at) if p >= MASTERY else None)
-        )
+        return replace(replayed, p=p, card=card or (fsrs.review(None, fsrs.Rating.Good, at) if p >= MASTERY else None))
 
     def _mastery(self, at: float) -> None:
         states = {clean(row["concept"]): row for row in self._tables["concept_states"]}
@@ -209,9 +205,7 @@ class Conversion:
                 for concept in domain.concepts.values()
                 if concept.name in states
             }
-            self._emit(
-                ev.ProgressSet(at, domain.id, {key: new for key, new in granted.items() if new != UNTOUCHED})
-            )
+            self._emit(ev.ProgressSet(at, domain.id, {key: new for key, new in granted.items() if new != UNTOUCHED}))
 
     def run(self) -> Arrival:
         row = self._row
@@ -219,16 +213,12 @@ class Conversion:
         self._domains()
         ended = self._history()
         self._mastery(ended)
-        self._emit(
-            *(ev.DomainArchived(ended, old["id"], True) for old in self._tables["domains"] if old["archived"])
-        )
+        self._emit(*(ev.DomainArchived(ended, old["id"], True) for old in self._tables["domains"] if old["archived"]))
         if self._orphans in self._learner.domains:
             self._emit(ev.DomainDeleted(ended, self._orphans))
         for message in self._tables["webhook_message_queue"]:
             self._notes["Left out a queued Discord message"] += message["status"] == "pending"
         origin = f"tutor-mcp:{row['id']}:{row['created_at']}"
-        account = Account(
-            row["id"], normal_email(row["email"]), self._born, row["password_hash"] or None, 0, 0, origin
-        )
+        account = Account(row["id"], normal_email(row["email"]), self._born, row["password_hash"] or None, 0, 0, origin)
         notes = [f"{note}." if count == 1 else f"{note} ({count} times)." for note, count in (+self._notes).items()]
         return Arrival(account, self._events, notes)

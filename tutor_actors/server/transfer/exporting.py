@@ -26,9 +26,7 @@ def csv_line(cells: Iterable[object]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which makes it text."""
 
     def safe(cell: object) -> object:
-        risky = isinstance(cell, str) and (
-            cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r"))
-        )
+        risky = isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r")))
         return f"'{cell}" if risky else cell
 
     line = io.StringIO()
@@ -65,8 +63,7 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         row |= {"question": words.question, "answer": words.answer}
     if isinstance(event, ev.Answered):
         row |= {
-            name: getattr(event, name)
-            for name in ("type", "hints", "seconds", "confidence", "misconception", "notes")
+            name: getattr(event, name) for name in ("type", "hints", "seconds", "confidence", "misconception", "notes")
         }
     return row
 

@@ -32,9 +32,7 @@ class Source:
 
 
 def _with_origin(account: Account) -> Account:
-    return account._replace(
-        email=normal_email(account.email), origin=account.origin or f"tutor-actors:{account.id}"
-    )
+    return account._replace(email=normal_email(account.email), origin=account.origin or f"tutor-actors:{account.id}")
 
 
 def _export(path: Path) -> Source:
@@ -70,10 +68,7 @@ def _ours(db: sqlite3.Connection) -> Source:
     arrivals = (
         Arrival(
             _with_origin(account),
-            [
-                body
-                for (body,) in db.execute("SELECT body FROM events WHERE learner = ? ORDER BY seq", (account.id,))
-            ],
+            [body for (body,) in db.execute("SELECT body FROM events WHERE learner = ? ORDER BY seq", (account.id,))],
             extras=_copies(db, "grants", "learner = ?", account.id),
         )
         for account in accounts
@@ -100,6 +95,4 @@ def open_source(path: Path, rules: Rules, now: float) -> Iterator[Source]:
             else:
                 raise Refusal(f"{path} is a SQLite database, but not {_EXPECTED}. Nothing was imported.")
     except sqlite3.Error as error:
-        raise Refusal(
-            f"{path} is damaged or cut short: {error}. Copy it again, with its server stopped."
-        ) from error
+        raise Refusal(f"{path} is damaged or cut short: {error}. Copy it again, with its server stopped.") from error

@@ -70,9 +70,7 @@ class AccountPages:
             account.id, lambda turn: (turn.learner.profile, turn.learner.mail.webhook_died_at is not None)
         )
 
-    async def _page(
-        self, request: Request, account: Account, problem: Problem | None, typed: Form | None
-    ) -> Response:
+    async def _page(self, request: Request, account: Account, problem: Problem | None, typed: Form | None) -> Response:
         profile, webhook_died = await self._profile(account)
         windows = [{"day": w.day, "start": w.start, "end": w.end} for w in profile.preferred_windows]
         shown = {name: getattr(profile, name) for name in ("language", "timezone", "do_not_disturb")}
@@ -131,9 +129,7 @@ class AccountPages:
         await self._door.sign_in(request, account.email, form["password"])
         await self._engine.accounts.set_password(account.id, await hash_password(form["new_password"]))
         self._tokens.forget()
-        return self._sessions.signed_in(
-            await self._engine.accounts.require(account.email), "/settings?done=password"
-        )
+        return self._sessions.signed_in(await self._engine.accounts.require(account.email), "/settings?done=password")
 
     async def _revoke(self, request: Request, account: Account, form: Form) -> str | Response:
         for grant in await self._tokens.grants.of_learner(account.id, self._engine.clock.now()):

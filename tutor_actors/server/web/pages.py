@@ -51,9 +51,7 @@ class Pages:
         return request.cookies.get(self._cookie_name(name), "")
 
     def set_cookie(self, response: Response, name: str, value: str, seconds: int | None = None) -> None:
-        response.set_cookie(
-            self._cookie_name(name), value, seconds, secure=self._secure, httponly=True, samesite="lax"
-        )
+        response.set_cookie(self._cookie_name(name), value, seconds, secure=self._secure, httponly=True, samesite="lax")
 
     def _cookie_name(self, name: str) -> str:
         return f"{'__Host-' if self._secure else ''}tutor_{name}"
@@ -105,9 +103,7 @@ class Pages:
 
     def failure(self, request: Request, text: str, status: int, wait_seconds: int = 0) -> Response:
         seed, context = self._context(request, "", {"text": text})
-        return self._respond(
-            self._templates.get_template("failure.html").render(context), seed, status, wait_seconds
-        )
+        return self._respond(self._templates.get_template("failure.html").render(context), seed, status, wait_seconds)
 
     def refusal(self, request: Request, error: Exception) -> Response:
         if isinstance(error, Unavailable):
