@@ -75,8 +75,10 @@ def freeze(
     options: Sequence[str], tolerance: float, rubric: Sequence[str],
 ) -> Drill:  # fmt: skip
     probe = domain.probe == concept.id
-    if not probe:
-        gate.require_unlocked(turn, domain, concept, next_tool="next_step")
+    waiting = open_drill(turn, domain)
+    if frontier(turn, domain).nodes[concept.id].locked and (not probe or (waiting and waiting.probe)):
+        testing = "grade" if waiting and waiting.probe else "placement" if placement.is_under_way(turn, domain) else ""
+        gate.require_unlocked(turn, domain, concept, next_tool=testing or "next_step")
     rung = APPLY if probe else rung_of(concept)
     if probe and check == "rubric":
         raise Refusal('check: a placement probe is marked by the server. Use "choice", "number" or "text".')

@@ -19,7 +19,7 @@ from tutor_actors.pedagogy.turn import Turn
 
 CLEAN_RUN_TO_MASTER = 5
 FAILURES_TO_REVOKE = 2
-MILESTONES = (0.85, 0.7, 0.5)
+MILESTONES = (0.7, 0.5)  # and mastery itself
 RISE = 0.025  # a smaller gain in p is no progress
 _CHALLENGE_LETTERS = {"MASTERY_CHALLENGE": "C", "FEYNMAN_PROMPT": "F", "TRANSFER_PROBE": "T"}
 
@@ -182,7 +182,7 @@ def weigh(turn: Turn, domain: Domain, concept: Concept, attempt: Attempt) -> Ans
         pace.review_run + 1 if review else 0,
         pace.debug_run + 1 if concept.id in view.misconceived else 0,
         pace.value_briefs + attempt.valued,
-        _milestone(old.p, progress.p),
+        MASTERY if progress.mastered and not old.mastered else _milestone(old.p, progress.p),
         old.p,
     )
     return Answered(

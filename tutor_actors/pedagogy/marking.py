@@ -16,7 +16,10 @@ LETTERS = "abcdefgh"
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 _LETTER = re.compile(r"(?:option |answer )?\(?([a-h])(?:\)|[).:] (.+))?")
 _GIVING_UP = {"i don't know", "i dont know", "i do not know", "don't know", "idk", "no idea", "?", "je ne sais pas"}
-_AGAIN = 'Nothing was recorded. Ask the learner again, or send "I don\'t know" if they give up.'
+_AGAIN = (
+    "Nothing was recorded. If the learner's final answer is clear, send just that part, uncorrected; if they gave "
+    'up, send "I don\'t know"; otherwise ask them again.'
+)
 
 
 class Mark(Struct, frozen=True, gc=False):

@@ -62,7 +62,7 @@ class Names(Generic[T]):
             raise Refusal(f'{where}: "{name}" could be {quoted(matches)}. Send one of them exactly.')
         close = nearest(name, self._exact)
         hint = f"Nearest: {quoted(close)}" if close else f"Known: {quoted(self._exact) or 'none yet'}"
-        raise Refusal(f'{where}: unknown concept "{name}". {hint}. Use a known name, or declare this one first.')
+        raise Refusal(f'{where}: unknown concept "{name}". {hint}. Use a name that the graph has.')
 
 
 def find_concept(domain: Domain, name: str, argument: str = "concept") -> Concept:

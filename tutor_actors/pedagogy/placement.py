@@ -17,6 +17,7 @@ from tutor_actors.model.domain import Domain, Drill, Probe
 from tutor_actors.model.events import Event, Probed, ProgressSet, Words
 from tutor_actors.model.learner import Marking, Receipt
 from tutor_actors.pedagogy.frontier import frontier
+from tutor_actors.pedagogy.sessions import SESSION_GAP
 from tutor_actors.pedagogy.turn import Turn
 
 MAX_FRUITLESS = 8  # probes in a row that place nothing
@@ -138,3 +139,10 @@ def probed(
     )  # fmt: skip
     events: list[Event] = [Probed(turn.now, drill.id, turn.day, probe, receipt, words)]
     return receipt, [*events, ProgressSet(turn.now, domain.id, placed)] if placed else events
+
+
+def is_under_way(turn: Turn, domain: Domain) -> bool:
+    """A probe was just picked or graded, and there is more to test."""
+    last_at = domain.probes[-1].at if domain.probes else 0.0
+    just_probed = last_at >= turn.learner.session.last_at and turn.now - last_at < SESSION_GAP
+    return domain.probe is not None or (just_probed and pick(turn, domain) is not None)

@@ -96,7 +96,8 @@ def _explain(error: ErrorDetails, schema: Json) -> str:
     match error["type"]:
         case "extra_forbidden":
             known = list(parent["properties"])
-            close = get_close_matches(str(path[-1])[:60].lower(), known, n=1, cutoff=0.5)
+            sent = str(path[-1])[:60].lower()
+            close = [name for name in known if sent in name.split("_")] or get_close_matches(sent, known, 1, 0.5)
             guess = f' Did you mean "{close[0]}"?' if close else ""
             return f'Unknown argument "{where}".{guess} Known: {", ".join(known)}.'
         case "missing":
@@ -104,7 +105,8 @@ def _explain(error: ErrorDetails, schema: Json) -> str:
         case "string_pattern_mismatch":
             return f"{where}: must not be empty."
         case "model_type" | "dict_type":
-            return f"{where}: should be an object."
+            keys = ", ".join(parent.get("items", {}).get("properties", ()))
+            return f"{where}: should be an object{keys and f' with {keys}'}."
     return f"{where}: {error['msg'].removeprefix('Input ').removeprefix('Value error, ')}."
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import AliasChoices, Field
+
 from tutor_actors.algorithms import bkt
 from tutor_actors.messages import say
 from tutor_actors.model.concept import Concept, Transfer
@@ -37,7 +39,7 @@ def locate(turn: Turn, domain_id: str, name: str, argument: str) -> tuple[Domain
 
 
 def _not_yet(turn: Turn, domain: Domain, concept: Concept) -> Json:
-    message = f'"{concept.name}" is not mastered yet: it needs more right answers without hints.'
+    message = f'"{concept.name}" is not mastered yet: besides the threshold, that takes a run of unaided right answers.'
     return {"threshold": MASTERY, "message": message, "next": carry_on(turn, domain)}
 
 
@@ -68,7 +70,7 @@ def check_mastery(turn: Turn, args: Mastery) -> Outcome:
 
 
 class OnConcept(Arguments):
-    concept_id: Name
+    concept_id: Name = Field(validation_alias=AliasChoices("concept_id", "concept"))
 
 
 @tool("reads")
@@ -82,8 +84,8 @@ def feynman_challenge(turn: Turn, args: OnConcept) -> Outcome:
         "concept_id": concept.name,
         "prompt_text": say(turn.learner.profile.language, "feynman.prompt", concept=concept.name),
         "instructions_for_llm": (
-            "Name the gaps in the explanation. If the learner agrees, add each with add_concepts, with this "
-            f"concept as its prerequisite. {language_note(turn)}"
+            "Name the gaps in the explanation. If the learner agrees, add each gap's label as a new concept "
+            f"that requires this one, with add_concepts. {language_note(turn)}"
         ),
         "gap_template": {
             "label": "<a short name for the gap>",

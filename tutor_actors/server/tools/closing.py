@@ -20,6 +20,7 @@ from tutor_actors.server.tools.results import clip, language_note, notices, setu
 
 KINDS = ("daily_motivation", "daily_recap", "reactivation", "reminder", "mirror_message")
 CLOCK_SLACK = 300.0  # a model's "now" is a little behind ours
+_ASK_PLAN = then("record_session_close", "Only if the learner names a time and place: send implementation_intention.")
 _NEXT_TIME = then("get_learner_context", "Not now: the session is over. Call it when the learner returns.")
 
 
@@ -74,7 +75,8 @@ def _recap(turn: Turn, domain: Domain) -> Json:
         local = datetime.fromtimestamp(soonest.due, zone(learner.profile.timezone))
         recap["next_scheduled_review"] = f"{soonest.name} ({local:%d/%m %H:%M %Z})"
     queue = then("queue_webhook_message", "Optional: write tomorrow's messages, or plain ones are sent.")
-    return {"recap_brief": recap, **notices(turn), "next": queue if learner.profile.webhook else _NEXT_TIME}
+    onward = _ASK_PLAN if ask else queue if learner.profile.webhook else _NEXT_TIME
+    return {"recap_brief": recap, **notices(turn), "next": onward}
 
 
 @tool("sets")

@@ -46,13 +46,16 @@ def _open_now(turn: Turn, domain: Domain) -> Json:
         "domain_id": domain.id,
         "available_concepts": clip(available),
         "reviews_due": len(view.due),
+        "done": bool(domain.concepts) and not view.unlearned and not view.due,
+        "next_due": time_or_none(view.next_due()),
         "active_misconceptions": clip(active, limit=10),
     }
 
 
 @tool("reads")
 def get_learner_context(turn: Turn, args: Arguments) -> Outcome:
-    """Call first in a session: the learner's domains, what can be studied now, and how it went last time."""
+    """Begins a classic session, in which you mark the answers: the learner's domains, what can be studied now,
+    and how it went last time."""
     learner, domain = turn.learner, find_domain(turn, args.domain_id)
     active, tallies, intention = learner.active_domains(), learner.tallies, learner.intention
     nodes = [node for each in active for node in frontier(turn, each).nodes.values()]

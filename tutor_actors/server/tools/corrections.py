@@ -79,6 +79,7 @@ def undo_answer(turn: Turn, args: Arguments) -> Outcome:
             "mastery": round(concept.progress.p, 4),
             "mastered": concept.progress.mastered,
             **({"rung": RUNGS[drills.rung_of(concept)]} if domain.guided else {}),
+            "message": "That question is void: set a different one.",
             "undone_failures": domain.undone_failures,
             "next": carry_on(turn, domain),
         },

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from tutor_actors.errors import Refusal
 from tutor_actors.model.domain import Domain
@@ -42,7 +42,7 @@ class Concepts(Arguments):
 
 class NewDomain(Concepts):
     name: Name
-    personal_goal: Paragraph = ""
+    personal_goal: Paragraph = Field("", validation_alias=AliasChoices("personal_goal", "goal"))
     value_framings: Framings | None = Field(None, description="What the subject is worth to this learner")
 
 

@@ -19,7 +19,7 @@ from tutor_actors.server.tools.arguments import NOT_BLANK, Arguments, Long, Name
 from tutor_actors.server.tools.guided import focus, require_topic
 from tutor_actors.server.tools.registry import Outcome, tool
 from tutor_actors.server.tools.results import clip, language_note, then
-from tutor_actors.server.tools.steps import DECOMPOSE, GRADE, shown_drill, step
+from tutor_actors.server.tools.steps import DECOMPOSE, shown_drill, step, to_grade
 
 
 def _as_text(value: Any) -> Any:
@@ -29,14 +29,16 @@ def _as_text(value: Any) -> Any:
 
 _Texted = BeforeValidator(_as_text)
 Phrase = Annotated[str, Field(max_length=500, pattern=NOT_BLANK), _Texted]
-_PROBE = then("drill", "With no lesson or hint, set one hard problem on it: choice, number or text.")
-_PLACEMENT = then("placement", "Get the next probe.")
+_PROBE = then("drill", "With no lesson or hint, set one hard, new problem: number, text, or 4 or more options.")
+_PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
 
 
 class NewDrill(TopicArguments):
     element: Name
     question: Long = Field(pattern=NOT_BLANK)
-    check: Check = Field(description="The server marks all but rubric, which the rung explain_back needs")
+    check: Check = Field(
+        description="text: an exact word or two. number: by value, in any form. rubric: you mark; needed for explain_back"
+    )
     key: Annotated[str, Field(max_length=500), _Texted] = Field("", description="The answer; for choice, its text")
     options: list[Phrase] = Field(default_factory=list, max_length=8, description="choice")
     also: list[Phrase] = Field(default_factory=list, max_length=5, description="text: other right spellings")
@@ -53,7 +55,7 @@ def drill(turn: Turn, args: NewDrill) -> Outcome:
         turn, domain, find_concept(domain, args.element, "element"), args.question, args.check, key=args.key,
         also=args.also, options=args.options, tolerance=args.tolerance, rubric=args.rubric,
     )  # fmt: skip
-    result = {"topic_id": domain.id, **shown_drill(domain, frozen), "next": GRADE}
+    result = {"topic_id": domain.id, **shown_drill(domain, frozen), "next": to_grade(frozen)}
     if frozen.replacement:
         result["message"] = "This replaces an unanswered drill on the element, so a pass counts as hinted."
     return Write([DrillOpened(turn.now, domain.id, frozen)], lambda: result)
@@ -73,6 +75,8 @@ def _graded(turn: Turn, domain: Domain, receipt: Receipt) -> Json:
     marking = receipt.marking
     assert marking is not None
     onward = step(turn, domain)
+    if marking.probe:  # a lesson now would spoil the next probe
+        onward = onward | {"element": None, "next": _PLACEMENT}
     names = (domain.concepts[key].name for key in receipt.unlocked if key in domain.concepts)
     result = {
         "correct": receipt.success,
@@ -82,16 +86,20 @@ def _graded(turn: Turn, domain: Domain, receipt: Receipt) -> Json:
         "mastered": receipt.mastered,
         "unlocked": clip(names, limit=200, budget=8_000),
         "step": onward,
-        "next": _PLACEMENT if marking.probe else onward["next"],
+        "next": onward["next"],
     }
     if receipt.success and not marking.clean:
         result["message"] = "Right, but with a hint or on a replaced drill, so it does not climb or master."
+    if not receipt.success and marking.by_server and not marking.probe:
+        result["message"] = "If your key was at fault, call undo_answer."
     if marking.accents_only:
         result["accents_only"], result["message"] = True, "Only the accents differ from the key. Say so."
     if receipt.revoked:
         result["mastery_revoked"] = True
     if marking.probe:
         result["placed"] = marking.placed
+        if marking.clean and not marking.placed:
+            result["message"] = "That is one of the two right answers needed."
     if receipt.mastered and (concept := domain.concepts.get(receipt.concept)):
         result |= {"basis": basis} if (basis := standing.basis(concept.progress)) else {}
     return result
@@ -123,7 +131,7 @@ def _find_drill(turn: Turn, drill_id: str) -> tuple[Domain, Drill]:
 @tool("sets", flow="guided")
 def grade(turn: Turn, args: Answer) -> Outcome:
     """Send the learner's answer to a drill, to be marked against the frozen key. Give feedback from the result,
-    then go on with its step."""
+    then follow next."""
     drill_id = args.drill_id.strip()
     if drill_id in turn.learner.receipts:
         return _regraded(turn, turn.learner.receipts[drill_id], args.answer)
@@ -150,7 +158,7 @@ def placement(turn: Turn, args: Arguments) -> Outcome:
         "next": _PROBE,
     }
     if waiting and waiting.probe:
-        result["open_drill"], result["next"] = shown_drill(domain, waiting), GRADE
+        result["open_drill"], result["next"] = shown_drill(domain, waiting), to_grade(waiting)
     elif concept is None:
         result["instruction"] = "Placement is over. What was not placed is studied, or tested again after a day."
         result["next"] = then("next_step", "Go on from where they were placed.") if domain.concepts else DECOMPOSE

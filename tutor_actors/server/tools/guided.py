@@ -9,7 +9,7 @@ from tutor_actors.model import events as ev
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.concept import RUNGS
 from tutor_actors.model.domain import Domain, Scheduler, Source
-from tutor_actors.pedagogy import drills, gate, notes, sessions, standing
+from tutor_actors.pedagogy import drills, gate, notes, placement, sessions, standing
 from tutor_actors.pedagogy.frontier import frontier
 from tutor_actors.pedagogy.graph import MAX_CONCEPTS, Draft, new_domain
 from tutor_actors.pedagogy.names import clean, find_concept, find_domain, fold, nearest, scope
@@ -19,7 +19,7 @@ from tutor_actors.server.tools.context import recent_answers
 from tutor_actors.server.tools.domains import Names, described
 from tutor_actors.server.tools.registry import Outcome, tool
 from tutor_actors.server.tools.results import START, clip, language_note, notices, page, then, time_or_none
-from tutor_actors.server.tools.steps import DECOMPOSE, GRADE, available, shown_drill, step
+from tutor_actors.server.tools.steps import DECOMPOSE, DONE, available, shown_drill, step, to_grade
 
 MAX_NOTE_CHARACTERS = 100_000
 MAX_SOURCES = 200
@@ -62,6 +62,15 @@ def _topics(turn: Turn) -> list[Json]:
     return clip(rows, limit=200, budget=14_000)
 
 
+def _onward(turn: Turn, domain: Domain) -> Json:
+    view = frontier(turn, domain)
+    if not domain.concepts:
+        return DECOMPOSE if domain.notes else _RESEARCH
+    if placement.is_under_way(turn, domain):
+        return then("placement", "Placement is under way. To study instead, call next_step.")
+    return _NEXT_STEP if view.unlearned or view.due or view.misconceived else DONE
+
+
 def _opened(turn: Turn, domain: Domain, args: Start, *, resumed: bool) -> Json:
     view, drill = frontier(turn, domain), drills.open_drill(turn, domain)
     trust, left_off = standing.on_trust(domain), recent_answers(turn, [domain])
@@ -73,19 +82,21 @@ def _opened(turn: Turn, domain: Domain, args: Start, *, resumed: bool) -> Json:
         "scheduler": domain.scheduler,
         "progress": {"mastered": view.mastered, "total": len(domain.concepts)},
         "due_count": len(view.due),
+        "next_due": time_or_none(view.next_due()),
         "left_off": left_off[0] if left_off else None,
         "open_drill": drill and shown_drill(domain, drill),
         "edits": clip(trust["edits"], limit=5),
         "undone_failures": trust["undone_failures"],
         "instruction": language_note(turn),
         **notices(turn),
-        "next": GRADE if drill else _NEXT_STEP if domain.concepts else DECOMPOSE if domain.notes else _RESEARCH,
+        "next": to_grade(drill) if drill else _onward(turn, domain),
     }
     if not args.topic.strip():
         result["topics"] = _topics(turn)
     others = [other.name for other in turn.learner.active_domains() if other is not domain]
     if not resumed and (similar := nearest(domain.name, others)):
         result["similar_topics"] = similar
+        result["message"] = "If the learner meant one of similar_topics, delete_domain this one and start that."
     if args.scheduler not in (None, domain.scheduler):
         result["message"] = f"The scheduler is chosen once, so this topic keeps {domain.scheduler}."
     return result
@@ -93,7 +104,7 @@ def _opened(turn: Turn, domain: Domain, args: Start, *, resumed: bool) -> Json:
 
 @tool("sets", flow="guided")
 def start(turn: Turn, args: Start) -> Outcome:
-    """Begin every guided session here. Opens a new topic, or resumes one by name; with no name, resumes the last.
+    """Begin here to tutor on any subject. Opens a new topic, or resumes one by name; with no name, resumes the last.
     Then follow each result's next."""
     named = bool(args.topic.strip()) and not args.domain_id
     domain = _known_topic(turn, args.topic) if named else find_domain(turn, args.domain_id, archived=True)
@@ -122,7 +133,7 @@ class Citation(Strict):
 
 
 class Research(TopicArguments):
-    notes: str = Field("", max_length=20_000, description="One paragraph an element, naming it")
+    notes: str = Field("", max_length=20_000, description="One paragraph an element, naming it and no later one")
     sources: list[Citation] = Field(default_factory=list, max_length=50)
     offset: Offset = 0
 

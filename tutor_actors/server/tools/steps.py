@@ -14,9 +14,14 @@ _TASKS = (
 )
 _REVIEW_TASK = "Review: with no recap, set a new problem that needs it."
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
-GRADE = then("grade", "Show the question, wait for the learner, then send their answer word for word.")
+_GRADE = then("grade", "Show the question, wait for the learner, then send their answer uncorrected.")
+_GRADE_RUBRIC = then("grade", "Show the question, wait for the learner, then send their words, with criteria_met.")
 DECOMPOSE = then("decompose", "Break the topic into small elements, each with what it requires.")
-_DONE = then("review", "Nothing is left for now. Tell the learner when to return; review lists other topics' dues.")
+DONE = then("review", "All mastered and nothing due: say when to return, and stop. Call this only for other topics.")
+
+
+def to_grade(drill: Drill) -> Json:
+    return _GRADE_RUBRIC if drill.rubric else _GRADE
 
 
 def available(view: Frontier) -> list[str]:
@@ -41,6 +46,8 @@ def shown_drill(domain: Domain, drill: Drill) -> Json:
 def _element(turn: Turn, domain: Domain, concept: Concept) -> Json:
     rung, progress = drills.rung_of(concept), concept.progress
     task = _REVIEW_TASK if progress.mastered else _TASKS[rung]
+    if progress.applied and progress.clean_run and not progress.mastered:
+        task = f"That was right, and mastery needs another pass or two. {task}"
     if progress.fail_run and not progress.mastered:
         task = f"The last answer was wrong: first explain it another way. {task}"
     element = {
@@ -68,7 +75,7 @@ def step(turn: Turn, domain: Domain, wanted: Concept | None = None) -> Json:
         "next": _DRILL,
     }
     if drill and (wanted is None or wanted.id == drill.concept):
-        result["open_drill"], result["next"] = shown_drill(domain, drill), GRADE
+        result["open_drill"], result["next"] = shown_drill(domain, drill), to_grade(drill)
         if drill.probe:
             return result
         wanted = domain.concepts[drill.concept]
@@ -78,7 +85,7 @@ def step(turn: Turn, domain: Domain, wanted: Concept | None = None) -> Json:
             return result | {"next": DECOMPOSE}
         if plan.choice.reason == "optional":
             held = then("review", "Today's 20 reviews are done. Go on only if the learner asks.")
-            return result | {"next_due": time_or_none(view.next_due()), "next": held if view.due else _DONE}
+            return result | {"next_due": time_or_none(view.next_due()), "next": held if view.due else DONE}
         wanted = plan.concept
     result["element"] = _element(turn, domain, wanted)
     if sessions.is_overloaded(turn):

@@ -200,7 +200,7 @@ def learning_negotiation(turn: Turn, args: Negotiation) -> Outcome:
     if missing := gate.locked_by(turn, domain, wanted):
         lock, cost = gate.explain_lock(turn, domain, wanted), LOCKED_TRADEOFF * len(missing)
         tradeoffs.append(_tradeoff("prerequisites", "Its prerequisites are mastered.", lock, cost))
-        result["locked_by"], result["message"] = missing, lock
+        result["locked_by"], result["message"] = missing, "To move faster, test what comes first with no lesson."
     accepted = all(tradeoff["delta"] <= MAX_TRADEOFF for tradeoff in tradeoffs)
     result |= {
         "learner_proposal": wanted.name,
