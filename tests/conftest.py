@@ -1,18 +1,27 @@
+import asyncio
 import shutil
+from functools import partial
 
 import pytest
-from hypothesis import HealthCheck, settings
+from click.testing import CliRunner
+from hypothesis import HealthCheck, Phase, settings
 
 from tests.support import data, postgres
 from tests.support.clock import FakeClock
 from tests.support.discord import mock_discord
 from tests.support.tutor import Tutor
 from tests.support.web import running_site
+from tutor_actors.cli.main import main
 from tutor_actors.config import Settings
 from tutor_actors.server.auth import passwords
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.explicit, Phase.generate],  # shrinking a run on real files takes minutes
 )
 settings.load_profile("seeded")
 
@@ -100,3 +109,18 @@ def postgres_server():
 @pytest.fixture
 async def database_url(postgres_server):
     return await postgres_server.new_database()
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command on the `tutor` fixture's file. On a thread, since a command makes its own event loop."""
+    monkeypatch.setenv("DB_PATH", str(tmp_path / "tutor.db"))
+
+    async def run(*arguments, stdin=None, status=0, **settings):
+        environment = {name: str(value) for name, value in settings.items()}
+        invoke = partial(CliRunner().invoke, input=stdin, env=environment, catch_exceptions=False)
+        result = await asyncio.to_thread(invoke, main, list(map(str, arguments)))
+        assert result.exit_code == status, result.output
+        return result.stderr if status else result.stdout
+
+    return run

@@ -178,9 +178,9 @@ class LearnerActor:
         replayed = self._state is None
         while True:
             page = await journal.tail((self.id, state.seq)) if page is None else page
-            if page is None:
+            if page is None:  # erased, or the database has gone back in time
                 self.drop()
-                raise LearnerGone
+                return await self._current()
             self._replay(state, page)
             replayed = replayed or bool(page)
             if len(page) < Store.PAGE:

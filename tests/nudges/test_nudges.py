@@ -293,3 +293,19 @@ async def test_sixty_days(nudged, discord, clock):
     assert (hours["08:00", "Today"], hours["21:00", "This evening"]) == (60, 60)
     assert discord.titles.count("Today") == 60 and discord.titles.count("Time for a review") == 4
     assert {when[4:] for when, title in timetable(discord) if title == "Today"} == {"07:00", "06:00"}
+
+
+async def test_a_reminder_queued_twice_is_sent_once(nudged, discord):
+    await connect(nudged, discord)
+    for _ in range(2):
+        assert (await queue(nudged))["queue_id"] == 2
+        await nudged.quiet()
+    assert discord.texts == ["Hello"]
+
+
+async def test_an_expired_post_does_not_stand_in_for_todays(nudged, discord):
+    await connect(nudged, discord)
+    await queue(nudged, "daily_motivation", after=23 * HOUR)
+    await nudged.restart(away=2 * DAY)
+    await nudged.quiet()
+    assert discord.titles == ["Today"] and discord.texts != ["Hello"]

@@ -241,3 +241,13 @@ async def test_the_frontier_kept_up_is_the_frontier_rebuilt(tutor, clock):
         clock.advance(dice.choice([0, 0, 0, 20 * MINUTE, 5 * HOUR, 3 * DAY, -HOUR]))
         kept, rebuilt = await tutor.engine.supervisor.ask(account.id, both)
         assert kept == rebuilt
+
+
+async def test_a_review_falling_due_does_not_change_the_activity_before_its_answer(tutor, clock):
+    await tutor.domain(flat("a", "b"))
+    await tutor.answer("a", False)
+    clock.advance(DAY - MINUTE)
+    issued = await tutor.activity()
+    clock.advance(2 * MINUTE)
+    await tutor("calibration_check", concept_id="b", predicted_mastery=3)
+    assert await tutor.activity() == issued

@@ -108,3 +108,9 @@ def test_an_unclear_choice_is_asked_for_again(answer):
 def test_notes_keep_their_headings():
     text = "Intro\r\n\r\n## Powers\r\nOne.\r\n\r\nTwo.\r\n- three\r\n# End"
     assert passages(text) == ["Intro", "## Powers\nOne.", "## Powers\nTwo.", "## Powers\n- three", "# End"]
+    nested = "## Powers\n### Example\nOne.\n\nMistakes:\n- two\n## Sums\nThree."
+    assert passages(nested) == [
+        "## Powers\n### Example\nOne.",
+        "## Powers\n### Example\nMistakes:\n- two",
+        "## Sums\nThree.",
+    ]

@@ -71,6 +71,9 @@ async def backup(file: Path, force: bool) -> None:
         raise Refusal(f"{file} exists. Add --force to replace it, or name a folder to get a dated file.")
     with backups.verified_copy(source, file) as copy:
         totals, problems = await _audit_copy(settings, copy)
+        if problems:  # it must not take the place, or the name, of a good backup
+            file = file.with_name(f"{file.name}.damaged")
+        backups.put_in_place(copy, file)
     if problems:
         raise TutorError(f"{file} was written, but the database was already damaged. {' '.join(problems[:5])}")
     echo(f"Backed up and verified {totals}: {file}")
@@ -89,6 +92,7 @@ async def restore(file: Path, force: bool) -> None:
         if problems and not force:
             raise Refusal(f"{file} is damaged. {' '.join(problems[:5])} Add --force to restore the rest anyway.")
         kept = backups.clear_the_way(target, force=force)
+        backups.put_in_place(copy, target)
     for problem in problems:
         note(problem)
     echo(f"Restored {totals} to {target}" + (f". What was there is now {kept}" if kept else ""))

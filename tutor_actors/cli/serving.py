@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -91,4 +92,9 @@ async def stdio(learner: str) -> None:
             raise Refusal(f"The account {account.email} is disabled. See `tutor-actors user enable`.")
         from tutor_actors.server.sdk import serve_stdio
 
-        await serve_stdio(engine, account.id)
+        talking, signalled = asyncio.create_task(serve_stdio(engine, account.id)), _stop_signal()
+        talking.add_done_callback(lambda _: signalled.set())
+        await signalled.wait()
+    if not talking.done():
+        os._exit(0)  # all is saved, and the SDK reads stdin on a thread that nothing can interrupt
+    talking.result()

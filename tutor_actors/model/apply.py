@@ -13,6 +13,7 @@ from tutor_actors.model.domain import FAILED, WON, Domain, Tally
 from tutor_actors.model.learner import Learner, Receipt, Recent, Undo
 from tutor_actors.model.mail import Mail
 
+# These are part of the storage format: an old journal may rely on anything that was kept. Raise them; never lower.
 KEEP_ANSWERS = 20
 KEEP_NOTE_CHARACTERS = 300
 KEEP_RECEIPTS = 100
@@ -112,9 +113,20 @@ def _domain_deleted(learner: Learner, event: ev.DomainDeleted) -> None:
         _trim(learner.deleted, KEEP_DELETED_DOMAINS)
 
 
+def _interrupt_placement(domain: Domain) -> None:
+    """A probe was picked for what it would settle, so it does not outlast the edges that it was picked on."""
+    domain.probe = None
+    if domain.drill and domain.drill.probe:
+        _abandon_drill(domain)
+    if domain.probes and domain.probes[-1].outcome == "passed":
+        domain.probes = [*domain.probes[:-1], replace(domain.probes[-1], outcome="helped")]
+
+
 @_handles
 def _graph_changed(learner: Learner, event: ev.GraphChanged) -> None:
     domain = learner.domains[event.domain]
+    if event.removed or any(new.requires != domain.concepts.get(new.id, new).requires for new in event.concepts):
+        _interrupt_placement(domain)
     for concept_id in event.removed:
         concept = domain.concepts.pop(concept_id)
         domain.dormant[concept.name] = concept
@@ -135,8 +147,6 @@ def _graph_changed(learner: Learner, event: ev.GraphChanged) -> None:
     _trim(domain.former_names, KEEP_DORMANT_CONCEPTS)
     if domain.plan not in domain.concepts:
         domain.plan = None
-    if domain.probe not in domain.concepts:
-        domain.probe = None
     domain.edits = [*domain.edits, *((event.at, report) for report in event.reports)][-KEEP_REPORTS:]
     domain.graph_version += 1
     domain.forget_derived()
@@ -380,6 +390,7 @@ def apply_to_mail(mail: Mail, event: ev.MailEvent) -> None:
             post = mail.posts.pop(event.id)
             if event.ending == "sent":
                 mail.sent[post.kind], mail.delivered_at = event.day, event.at
+                mail.delivered = mail.delivered if post.automatic else [*mail.delivered[-2:], post]
             elif not post.automatic or mail.failures or event.ending == "rejected":
                 mail.lost = [*mail.lost, (event.at, post.kind, event.ending)][-KEEP_REPORTS:]
         case ev.MailHeld():

@@ -38,6 +38,10 @@ def encode_snapshot(learner: Learner) -> bytes:
     return _header(state) + b"\n" + state
 
 
+def is_outdated(snapshot: bytes) -> bool:
+    return snapshot.startswith(tuple(b"%d " % version for version in range(1, SNAPSHOT_VERSION)))
+
+
 def decode_snapshot(body: bytes) -> Learner | None:
     """`None` if it is damaged or of another version. The journal then rebuilds it."""
     header, _, state = body.partition(b"\n")

@@ -1,6 +1,7 @@
 """A concept, and one learner's progress on it.
 
-Structs with `array_like` are stored by position: add fields at the end, with a default.
+Structs with `array_like` are stored by position: add fields at the end, with a default. Untouched progress is not
+stored, so its defaults are part of the storage format too.
 """
 
 from typing import Literal

@@ -29,6 +29,7 @@ class Mail(Struct, omit_defaults=True):
     last_post_id: int = 0
     composed: dict[str, int] = {}  # kind: the last day on which the server considered writing one
     sent: dict[str, int] = {}  # kind: the last day on which one was delivered
+    delivered: list[Post] = []  # the model's last few, so that a repeated call does not send one again
     delivered_at: float = 0.0
     held_until: float = 0.0  # a delivery is under way, or waits to be retried
     failures: int = 0  # in a row

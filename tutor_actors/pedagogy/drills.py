@@ -70,19 +70,28 @@ def _checked(draft: Drill) -> Drill:
     return replace(draft, key=matches[0], options=tuple(shuffled))
 
 
+def _terms(drill: Drill) -> Drill:
+    return replace(drill, id="", at=0.0, options=tuple(sorted(drill.options)), replacement=False)
+
+
 def freeze(
     turn: Turn, domain: Domain, concept: Concept, question: str, check: Check, *, key: str, also: Sequence[str],
     options: Sequence[str], tolerance: float, rubric: Sequence[str],
 ) -> Drill:  # fmt: skip
     probe = domain.probe == concept.id
     waiting = open_drill(turn, domain)
+    draft = Drill(
+        turn.new_id(), concept.id, turn.now, question.strip(), check, APPLY if probe else rung_of(concept), clean(key),
+        tuple(map(clean, also)), tuple(map(clean, options)), tolerance, tuple(map(clean, rubric)), False, probe,
+    )  # fmt: skip
+    if waiting and waiting.question == draft.question and _terms(waiting) == _terms(_checked(draft)):
+        return waiting  # the same call, sent twice
     if frontier(turn, domain).nodes[concept.id].locked and (not probe or (waiting and waiting.probe)):
         testing = "grade" if waiting and waiting.probe else "placement" if placement.is_under_way(turn, domain) else ""
         gate.require_unlocked(turn, domain, concept, next_tool=testing or "next_step")
-    rung = APPLY if probe else rung_of(concept)
     if probe and check == "rubric":
         raise Refusal('check: a placement probe is marked by the server. Use "choice", "number" or "text".')
-    if rung == EXPLAIN_BACK and check != "rubric":
+    if draft.rung == EXPLAIN_BACK and check != "rubric":
         raise Refusal(
             f'check: "{concept.name}" is at the rung explain_back. Ask the learner to explain it in their own '
             'words, with check "rubric" and 1 to 6 criteria.'
@@ -91,13 +100,7 @@ def freeze(
         raise Refusal("question: already used today on this element. Write a new one.")
     old = domain.drill
     unanswered_at = old.at if old and old.concept == concept.id else domain.abandoned.get(concept.id)
-    return _checked(
-        Drill(
-            turn.new_id(), concept.id, turn.now, question.strip(), check, rung, clean(key), tuple(map(clean, also)),
-            tuple(map(clean, options)), tolerance, tuple(map(clean, rubric)),
-            unanswered_at is not None and turn.now - unanswered_at < DAY, probe,
-        )
-    )  # fmt: skip
+    return replace(_checked(draft), replacement=unanswered_at is not None and turn.now - unanswered_at < DAY)
 
 
 def _activity_type(concept: Concept) -> ActivityType:

@@ -1,8 +1,7 @@
 """Making and changing prerequisite graphs. A change is checked whole, against the merged graph."""
 
 from collections.abc import Iterable, Sequence
-
-from msgspec.structs import replace
+from itertools import chain
 
 from tutor_actors.algorithms import bkt, kst
 from tutor_actors.errors import Refusal
@@ -104,7 +103,7 @@ class Draft:
             concept = self._concepts[concept_id]
             if not gone.isdisjoint(concept.requires):
                 groups = (self._concepts[need].requires if need in gone else (need,) for need in concept.requires)
-                concept.requires = tuple(dict.fromkeys(need for group in groups for need in group))
+                concept.requires = tuple(dict.fromkeys(chain.from_iterable(groups)))
         self._concepts = {key: concept for key, concept in self._concepts.items() if key not in gone}
         self._index()
 
@@ -127,16 +126,16 @@ class Draft:
         """The concepts that are locked now, and would not be."""
         old, rules = self._domain.concepts, self._turn.rules
 
-        def blocked(concept: Concept) -> bool:
-            return not all(need in old and is_met(old[need].progress, rules) for need in concept.requires)
+        def is_locked(concept: Concept) -> bool:
+            mastered = concept.id in old and old[concept.id].progress.mastered
+            return not mastered and not all(key in old and is_met(old[key].progress, rules) for key in concept.requires)
 
+        locked = {concept.id: concept.name for concept in old.values() if is_locked(concept)}
+        names = set(locked.values())  # a name can be moved out from behind its lock, too
         return [
             concept.name
             for concept in self._concepts.values()
-            if concept.id in old
-            and not old[concept.id].progress.mastered
-            and blocked(old[concept.id])
-            and not blocked(concept)
+            if (concept.id in locked or concept.name in names) and not is_locked(concept)
         ]
 
     def event(self) -> GraphChanged:
@@ -149,8 +148,10 @@ class Draft:
             reports.append(f"Unlocked by an edit, not by study: {quoted(opened)}.")
         if returned := [new.name for new in changed if new.name in dormant and self._lost_a_lock(new)]:
             reports.append(f"Remade with fewer prerequisites: {quoted(returned)}.")
-        event = GraphChanged(self._turn.now, self._domain.id, tuple(changed), tuple(removed))
-        return replace(event, reports=tuple(reports))
+        placed = [(new, old[new.id]) for new in changed if new.id in old and old[new.id].progress.placed]
+        if cut_loose := [new.name for new, before in placed if not set(before.requires) <= set(new.requires)]:
+            reports.append(f"Dropped prerequisites of what was placed by a test: {quoted(cut_loose)}.")
+        return GraphChanged(self._turn.now, self._domain.id, tuple(changed), tuple(removed), tuple(reports))
 
     def _lost_a_lock(self, new: Concept) -> bool:
         before = self._domain.dormant[new.name]

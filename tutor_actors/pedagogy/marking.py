@@ -72,8 +72,10 @@ def _mark_number(drill: Drill, answer: str) -> Mark | None:
 
 def _mark_rubric(drill: Drill, criteria_met: Sequence[bool] | None) -> Mark:
     if criteria_met is None or len(criteria_met) != len(drill.rubric):
-        criteria = "; ".join(f"{number}. {text}" for number, text in enumerate(drill.rubric, 1))
-        raise Refusal(f"criteria_met: send {len(drill.rubric)} booleans, one for each of: {criteria}")
+        raise Refusal(
+            f"criteria_met: send {len(drill.rubric)} booleans, one for each criterion of the drill. If you no longer "
+            "have its criteria, call drill with a new question."
+        )
     return Mark(all(criteria_met))
 
 

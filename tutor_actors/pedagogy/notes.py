@@ -1,66 +1,97 @@
 """Research notes. They are kept in passages, and a passage that names a locked element is withheld."""
 
 import re
+from collections.abc import Iterator
+from typing import Any
 
-from tutor_actors.model.domain import Domain
+from tutor_actors.model.domain import Domain, Source
 from tutor_actors.pedagogy.frontier import frontier
 from tutor_actors.pedagogy.names import fold
 from tutor_actors.pedagogy.turn import Turn
 
-_BREAK = re.compile(r"\n[ \t]*\n|\n(?=#+ |[-*•] |\d+[.)] )")
-_HEADING = re.compile(r"#+ .*|\*\*.*\*\*:?|.*:")
-_SEPARATORS = str.maketrans("_-", "  ")
-MAX_HEADING = 200
+MAX_HEADING, MAX_PASSAGE = 200, 2_000
+MAX_NAME_WORDS = 12  # a longer name is recognised by its beginning
+_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_HEADING = re.compile(r"(#{1,6}) .*|(\*\*).*\*\*:?|.*:")
+_WORD = re.compile(r"[^\W_\u2e80-\uffff]+|[^\s_-]")  # in scripts without spaces, each character
+_ENDS_HERE = ""
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Headings with their level, and paragraphs and list items with 0."""
+    lines: list[str] = []
+    for line in (*text.splitlines(), ""):
+        heading = _HEADING.fullmatch(line.strip()) if len(line) <= MAX_HEADING else None
+        if heading and lines and not (heading[1] or heading[2]):
+            heading = None  # a colon in the middle of a paragraph
+        if lines and (heading or not line.strip() or _ITEM.match(line)):
+            yield 0, "\n".join(lines).strip()
+            lines = []
+        if heading:
+            yield len(heading[1]) if heading[1] else 7 if heading[2] else 8, line.strip()
+        elif line.strip():
+            lines.append(line)
 
 
 def passages(text: str) -> list[str]:
-    """Paragraphs and list items. Each keeps the heading that it stood under, which may be all that names it."""
-    found, heading, bare = [], "", False
-    for block in filter(None, map(str.strip, _BREAK.split("\n".join(text.splitlines())))):
-        first, _, rest = block.partition("\n")
-        if len(first) <= MAX_HEADING and _HEADING.fullmatch(first):
-            found += [heading] if bare else []
-            heading, block = first, rest.strip()
-        bare = not block
-        if block:
-            found.append(f"{heading}\n{block}".strip())
-    return [*found, heading] if bare else found
+    """Each keeps the headings that it stood under, which may be all that names it."""
+    found: list[str] = []
+    headings: dict[int, str] = {}
+    bare = 0  # the level of a heading with nothing under it yet
+    for level, block in _blocks(text):
+        if level:
+            found += ["\n".join(headings.values())] if level <= bare else []
+            headings = {above: heading for above, heading in headings.items() if above < level} | {level: block}
+        else:
+            found.append("\n".join([*headings.values(), block]))
+        bare = level
+    return [*found, "\n".join(headings.values())] if bare else found
 
 
-def _searchable(text: str) -> str:
-    return fold(text.translate(_SEPARATORS))
+def _words(text: str) -> list[str]:
+    """Cut so that a plural matches its singular."""
+    return [word.rstrip("es") if len(word.rstrip("es")) > 2 else word for word in _WORD.findall(fold(text))]
 
 
-def _names_it(text: str, name: str) -> bool:
-    """Whether the name stands there as a word, or its plural. Scripts without spaces need no boundary."""
-    at = text.find(name)
-    while at >= 0:
-        after = text[at + len(name) : at + len(name) + 3]
-        edges = (text[at - 1 : at], (after[2:] if after.startswith("es") else after.removeprefix("s"))[:1])
-        if not any(edge.isascii() and edge.isalnum() for edge in edges):
-            return True
-        at = text.find(name, at + 1)
-    return False
-
-
-def _mentions(domain: Domain) -> list[set[int]]:
+def _mentions(domain: Domain) -> dict[str, set[int]]:
+    """The concepts that each passage and source title names."""
     derived = domain.derived
     if derived.mentions is None:
-        texts = [_searchable(passage) for passage in domain.notes]
-        whole = "\n".join(texts)
-        known = [(_searchable(name), key) for name, key in (*domain.former_names.items(), *derived.ids.items())]
-        names = [(name, key) for name, key in known if name and key in domain.concepts and name in whole]
-        derived.mentions = [{key for name, key in names if name in text and _names_it(text, name)} for text in texts]
-    mentions: list[set[int]] = derived.mentions
+        trie: dict[str, Any] = {}
+        for name, key in (*domain.former_names.items(), *derived.ids.items()):
+            node = trie
+            for word in _words(name)[:MAX_NAME_WORDS]:
+                node = node.setdefault(word, {})
+            node.setdefault(_ENDS_HERE, set()).update({key} & domain.concepts.keys())
+        derived.mentions = {}
+        for text in (*domain.notes, *(source.title for source in domain.sources)):
+            ends, partial = {}, [trie]
+            for word in _words(text):
+                partial = [trie, *(node[word] for node in partial if word in node)]
+                ends.update({id(node): node[_ENDS_HERE] for node in partial[1:] if _ENDS_HERE in node})
+            derived.mentions[text] = set().union(*ends.values())
+    mentions: dict[str, set[int]] = derived.mentions
     return mentions
 
 
-def readable(turn: Turn, domain: Domain, *, about: int | None = None) -> list[str]:
-    if not domain.notes:
-        return []
+def _is_open(turn: Turn, domain: Domain, text: str) -> bool:
     nodes = frontier(turn, domain).nodes
+    return not any(nodes[key].locked for key in _mentions(domain)[text])
+
+
+def readable(turn: Turn, domain: Domain, *, about: int | None = None) -> list[str]:
+    """In pieces of a bounded size."""
     return [
-        passage
-        for passage, named in zip(domain.notes, _mentions(domain), strict=True)
-        if (about is None or about in named) and not any(nodes[key].locked for key in named)
+        passage[start : start + MAX_PASSAGE]
+        for passage in domain.notes
+        if (about is None or about in _mentions(domain)[passage]) and _is_open(turn, domain, passage)
+        for start in range(0, len(passage), MAX_PASSAGE)
     ]
+
+
+def withheld(turn: Turn, domain: Domain) -> int:
+    return sum(not _is_open(turn, domain, passage) for passage in domain.notes)
+
+
+def open_sources(turn: Turn, domain: Domain) -> list[Source]:
+    return [source for source in domain.sources if _is_open(turn, domain, source.title)]

@@ -60,7 +60,7 @@ def queue(
     if expires is None:
         expires = windows.next_opening(turn.learner.profile, due) + USEFUL_FOR.get(kind, DAY)
     post = Post(mail.last_post_id + 1, kind, due, expires, text, priority, domain)
-    for waiting in mail.posts.values():
+    for waiting in (*mail.posts.values(), *mail.delivered):
         if replace(waiting, id=post.id) == post:
             return waiting, []
     if sum(waiting.expires > turn.now for waiting in mail.posts.values()) >= MAX_QUEUED:
@@ -121,7 +121,8 @@ class _Ring:
 
     def compose_daily(self) -> None:
         today, timezone = self.turn.day, self.profile.timezone
-        queued = {post.kind for post in self.mail.posts.values() if learner_day(post.due, timezone) <= today}
+        live = [post for post in self.mail.posts.values() if post.expires > self.now]
+        queued = {post.kind for post in live if learner_day(post.due, timezone) <= today}
         for kind, hour in SLOTS.items():
             for day in range(today, today + 9):
                 at = windows.slot(self.profile, day, hour, or_earlier=kind != "daily_recap")

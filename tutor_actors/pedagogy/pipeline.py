@@ -46,21 +46,21 @@ def plan_for(turn: Turn, domain: Domain, current: Phase, choice: Choice, fading:
 def plan(turn: Turn, domain: Domain, *, more_reviews: bool = False) -> Plan | None:
     """The next exercise, or `None` if the domain has no concepts.
 
-    It is held until something happens or a session's gap passes, so that a review falling due cannot change the
-    activity between the question and its answer.
+    Its concept is held until it is answered or a session's gap passes, so that a review falling due cannot change
+    the activity between the question and its answer.
     """
-    derived, seq = domain.derived, turn.learner.seq
+    derived, seq, attempt = domain.derived, turn.learner.seq, (domain.turn, domain.plan, turn.day)
     if derived.issued and not more_reviews:
-        held_seq, since, day, held = derived.issued
-        if held_seq == seq and day == turn.day and 0 <= turn.now - since <= sessions.SESSION_GAP:
+        held_attempt, since, held_seq, held = derived.issued
+        if held_attempt == attempt and 0 <= turn.now - since <= sessions.SESSION_GAP:
             assert isinstance(held, Plan)
             if held.choice.reason != "optional" or not frontier(turn, domain).due:
-                return held
+                return held if held_seq == seq else plan_for(turn, domain, held.phase, held.choice, fade.fade(turn))
     view, fading = frontier(turn, domain), fade.fade(turn)
     current = phase(domain, view)
     choice = choose(turn, domain, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled)
     if choice is None:
         return None
     made = plan_for(turn, domain, current, choice, fading)
-    derived.issued = (seq, turn.now, turn.day, made)
+    derived.issued = (attempt, turn.now, seq, made)
     return made

@@ -20,7 +20,8 @@ from tutor_actors.pedagogy.frontier import frontier
 from tutor_actors.pedagogy.sessions import SESSION_GAP
 from tutor_actors.pedagogy.turn import Turn
 
-MAX_FRUITLESS = 8  # probes in a row that place nothing
+# Probes in a row that place nothing. Someone who has been placed twice is no lucky beginner, and gets longer.
+MAX_FRUITLESS, MAX_FRUITLESS_ONCE_PROVEN = 8, 16
 PLACED_P = 0.9
 _RATES = (0.1, 0.5, 0.8, 0.9, 0.96, 0.99, 0.999)
 
@@ -75,9 +76,10 @@ def pick(turn: Turn, domain: Domain) -> Concept | None:
     survey = _Survey(turn, domain)
     outcomes = [probe.outcome for probe in reversed(survey.probes)]
     fruitless = outcomes.index("placed") if "placed" in outcomes else len(outcomes)
-    if (again := survey.half_passed()) is not None and fruitless < MAX_FRUITLESS:
+    limit = MAX_FRUITLESS_ONCE_PROVEN if outcomes.count("placed") >= 2 else MAX_FRUITLESS
+    if (again := survey.half_passed()) is not None and fruitless < limit:
         return domain.concepts[again]
-    if fruitless >= MAX_FRUITLESS - 1:  # a new concept would need two more
+    if fruitless >= limit - 1:  # a new concept would need two more
         return None
     posterior = survey.posterior()
 

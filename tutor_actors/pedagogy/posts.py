@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tutor_actors.algorithms import fsrs
 from tutor_actors.messages import say
-from tutor_actors.model.calendar import DAY
+from tutor_actors.model.calendar import DAY, learner_day
 from tutor_actors.model.domain import Domain
 from tutor_actors.pedagogy import alerts, metacognition, olm
 from tutor_actors.pedagogy.frontier import Node, frontier
@@ -53,14 +53,20 @@ def metacognitive(turn: Turn) -> dict[str, str]:
     """Kind: text. Only while the finding is fresh, so that an absent learner is not told it every day."""
     learner, language = turn.learner, turn.learner.profile.language
     concepts = [concept for domain in learner.active_domains() for concept in domain.concepts.values()]
-    blocked = [c.name for c in concepts if alerts.transfer_blocked(c) and turn.now - c.transfers[-1].at < DAY]
-    checked_in = bool(learner.affects) and turn.now - learner.affects[-1].at < DAY
+
+    def is_news(kind: str, at: float) -> bool:
+        told = learner.mail.sent.get(kind, 0) >= learner_day(at, learner.profile.timezone)
+        return turn.now - at < DAY and not told
+
+    blocked = [
+        c.name for c in concepts if alerts.transfer_blocked(c) and is_news("metacog_transfer", c.transfers[-1].at)
+    ]
     found = {}
-    if checked_in and metacognition.dependency_increasing(learner):
+    if metacognition.dependency_increasing(learner) and is_news("metacog_dependency", learner.affects[-1].at):
         found["metacog_dependency"] = say(language, "nudge.metacog_dependency")
-    if checked_in and metacognition.negative_affect(turn):
+    if metacognition.negative_affect(turn) and is_news("metacog_affect", learner.affects[-1].at):
         found["metacog_affect"] = say(language, "nudge.metacog_affect")
-    if learner.calibrations and turn.now - learner.calibrations[-1][0] < DAY and (line := _bias_line(turn)):
+    if (line := _bias_line(turn)) and is_news("metacog_calibration", learner.calibrations[-1][0]):
         found["metacog_calibration"] = line
     if blocked:
         found["metacog_transfer"] = say(language, "nudge.metacog_transfer", concepts=_listed(blocked))

@@ -1,7 +1,7 @@
 """Checking that every journal replays, and that each snapshot is what its journal gives."""
 
 from tutor_actors.learner_actor import SetAside
-from tutor_actors.model.codec import decode_snapshot
+from tutor_actors.model.codec import decode_snapshot, is_outdated
 from tutor_actors.model.learner import Learner
 from tutor_actors.server.history import replay
 from tutor_actors.storage.accounts import Account
@@ -18,7 +18,8 @@ async def audit(journal: Journal, account: Account) -> tuple[int, str]:
     seq, body = snapshots[0] if snapshots else (0, b"")
     if count != (last or 0) or seq > count:
         return count, f"events are missing: {count} are left of {max(last or 0, seq)}. Restore a backup"
-    saved, agrees = decode_snapshot(body) if isinstance(body, bytes) else None, not snapshots
+    body = body if isinstance(body, bytes) else b""
+    saved, agrees = decode_snapshot(body), not snapshots or is_outdated(body)
     try:
         async for _ in replay(journal, learner):
             agrees = agrees or (learner.seq == seq and learner == saved)

@@ -1,10 +1,7 @@
 """The SDK's entrance to the tools: stdio, and whatever HTTP requests the fast path hands over."""
 
-import os
-import signal
 from typing import Any
 
-import anyio
 import orjson
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
@@ -68,17 +65,5 @@ def _signed_in(ctx: Context) -> str:
 
 async def serve_stdio(engine: Engine, learner: str) -> None:
     server = make_server(engine, learner=learner)
-
-    async def stop_on_signal() -> None:
-        with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
-            await anext(signals)
-        await engine.supervisor.close()
-        await engine.store.close()
-        os._exit(0)  # the SDK reads stdin on a thread that nothing can interrupt
-
-    async with anyio.create_task_group() as group:
-        if os.name == "posix":
-            group.start_soon(stop_on_signal)
-        async with stdio_server() as (read, write):
-            await server.run(read, write, server.create_initialization_options())
-        group.cancel_scope.cancel()
+    async with stdio_server() as (read, write):
+        await server.run(read, write, server.create_initialization_options())

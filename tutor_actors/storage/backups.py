@@ -28,7 +28,7 @@ def damage(path: Path) -> list[str]:
 
 @contextmanager
 def verified_copy(source: Path, destination: Path) -> Iterator[Path]:
-    """A consistent copy beside `destination`, which takes that name only if the block ends well."""
+    """A consistent copy beside `destination`, which is gone after the block unless it was `put_in_place`."""
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".copying-") as folder:
         copy = Path(folder, "copy.db")
@@ -42,9 +42,12 @@ def verified_copy(source: Path, destination: Path) -> Iterator[Path]:
         if found := damage(copy):
             raise Refusal(f"{source} is damaged: {found[0]}. Nothing was changed.")
         yield copy
-        with copy.open("rb+") as file:
-            os.fsync(file.fileno())
-        copy.replace(destination)
+
+
+def put_in_place(copy: Path, destination: Path) -> None:
+    with copy.open("rb+") as file:
+        os.fsync(file.fileno())
+    copy.replace(destination)
 
 
 def _holds_data(path: Path) -> bool:

@@ -42,7 +42,8 @@ class Journal:
         """Raise unless the store can be read and, if the last commit failed, written again."""
         await self.store.query("SELECT 1 FROM server")
         if self._failing:
-            await self.store.execute("UPDATE server SET writer_changes = writer_changes + 1")
+            sign = "UPDATE server SET writer = $1"  # with enough bytes that a full disk cannot take them
+            await self.store.transact([(sign, ("?" * 64_000,)), (sign, ("",))])
             self._failing = False
 
     async def history(self, learner: str, *, after: int = 0) -> AsyncIterator[list[bytes]]:

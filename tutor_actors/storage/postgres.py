@@ -37,6 +37,7 @@ _SESSION = {
     "application_name": "tutor-actors",
     "idle_in_transaction_session_timeout": "5000",
     "jit": "off",
+    "synchronous_commit": "on",
     # Tables start empty and grow fast, and a plan cached for an empty table would scan a full one.
     "enable_seqscan": "off",
 }
@@ -50,7 +51,9 @@ batch AS (
     WHERE learner = ANY(ARRAY(SELECT id FROM locked))
 ),
 passed AS (
-    INSERT INTO events SELECT learner, seq, body FROM batch WHERE first ON CONFLICT DO NOTHING RETURNING learner
+    INSERT INTO events SELECT learner, seq, body FROM batch b
+    WHERE first AND (seq = 1 OR EXISTS (SELECT FROM events e WHERE e.learner = b.learner AND e.seq = b.seq - 1))
+    ON CONFLICT DO NOTHING RETURNING learner
 ),
 others AS (
     INSERT INTO events SELECT learner, seq, body FROM batch WHERE NOT first AND learner IN (SELECT * FROM passed)
@@ -72,12 +75,15 @@ JOIN events USING (learner, seq, body)
 """
 _PAGE = f"ARRAY(SELECT body FROM events WHERE learner = l.id AND seq > %s ORDER BY seq LIMIT {Store.PAGE})"
 _TAILS = f"""
-SELECT (SELECT {_PAGE % "asked.seq"} FROM learners l WHERE l.id = asked.learner)
+SELECT (SELECT {_PAGE % "asked.seq"} FROM learners l WHERE l.id = asked.learner
+    AND (asked.seq = 0 OR EXISTS (SELECT FROM events WHERE learner = l.id AND seq = asked.seq)))
 FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS asked (learner, seq, n) ORDER BY n
 """
 _LOAD = f"""
 SELECT l.id, l.created_at, s.body, {_PAGE % "coalesce(s.seq, 0)"}
-FROM learners l LEFT JOIN snapshots s ON s.learner = l.id WHERE l.id = ANY($1::text[])
+FROM learners l LEFT JOIN snapshots s ON s.learner = l.id
+    AND EXISTS (SELECT FROM events e WHERE e.learner = l.id AND e.seq = s.seq)
+WHERE l.id = ANY($1::text[])
 """
 
 

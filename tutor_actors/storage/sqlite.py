@@ -20,10 +20,12 @@ from typing import Any, Self, TypeVar
 
 import aiosqlite
 
+from tutor_actors.errors import TutorError
 from tutor_actors.storage.sqlite_file import BUSY_SECONDS, prepare
 from tutor_actors.storage.store import KEEP_ALARM, Append, Loaded, Row, Snapshot, Statement, Store, StoreUnavailable
 
 T = TypeVar("T")
+SCRUB_TRIES = 200
 _ROWS_A_STATEMENT = 64  # few enough that the statement cache holds every size
 
 
@@ -143,6 +145,7 @@ class SqliteStore(Store):
 
     async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
         sql = f"SELECT column3, {_PAGE % 'column2'} FROM (VALUES {{}}) JOIN learners ON id = column1"
+        sql += " WHERE column2 = 0 OR EXISTS (SELECT 1 FROM events WHERE learner = id AND seq = column2)"
         rows = [(learner, seq, index) for index, (learner, seq) in enumerate(after)]
         pages = dict(await self._hop(self._reader, lambda db: _run_rows(db, sql, rows)))
         return [_lines(pages[index]) if index in pages else None for index in range(len(after))]
@@ -150,7 +153,8 @@ class SqliteStore(Store):
     async def load(self, learners: Sequence[str]) -> list[Loaded | None]:
         sql = (
             f"SELECT id, created_at, CAST(s.body AS BLOB), {_PAGE % 'coalesce(s.seq, 0)'}"
-            " FROM learners LEFT JOIN snapshots s ON s.learner = id WHERE id IN (VALUES {})"
+            " FROM learners LEFT JOIN snapshots s ON s.learner = id"
+            " AND EXISTS (SELECT 1 FROM events e WHERE e.learner = id AND e.seq = s.seq) WHERE id IN (VALUES {})"
         )
         rows = await self._hop(self._reader, lambda db: _run_rows(db, sql, [(key,) for key in learners]))
         found = {key: Loaded(created_at, snapshot, _lines(page)) for key, created_at, snapshot, page in rows}
@@ -163,9 +167,24 @@ class SqliteStore(Store):
         return await self._write(lambda db: [db.execute(_dialect(sql), row).fetchall() for sql, row in statements])
 
     async def scrub(self) -> None:
-        # secure_delete zeroes the database's pages, but the write-ahead log keeps the old ones until truncated.
-        await self._hop(self._writer, lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+        """secure_delete zeroes the database's pages, but the write-ahead log keeps the old ones until truncated."""
+
+        def truncate(db: sqlite3.Connection) -> bool:
+            db.execute("PRAGMA busy_timeout = 20")  # commits queue behind this, so it must not wait for a reader
+            try:
+                return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                db.execute(f"PRAGMA busy_timeout = {int(BUSY_SECONDS * 1_000)}")
+
         self._epoch += 1
+        for _ in range(SCRUB_TRIES):
+            if await self._hop(self._writer, truncate):
+                return
+            await asyncio.sleep(0.1)
+        raise TutorError(
+            "The account is erased, but another program is reading the database, so traces remain in its -wal file "
+            "until that program and the server have both stopped."
+        )
 
     async def close(self) -> None:
         self._watcher.close()

@@ -62,7 +62,7 @@ class Store(ABC):
 
     @abstractmethod
     async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
-        """For each learner and seq, up to a page of later events; `None` if there is no such learner."""
+        """For each learner and seq, up to a page of later events; `None` if the journal does not reach that seq."""
 
     @abstractmethod
     async def load(self, learners: Sequence[str]) -> list[Loaded | None]: ...

@@ -147,8 +147,8 @@ class AgreeableModel(RuleBasedStateMachine):
     @rule(name=names, needs=st.lists(names, max_size=2))
     def edit(self, name, needs):
         locked = self.locked()
-        if result := self.call("edit_graph", prerequisites={name: needs}):
-            assert bool(result["reports"]) == bool(locked - self.locked())
+        if (result := self.call("edit_graph", prerequisites={name: needs})) and "duplicate" not in result:
+            assert any("Unlocked" in report for report in result["reports"]) == bool(locked - self.locked())
 
     @rule(name=names)
     def ask_for(self, name):
@@ -163,7 +163,8 @@ class AgreeableModel(RuleBasedStateMachine):
             "calibration_check": {"concept_id": name, "predicted_mastery": 5},
             "record_transfer_result": {"concept_id": name, "context_type": "teaching", "score": 1},
         }.items():
-            assert (result := self.call(tool, **arguments)) is None if locked else result
+            result = self.call(tool, **arguments)
+            assert (result is None) == locked
             if result and "prediction_id" in result:
                 self.call("record_calibration_result", prediction_id=result["prediction_id"], actual_score=1)
 

@@ -299,3 +299,36 @@ async def test_an_expert_tests_out_of_exercism(tutor):
     await tutor.topic(elements(data.read_json("graph-exercism-python.json")))
     assert len(await place(tutor, lambda name: True)) <= 17
     assert (await tutor("next_step"))["done"]
+
+
+async def test_an_edit_in_the_middle_of_placement_voids_the_probe(tutor):
+    await tutor.topic([{"name": "easy"}])
+    for _ in range(2):
+        await tutor("placement")
+        drill = await tutor.drill("easy", check="text", key="k")
+        if tutor.questions == 1:
+            await tutor("grade", drill_id=drill["drill_id"], answer="k")
+    await tutor("decompose", elements=ELEMENTS)
+    await tutor("edit_graph", prerequisites={"easy": ["powers"]})
+    assert "not found" in await tutor.refused("grade", drill_id=drill["drill_id"], answer="k")
+
+
+async def test_swapping_a_name_out_from_behind_its_lock_is_reported(tutor):
+    await tutor.domain()
+    assert (await tutor("edit_graph", rename={"a": "c", "c": "a"}))["reports"] == [
+        'Unlocked by an edit, not by study: "c".'
+    ]
+
+
+async def test_notes_match_whole_words_in_any_script(tutor):
+    await tutor.topic([{"name": "a"}, {"name": "for_loop", "requires": ["a"]}, {"name": "方程", "requires": ["a"]}])
+    notes = "For loops repeat.\n\n解方程很难\n\nLoopholes, for one."
+    await tutor("research", notes=notes, sources=[{"title": "The for-loop"}, {"title": "Basics"}])
+    saved = await tutor("research")
+    assert (saved["notes"], saved["sources"]) == (["Loopholes, for one."], [{"title": "Basics", "url": ""}])
+
+
+async def test_the_classic_toolset_says_why_it_cannot_teach_a_guided_topic(tutor):
+    await tutor.topic()
+    await tutor.restart(toolset="classic")
+    assert "TOOLSET=all" in await tutor.refused("get_next_activity")

@@ -21,6 +21,8 @@ Offset = Annotated[int, Field(ge=0, le=10**9, description="A result's next_offse
 
 _SHOWN_IN_SCHEMA = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems", "required")
 _ERRORS_SHOWN = 5
+_NESTED = {dict, list}
+MAX_FIELDS, MAX_ENTRIES = 50, 2_000
 
 
 class Strict(BaseModel):
@@ -110,7 +112,17 @@ def _explain(error: ErrorDetails, schema: Json) -> str:
     return f"{where}: {error['msg'].removeprefix('Input ').removeprefix('Value error, ')}."
 
 
+def _oversized(value: Any, depth: int = 3) -> bool:
+    """pydantic reads a whole mapping, and explains every entry, before it looks at its length."""
+    if type(value) is dict:
+        limit = MAX_ENTRIES if depth == 2 else MAX_FIELDS
+        return len(value) > limit or (depth > 1 and any(_oversized(item, depth - 1) for item in value.values()))
+    return type(value) is list and depth > 1 and any(_oversized(item, depth - 1) for item in value[:MAX_ENTRIES])
+
+
 def parse(model: type[A], schema: Json, arguments: Any) -> A:
+    if (len(arguments) > MAX_FIELDS or not _NESTED.isdisjoint(map(type, arguments.values()))) and _oversized(arguments):
+        raise Refusal(f"Too many keys: at most {MAX_ENTRIES} in a map of concepts, and only the known ones elsewhere.")
     validate = model.__pydantic_validator__.validate_python
     try:
         parsed: A = validate(arguments)

@@ -72,7 +72,7 @@ def get_learner_context(turn: Turn, args: Arguments) -> Outcome:
         "needs_domain_setup": domain is None,
         "concepts_count": len(nodes),
         "interactions_today": tallies[-1].answers if tallies and tallies[-1].day >= turn.day else 0,
-        "domains": clip(listed, limit=200, budget=18_000),
+        "domains": clip(listed, limit=200, budget=16_000),
         "archived_domains": clip(archived, limit=200, budget=6_000),
         "priority_concept": priority,
         "priority_retention": round(retention, 4),
@@ -83,8 +83,8 @@ def get_learner_context(turn: Turn, args: Arguments) -> Outcome:
         "recent_answers": recent_answers(turn, active),
         "last_intention": intention
         and {
-            "trigger": intention.trigger,
-            "action": intention.action,
+            "trigger": intention.trigger[:500],
+            "action": intention.action[:500],
             "scheduled_for": time_or_none(intention.scheduled_for),
         },
         **notices(turn),

@@ -135,5 +135,6 @@ def delete_domain(turn: Turn, args: Deletion) -> Outcome:
     domain = _any_domain(turn, args)
     if not args.confirm:
         raise Refusal("confirm: must be true. Ask the learner first; archive_domain only hides a domain.")
-    message = "Deleted, with its progress." if args.erase else "Deleted. A new one of this name gets its progress."
+    erased = "Deleted, with its progress. Past answers stay in the learner's export until their account is erased."
+    message = erased if args.erase else "Deleted. A new one of this name gets its progress."
     return _changed(turn, domain, [DomainDeleted(turn.now, domain.id, args.erase)], message, deleted=True)

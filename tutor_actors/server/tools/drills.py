@@ -46,7 +46,7 @@ class NewDrill(TopicArguments):
     rubric: list[Phrase] = Field(default_factory=list, max_length=6, description="rubric: what must all be there")
 
 
-@tool("once", flow="guided")
+@tool("adds", flow="guided")
 def drill(turn: Turn, args: NewDrill) -> Outcome:
     """Freeze a question and its key BEFORE the learner sees it. Then show the returned question, with the options
     lettered in the returned order, and wait."""
@@ -58,6 +58,8 @@ def drill(turn: Turn, args: NewDrill) -> Outcome:
     result = {"topic_id": domain.id, **shown_drill(domain, frozen), "next": to_grade(frozen)}
     if frozen.replacement:
         result["message"] = "This replaces an unanswered drill on the element, so a pass counts as hinted."
+    if frozen is domain.drill:
+        return result | {"duplicate": True}
     return Write([DrillOpened(turn.now, domain.id, frozen)], lambda: result)
 
 

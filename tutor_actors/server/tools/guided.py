@@ -150,8 +150,8 @@ def research(turn: Turn, args: Research) -> Outcome:
             "topic_id": domain.id,
             "brief": _BRIEF,
             "notes": rows,
-            "withheld": len(domain.notes) - len(readable),
-            "sources": clip(({"title": s.title, "url": s.url} for s in domain.sources), budget=8_000),
+            "withheld": notes.withheld(turn, domain),
+            "sources": clip(({"title": s.title, "url": s.url} for s in notes.open_sources(turn, domain)), budget=8_000),
             **more,
             "next": onward if domain.notes or domain.concepts else then("research", "Send your notes."),
         }

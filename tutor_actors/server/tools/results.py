@@ -60,6 +60,14 @@ def require_domain(turn: Turn, domain_id: str) -> Domain:
     return domain
 
 
+def require_its_tools(turn: Turn, domain: Domain) -> None:
+    if domain.guided and turn.rules.toolset == "classic":
+        raise Refusal(
+            f'"{domain.name}" is a guided topic, which needs the server to run with TOOLSET=all. Until then, send '
+            "another domain_id from get_learner_context, or call init_domain."
+        )
+
+
 def open_concept(turn: Turn, domain: Domain, name: str, argument: str = "concept") -> Concept:
     """The concept of that name, provided that the gate lets it through."""
     concept = find_concept(domain, name, argument)

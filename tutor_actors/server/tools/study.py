@@ -20,7 +20,7 @@ from tutor_actors.pedagogy.turn import Json, Turn, Write
 from tutor_actors.server.tools.activity import describe, next_activity, setup_activity
 from tutor_actors.server.tools.arguments import Arguments, Long, Name, Share, Short
 from tutor_actors.server.tools.registry import Outcome, tool
-from tutor_actors.server.tools.results import carry_on, clip, open_concept, setup_needed, then
+from tutor_actors.server.tools.results import carry_on, clip, open_concept, require_its_tools, setup_needed, then
 
 NOT_EXERCISES = ("REST", "CLOSE_SESSION", "SETUP_DOMAIN")
 MAX_TRADEOFF = 0.15
@@ -37,6 +37,7 @@ def get_next_activity(turn: Turn, args: NextActivity) -> Outcome:
     domain = find_domain(turn, args.domain_id)
     if domain is None:
         return setup_activity()
+    require_its_tools(turn, domain)
     if args.domain_id and domain is not turn.learner.default_domain():
         focus = [DomainFocused(turn.now, domain.id)]
         return Write(focus, lambda: next_activity(turn, domain, more_reviews=args.more_reviews))
@@ -143,6 +144,7 @@ def record_interaction(turn: Turn, args: Interaction) -> Outcome:
     if domain is None:
         return setup_needed()
     if domain.guided:
+        require_its_tools(turn, domain)
         raise Refusal(f'"{domain.name}" is a guided topic, and takes evidence only from drills. Call drill.')
     concept = open_concept(turn, domain, args.concept)
     if args.calibration_id:

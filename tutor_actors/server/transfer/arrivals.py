@@ -18,7 +18,7 @@ EVENTS_A_STATEMENT = 400
 
 @dataclass
 class Arrival:
-    account: Account  # its `origin` tells a second import from someone else with the same email
+    account: Account  # its `origin` (a source, then # and a count of answers) tells a second import from a namesake
     events: list[bytes]
     notes: list[str] = field(default_factory=list)  # what was repaired or left
     extras: list[Statement] = field(default_factory=list)  # rows that hold only if the account keeps its id
@@ -58,8 +58,16 @@ async def admit(
 ) -> Literal["imported", "already here", "conflict"]:
     """A new id shuts out any actor that is still hot from before an erasure. Results keep showing the old one."""
     learner, account, events = _rebuilt(arrival), arrival.account, arrival.events
+    source = (account.origin or f"tutor-actors:{account.id}").partition("#")[0]
+    account = account._replace(origin=f"{source}#{arrival.answers}")
     for key, origin in await store.query("SELECT id, origin FROM learners WHERE email = $1", account.email):
-        return "already here" if key == account.id or origin == account.origin else "conflict"
+        came_from, _, answers_then = (origin or "").partition("#")
+        if came_from == source and arrival.answers > int(answers_then) and origin != arrival.account.origin:
+            raise Refusal(
+                f"{account.email} was imported before, and has answered more in this file since. To take the newer "
+                f"history, run `tutor-actors user erase {account.email}` and import again."
+            )
+        return "already here" if key == account.id or came_from == source else "conflict"
     if not keep_id:
         imported = Imported(now, learner.id)
         apply(learner, imported)

@@ -31,8 +31,8 @@ class Source:
     whole_server: bool = False
 
 
-def _with_origin(account: Account) -> Account:
-    return account._replace(email=normal_email(account.email), origin=account.origin or f"tutor-actors:{account.id}")
+def _normal(account: Account) -> Account:
+    return account._replace(email=normal_email(account.email))
 
 
 def _export(path: Path) -> Source:
@@ -50,7 +50,7 @@ def _export(path: Path) -> Source:
     except (KeyError, TypeError, ValueError) as error:
         raise Refusal(f"{path} is a damaged export ({error!r}). Nothing was imported.") from error
     notes = [] if account.password_hash else ["It has no password: set one with `tutor-actors user password`."]
-    return Source(1, iter([Arrival(_with_origin(account), events, notes)]))
+    return Source(1, iter([Arrival(_normal(account), events, notes)]))
 
 
 def _copies(db: sqlite3.Connection, table: str, where: str = "true", *parameters: Any) -> list[Statement]:
@@ -67,7 +67,7 @@ def _ours(db: sqlite3.Connection) -> Source:
     ]
     arrivals = (
         Arrival(
-            _with_origin(account),
+            _normal(account),
             [body for (body,) in db.execute("SELECT body FROM events WHERE learner = ? ORDER BY seq", (account.id,))],
             extras=_copies(db, "grants", "learner = ?", account.id),
         )

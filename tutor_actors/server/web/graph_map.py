@@ -1,6 +1,6 @@
 """A prerequisite graph as a picture. `fast-sugiyama` chooses each concept's layer and its place in the layer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ Edge = tuple[int, int]
 
 MAX_LABELLED, MAX_LABELLED_ABREAST = 60, 7
 BOX_PITCH, DOT_PITCH = (150, 62), (20, 20)
-MAX_EDGE_SPANS = 4_000  # layers crossed by all edges together, which is what the layout's time grows with
+# The layout's time grows with the layers crossed by all edges together, and with the widest layer.
+MAX_EDGE_SPANS, MAX_LAYER = 4_000, 200
 
 
 class Layout(NamedTuple):
@@ -35,7 +36,8 @@ def _essential_edges(graph: dict[int, tuple[int, ...]]) -> list[Edge]:
             implied, direct = implied | above[need], direct | 1 << need
         above[key], depth[key] = implied | direct, 1 + max((depth[need] for need in graph[key]), default=0)
         edges += [(need, key) for need in graph[key] if not implied >> need & 1]
-    if sum(depth[key] - depth[need] for need, key in edges) <= MAX_EDGE_SPANS:
+    narrow = max(Counter(depth.values()).values()) <= MAX_LAYER
+    if narrow and sum(depth[key] - depth[need] for need, key in edges) <= MAX_EDGE_SPANS:
         return edges
     return [(max(needs, key=depth.__getitem__), key) for key, needs in graph.items() if needs]
 
