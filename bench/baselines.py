@@ -1,7 +1,6 @@
 """What a call costs with no tutor behind it: `floor`, a bare ASGI echo on our uvicorn, or `sdk`, the SDK's defaults."""
 
 import asyncio
-import gc
 import logging
 import sys
 from typing import Any
@@ -10,7 +9,7 @@ import uvloop
 from starlette.types import Receive, Scope, Send
 
 from tutor_actors.config import Settings
-from tutor_actors.server.http import HttpServer, listen
+from tutor_actors.server.http import HttpServer, calm_the_collector, listen
 
 
 async def echo(scope: Scope, receive: Receive, send: Send) -> None:
@@ -22,7 +21,7 @@ async def echo(scope: Scope, receive: Receive, send: Send) -> None:
 
 async def floor() -> None:
     async with HttpServer().running(echo, listen(Settings.load())):
-        gc.freeze()
+        calm_the_collector()
         await asyncio.Event().wait()
 
 

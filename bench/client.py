@@ -68,7 +68,9 @@ class Client:
         body = orjson.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
         connection = await self.connect()
         connection.reply = asyncio.get_running_loop().create_future()
-        connection.transport.write(b"%b%bContent-Length: %d\r\n\r\n%b" % (self._head, routing.encode(), len(body), body))
+        connection.transport.write(
+            b"%b%bContent-Length: %d\r\n\r\n%b" % (self._head, routing.encode(), len(body), body)
+        )
         try:
             status, reply = await connection.reply
         except asyncio.CancelledError:

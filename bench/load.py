@@ -55,7 +55,9 @@ async def beside_the_floor(options: argparse.Namespace) -> dict[str, Json]:
             "idle_mb": round(idle),
             "loaded_mb": round(server.megabytes()),
             "hand_overs": int(server.metric("tutor_hand_overs_total")),
-            "writes_a_commit": round(server.metric("tutor_commit_appends_total") / server.metric("tutor_commit_batches_total")),
+            "writes_a_commit": round(
+                server.metric("tutor_commit_appends_total") / server.metric("tutor_commit_batches_total")
+            ),
         }
         for contender in contenders.values():
             dismiss(contender.students)

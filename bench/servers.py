@@ -93,11 +93,15 @@ class Server(Process):
     def __init__(self, folder: Path | str, **settings: object) -> None:
         self.path = Path(folder, "tutor.db")
         defaults = {"DB_PATH": self.path, "MCP_RATE_LIMIT": 0, "METRICS": "on"}
-        super().__init__([COMMAND, "serve"], **defaults | {"DISCORD_API_URL": f"http://127.0.0.1:{free_port()}"} | settings)
+        super().__init__(
+            [COMMAND, "serve"], **defaults | {"DISCORD_API_URL": f"http://127.0.0.1:{free_port()}"} | settings
+        )
 
     def run(self, *arguments: object, stdin: str = "") -> str:
         command = [COMMAND, *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+        return subprocess.run(
+            command, env=self.environment, input=stdin, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
 
     def tokens(self, count: int, prefix: str = "learner") -> list[str]:
         return self.run("token", *(f"{prefix}{n}@example.org" for n in range(count))).split()

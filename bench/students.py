@@ -49,7 +49,9 @@ class Student:
     async def enrol_guided(self, graph: Json) -> None:
         self.domain_id = (await self.call("start", topic="Load test"))["topic_id"]
         needs = graph["prerequisites"]
-        await self.call("decompose", elements=[{"name": name, "requires": needs.get(name, [])} for name in graph["concepts"]])
+        await self.call(
+            "decompose", elements=[{"name": name, "requires": needs.get(name, [])} for name in graph["concepts"]]
+        )
 
     def answer(self, issued: Json) -> Json:
         concept = issued["activity"]["concept"]
@@ -76,7 +78,9 @@ class Student:
         rubric = element["rung"] == "explain_back"
         check = {"check": "rubric", "rubric": ["Is sound"]} if rubric else {"check": "number", "key": "42"}
         drill = await self.call("drill", element=element["name"], question=f"What is {self._questions}?", **check)
-        graded = await self.call("grade", drill_id=drill["drill_id"], answer="42" if right else "7", criteria_met=[right])
+        graded = await self.call(
+            "grade", drill_id=drill["drill_id"], answer="42" if right else "7", criteria_met=[right]
+        )
         self.issued = graded["step"]
 
     async def echo(self) -> None:

@@ -6,7 +6,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, Phase, settings
 
-from tests.support import data, postgres
+from bench import postgres
+from tests.support import data
 from tests.support.clock import FakeClock
 from tests.support.discord import mock_discord
 from tests.support.tutor import Tutor

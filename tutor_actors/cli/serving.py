@@ -1,7 +1,6 @@
 """`serve` and `stdio`. Only these import the MCP SDK, which is slow to load."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -61,12 +60,12 @@ async def serve() -> None:
     if settings.database_url:
         settings.signing_key()  # so that a missing one is reported before anything is created
     async with open_engine(settings) as engine:
-        from tutor_actors.server.http import listen, serving
+        from tutor_actors.server.http import calm_the_collector, listen, serving
 
         stop = _stop_signal()
         with listen(settings) as listener:
             async with serving(engine, listener):
-                gc.freeze()
+                calm_the_collector()
                 for warning in warnings(settings):
                     log.warning(warning)
                 url = f"{settings.origin}/mcp"

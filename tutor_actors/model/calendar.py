@@ -1,7 +1,7 @@
 """The learner's day, and times as callers read them."""
 
 from datetime import UTC, date, datetime, time
-from functools import cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
 MINUTE = 60.0
@@ -12,10 +12,15 @@ DAY_TURNS_AT = 4  # o'clock: a late evening belongs to the day that it began in
 zone = cache(ZoneInfo)
 
 
+@lru_cache(maxsize=1_024)
+def _day_of_minute(minute: float, timezone: str) -> int:
+    local = datetime.fromtimestamp(minute * MINUTE, zone(timezone))
+    return local.toordinal() - (local.hour < DAY_TURNS_AT)
+
+
 def learner_day(at: float, timezone: str) -> int:
     """The day as a date ordinal."""
-    local = datetime.fromtimestamp(at, zone(timezone))
-    return local.toordinal() - (local.hour < DAY_TURNS_AT)
+    return _day_of_minute(at // MINUTE, timezone)
 
 
 def local_time(day: int, timezone: str, *, hour: int, minute: int = 0) -> float:

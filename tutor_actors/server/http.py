@@ -1,6 +1,7 @@
 """Running the app on uvicorn."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -49,6 +50,12 @@ class HttpServer(uvicorn.Server):
         finally:
             self.should_exit = True
             await task
+
+
+def calm_the_collector() -> None:
+    """Once all is loaded. Requests leave few cycles, and the default threshold would walk each waiting one often."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
 
 
 def listen(settings: Settings) -> socket.socket:

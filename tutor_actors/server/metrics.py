@@ -1,32 +1,39 @@
 """Prometheus metrics. No label names a learner, a topic or a concept."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from itertools import accumulate
+from math import inf
 
-from prometheus_client import CollectorRegistry, Histogram, Metric, ProcessCollector, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client import CollectorRegistry, Metric, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from tutor_actors.server.engine import Engine
 
-_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, inf)
+_BOUNDS = [*(str(float(bound)) for bound in _BUCKETS[:-1]), "+Inf"]
 
 
 class Metrics(Collector):
     def __init__(self, engine: Engine) -> None:
         self._engine, self._registry = engine, CollectorRegistry()
-        calls = Histogram(
-            "tutor_call_seconds", "Tool calls on the fast path", ["tool", "outcome"], buckets=_BUCKETS,
-            registry=self._registry,
-        )  # fmt: skip
-        self._series = cache(calls.labels)
+        # Counted here, since the library's own histogram takes locks that would show in every call's cost.
+        self._calls: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0] * (len(_BUCKETS) + 1))
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
 
     def observe(self, tool: str, outcome: str, seconds: float) -> None:
-        self._series(tool, outcome).observe(seconds)
+        counts = self._calls[tool, outcome]  # one a bucket, and then the sum
+        counts[bisect_left(_BUCKETS, seconds)] += 1
+        counts[-1] += seconds
 
     def collect(self) -> Iterator[Metric]:
+        calls = HistogramMetricFamily("tutor_call_seconds", "Tool calls on the fast path", labels=["tool", "outcome"])
+        for labels, (*buckets, seconds) in self._calls.items():
+            calls.add_metric(labels, list(zip(_BOUNDS, accumulate(buckets), strict=True)), seconds)
+        yield calls
         supervisor, counts = self._engine.supervisor, self._engine.counts
         for name, meaning, total in (
             ("hand_overs", "Requests handed to the SDK", counts["hand_overs"]),

@@ -26,6 +26,14 @@ from tutor_actors.storage.store import KEEP_ALARM, Append, Loaded, Row, Snapshot
 
 T = TypeVar("T")
 SCRUB_TRIES = 200
+_WRITER_PRAGMAS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "cache_size = -16000",
+    "temp_store = MEMORY",  # or each batch's savepoint is written to a temporary file
+    "wal_autocheckpoint = 4000",  # each learner's index page is rewritten often, and is then copied back only once
+)
 _ROWS_A_STATEMENT = 64  # few enough that the statement cache holds every size
 
 
@@ -91,6 +99,7 @@ class SqliteStore(Store):
         self._watcher = sqlite3.connect(path, timeout=0, isolation_level=None)
         self._signature = secrets.token_hex(8)
         self._data_version = self._writer_changes = self._epoch = 0
+        self._loop, self._looked = asyncio.get_running_loop(), False
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -99,11 +108,19 @@ class SqliteStore(Store):
             await aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
             for _ in range(2)
         ]
-        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -16000"):
+        for pragma in _WRITER_PRAGMAS:
             await writer.execute_fetchall(f"PRAGMA {pragma}")
         return cls(writer, reader, path)
 
+    def _look_again(self) -> None:
+        self._looked = False
+
     def epoch(self) -> int:
+        """One look serves the callbacks that were already waiting on the loop: their calls began before it."""
+        if self._looked:
+            return self._epoch
+        self._looked = True
+        self._loop.call_soon(self._look_again)
         try:
             (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
             if version != self._data_version:

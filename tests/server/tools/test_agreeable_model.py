@@ -170,6 +170,7 @@ class AgreeableModel(RuleBasedStateMachine):
 
     @rule(name=names)
     def use_the_other_tools(self, name):
+        twin, self.asked = None, self.asked + 1
         for tool, arguments in {
             "archive_domain": {"domain_id": self.topic},
             "init_domain": {"name": "Greek", "concepts": [name]},
@@ -182,7 +183,9 @@ class AgreeableModel(RuleBasedStateMachine):
             "queue_webhook_message": {"kind": "reminder", "scheduled_for": "2099-01-01T00:00:00Z", "content": "c"},
             "record_session_close": {},
         }.items():
-            assert self.call(tool, **arguments)
+            assert (result := self.call(tool, **arguments))
+            twin = result["domain_id"] if tool == "init_domain" else twin
+        self.call("delete_domain", domain_id=twin, confirm=True)  # its progress must not reach the guided topic
         self.last_pass = None
 
     @rule()
