@@ -56,7 +56,7 @@ async def history(folder: str) -> dict[str, Json]:
 
 
 async def memory(folder: str) -> dict[str, Json]:
-    results, count = {}, 1_000
+    results, count, warming = {}, 2_000, 800
     for answers in (10, 100, 1_000):
         server = Server(tempfile.mkdtemp(dir=folder), HOT_MEMORY_MB=1_000)
         await seeding.study(server.path, concepts=50, answers=answers)
@@ -68,12 +68,14 @@ async def memory(folder: str) -> dict[str, Json]:
             student.client.close()
 
         with server:
-            await for_each(students[:200], visit, 20)  # SQLite's caches fill, and the code is loaded
+            await for_each(students[:warming], visit, 20)  # SQLite's caches fill, and the code is loaded
             before, estimated = server.megabytes(), server.metric("tutor_hot_bytes")
-            await for_each(students[200:], visit, 20)
+            await for_each(students[warming:], visit, 20)
             results[f"a hot learner after {answers} answers"] = {
-                "kb": round(1_000 * (server.megabytes() - before) / (count - 200)),
-                "counted_by_the_cap_kb": round((server.metric("tutor_hot_bytes") - estimated) / (count - 200) / 1_000),
+                "kb": round(1_000 * (server.megabytes() - before) / (count - warming)),
+                "counted_by_the_cap_kb": round(
+                    (server.metric("tutor_hot_bytes") - estimated) / (count - warming) / 1_000
+                ),
             }
     return results
 

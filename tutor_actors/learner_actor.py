@@ -34,7 +34,7 @@ MAX_CONFLICTS = 50
 # and waking reads at most twice its size, whatever the history.
 MIN_SNAPSHOT_GAP_BYTES = 64_000
 # The memory of a hot learner, for the supervisor's cap; bench/scale.py compares it with the real figure.
-BASE_BYTES, CONCEPT_BYTES = 25_000, 900
+BASE_BYTES, CONCEPT_BYTES, SNAPSHOT_FACTOR = 8_000, 500, 2
 _STALE = -1
 
 
@@ -160,7 +160,7 @@ class LearnerActor:
         for event in write.events:
             self._guarded(apply, state, event)
         self._unsaved_bytes += sum(map(len, bodies))
-        if type(write.events[0]) is not Answered:
+        if type(write.events[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
             self._resize()
         if alarm is not None and alarm != KEEP_ALARM:
             stage.on_alarm(alarm)
@@ -219,14 +219,15 @@ class LearnerActor:
         if state := self._state:
             domains = (*state.domains.values(), *state.deleted.values())
             concepts = sum([len(domain.concepts) + len(domain.dormant) for domain in domains])
-            size = BASE_BYTES + CONCEPT_BYTES * concepts + self._snapshot_bytes
+            stored = self._snapshot_bytes or min(self._unsaved_bytes, MIN_SNAPSHOT_GAP_BYTES // 2)
+            size = BASE_BYTES + CONCEPT_BYTES * concepts + SNAPSHOT_FACTOR * stored
         change, self.size = size - self.size, size
         if change:
             self._stage.on_resize(change)
 
-    def save(self) -> None:
-        """Write a snapshot behind. Losing it costs only a longer replay."""
-        if self._state is not None and self._unsaved_bytes:
+    def save(self, *, thrifty: bool = False) -> None:
+        """Write a snapshot behind. Losing it costs only a longer replay, so a `thrifty` save leaves a few events."""
+        if self._state is not None and self._unsaved_bytes > thrifty * self._snapshot_bytes // 4:
             body = codec.encode_snapshot(self._state)
             self._snapshot_bytes, self._unsaved_bytes = len(body), 0
             self._stage.journal.write(Snapshot(self.id, self._state.seq, body)).add_done_callback(_note_failure)

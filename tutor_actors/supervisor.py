@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 IDLE_SECONDS = 30 * 60
 LOOK_SECONDS = 30  # the longest sleep: another process may have set an earlier alarm and then died
 ALARM_LEASE_SECONDS = 60
-MAX_RINGING = 64
+MAX_RINGING = 128
+CLAIMS_AT_ONCE = 4  # each batch is a burst of work that calls wait behind
 EVICTIONS_AT_ONCE = 50
 
 
@@ -63,7 +64,7 @@ class Supervisor:
             if len(evicted) == EVICTIONS_AT_ONCE or not wanted(actor):
                 break
             if actor.task is None and actor.id != spare:
-                actor.save()
+                actor.save(thrifty=bool(spare))  # making room for another, with calls waiting
                 actor.drop()
                 evicted.append(actor.id)
         for learner_id in evicted:
@@ -90,7 +91,7 @@ class Supervisor:
                 until = min(until, await self._ring_due(ring))
             except Unavailable as error:
                 log.warning("Alarms are waiting for the database: %s", error)
-            if len(self._ringing) > MAX_RINGING // 2:
+            if len(self._ringing) >= MAX_RINGING:
                 await asyncio.wait(self._ringing, return_when=asyncio.FIRST_COMPLETED)
             elif until > self._clock.now():
                 self._sleeping_until = until
@@ -98,7 +99,7 @@ class Supervisor:
 
     async def _ring_due(self, ring: Callable[[str], Coroutine[Any, Any, None]]) -> float:
         """Returns when to look again."""
-        store, now, room = self.journal.store, self._clock.now(), MAX_RINGING - len(self._ringing)
+        store, now, room = self.journal.store, self._clock.now(), min(CLAIMS_AT_ONCE, MAX_RINGING - len(self._ringing))
         earliest = await store.next_alarm()
         if earliest is None or earliest > now:
             return earliest or math.inf

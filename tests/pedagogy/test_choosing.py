@@ -37,7 +37,7 @@ async def test_the_diagnostic_lasts_at_most_eight_answers(tutor):
 
 
 async def test_no_fifth_concept_is_opened(tutor):
-    await tutor.domain({"concepts": [*"abcdefg", "root"], "prerequisites": dict.fromkeys("abcdefg", ["root"])})
+    await tutor.domain({"concepts": [*"abcdefg", "root"], "prerequisites": {name: ["root"] for name in "abcdefg"}})
     await tutor.master("root")
     assert len({activity["concept"] for activity in await follow(tutor, 20, False)}) == 4
 

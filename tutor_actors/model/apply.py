@@ -7,16 +7,15 @@ from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
 from tutor_actors.model.calendar import DAY
-from tutor_actors.model.codec import pack_receipt
 from tutor_actors.model.concept import Concept, Misconception
-from tutor_actors.model.domain import FAILED, WON, Domain, Tally
-from tutor_actors.model.learner import Learner, Receipt, Recent, Undo
+from tutor_actors.model.domain import DAWN, FAILED, WON, Domain, Tally
+from tutor_actors.model.learner import Learner, Recent, Undo
 from tutor_actors.model.mail import Mail
+from tutor_actors.model.receipts import Receipt
 
 # These are part of the storage format: an old journal may rely on anything that was kept. Raise them; never lower.
 KEEP_ANSWERS = 20
 KEEP_NOTE_CHARACTERS = 300
-KEEP_RECEIPTS = 100
 KEEP_DAYS = 30
 KEEP_SAMPLES = 30  # of affect and calibration
 KEEP_PREDICTIONS = 50
@@ -197,11 +196,6 @@ def _note_misconception(concept: Concept, event: ev.Answered) -> None:
     concept.misconceptions = (*others, new)[-KEEP_PER_CONCEPT:]
 
 
-def _keep_receipt(learner: Learner, attempt_id: str, receipt: Receipt) -> None:
-    learner.receipts[attempt_id] = pack_receipt(receipt)
-    _trim(learner.receipts, KEEP_RECEIPTS)
-
-
 def _calibrate(learner: Learner, at: float, day: int, delta: float) -> None:
     learner.calibrations.append((at, day, delta))
     del learner.calibrations[:-KEEP_SAMPLES]
@@ -242,7 +236,9 @@ def _answered(learner: Learner, event: ev.Answered) -> None:
         event.counted, receipt.calibration_delta is not None,
     )  # fmt: skip
     if concept.progress.seen_day != session.day:
-        domain.p_at_dawn.setdefault(session.day, {})[concept.id] = concept.progress.p
+        domain.p_at_dawn[session.day] = domain.p_at_dawn.get(session.day, b"") + DAWN.pack(
+            concept.id, concept.progress.p
+        )
         _trim(domain.p_at_dawn, KEEP_DAYS)
 
     concept.progress, domain.ability, domain.pace = event.progress, event.ability, event.pace
@@ -261,7 +257,7 @@ def _answered(learner: Learner, event: ev.Answered) -> None:
     if event.misconception:
         _note_misconception(concept, event)
     if event.attempt_id:
-        _keep_receipt(learner, event.attempt_id, receipt)
+        learner.receipts[event.attempt_id] = receipt
     if receipt.calibration_delta is not None:
         _calibrate(learner, event.at, session.day, receipt.calibration_delta)
     if words:
@@ -288,8 +284,8 @@ def _answer_undone(learner: Learner, event: ev.AnswerUndone) -> None:
     undone = learner.recent.pop()
     if undo.calibrated:
         learner.calibrations = [sample for sample in learner.calibrations if sample[0] != undone.at]
-    if undo.attempt_id in learner.receipts:
-        learner.receipts[undo.attempt_id] = b""
+    if undo.attempt_id:
+        learner.receipts.void_last()
     if undo.question_digest:
         _spend_question(domain, event.day, undo.question_digest)
     _abandon_drill(domain)  # it was set for a rung that no longer holds
@@ -371,7 +367,7 @@ def _probed(learner: Learner, event: ev.Probed) -> None:
     domain.probe = learner.undo = None
     domain.probes = [*(probe for probe in domain.probes if probe.at > event.at - DAY), event.probe]
     _close_drill(domain, event.receipt, event.words, event.day)
-    _keep_receipt(learner, event.drill_id, event.receipt)
+    learner.receipts[event.drill_id] = event.receipt
 
 
 @_handles

@@ -2,10 +2,10 @@
 
 import zlib
 
-from msgspec import DecodeError, json, msgpack
+from msgspec import DecodeError, json
 
 from tutor_actors.model.events import AnyEvent, Event
-from tutor_actors.model.learner import Learner, Receipt
+from tutor_actors.model.learner import Learner
 
 EVENT_VERSION = 1
 SNAPSHOT_VERSION = 1  # raise it whenever state changes shape or meaning: old snapshots are then rebuilt
@@ -13,9 +13,6 @@ SNAPSHOT_VERSION = 1  # raise it whenever state changes shape or meaning: old sn
 _encode = json.Encoder().encode
 _decode_event = json.Decoder(tuple[int, AnyEvent]).decode
 _decode_learner = json.Decoder(Learner).decode
-
-pack_receipt = msgpack.Encoder().encode
-unpack_receipt = msgpack.Decoder(Receipt).decode
 
 
 def encode_event(event: Event) -> bytes:

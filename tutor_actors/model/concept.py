@@ -42,7 +42,7 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
     seen_day: int = 0
     days: int = 0  # distinct days with an answer
     initiated: int = 0  # answers that no nudge prompted
-    failure: Failure | None = None  # the latest
+    failure: Failure | None = None  # the latest, while it is recent
     challenges: str = ""  # a letter for each of the last 50 answers: C, F, T, or "." for any other type
     challenge_passed: bool = False
     rung: int = RECALL

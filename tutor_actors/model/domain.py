@@ -1,5 +1,6 @@
 """A domain (a topic, in the guided flow): a prerequisite graph and where the learner stands in it."""
 
+import struct
 from functools import cached_property
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from tutor_actors.model.concept import Concept
 Scheduler = Literal["fsrs", "sm2"]
 Check = Literal["choice", "number", "text", "rubric"]
 WON, FAILED = 1, 2
+DAWN = struct.Struct("<If")  # a concept, and its p before its first answer of a day
 
 
 class Pace(Struct, frozen=True, array_like=True, gc=False):
@@ -113,7 +115,7 @@ class Domain(Struct, omit_defaults=True, dict=True):
     session: int = 0  # the number of the session that `session_marks` describes
     session_marks: dict[int, int] = {}  # concept: WON | FAILED
     tallies: list[Tally] = []
-    p_at_dawn: dict[int, dict[int, float]] = {}  # day: concept: p before its first answer of that day
+    p_at_dawn: dict[int, bytes] = {}  # day: a DAWN for each concept answered; as objects, a third of a hot learner
 
     notes: list[str] = []
     sources: list[Source] = []

@@ -8,8 +8,9 @@ from msgspec import Struct
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.concept import Concept, ErrorType, Progress, Transfer
 from tutor_actors.model.domain import Drill, Pace, Probe, Scheduler, Source, Tally
-from tutor_actors.model.learner import ActivityType, Affect, Intention, Prediction, Profile, Receipt, Session
+from tutor_actors.model.learner import ActivityType, Affect, Intention, Prediction, Profile, Session
 from tutor_actors.model.mail import Ending, Post
+from tutor_actors.model.receipts import Receipt
 
 
 class Event(Struct, tag=True, tag_field="event", omit_defaults=True, gc=False):

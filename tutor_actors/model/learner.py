@@ -8,12 +8,12 @@ from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.concept import ErrorType, Misconception, Progress
 from tutor_actors.model.domain import Domain, Pace, Tally
 from tutor_actors.model.mail import Mail, Window
+from tutor_actors.model.receipts import Receipts
 
 ActivityType = Literal[
     "NEW_CONCEPT", "PRACTICE", "RECALL_EXERCISE", "DIAGNOSTIC_PROBE", "DEBUG_MISCONCEPTION", "DEBUGGING_CASE",
     "MASTERY_CHALLENGE", "FEYNMAN_PROMPT", "TRANSFER_PROBE", "REST", "CLOSE_SESSION", "SETUP_DOMAIN",
 ]  # fmt: skip
-Level = Literal["none", "moderate", "high"]
 
 
 class Profile(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -54,38 +54,6 @@ class Recent(Struct, frozen=True, array_like=True, gc=False):
     confidence: float | None
     error_type: ErrorType
     notes: str
-
-
-class Receipt(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """What a caller was told of an answer, kept to tell a repeat of the call the same."""
-
-    domain: str
-    concept: int
-    success: bool
-    mastered: bool
-    p: float
-    predicted: float
-    review_in_hours: float
-    engagement: Literal["positive", "stable", "declining"] = "stable"
-    fatigue: Level = "none"
-    frustration: Level = "none"
-    unlocked: tuple[int, ...] = ()
-    revoked: bool = False
-    calibration_delta: float | None = None
-    marking: "Marking | None" = None
-
-
-class Marking(Struct, frozen=True, array_like=True, gc=False):
-    """The part of a receipt that only drills have."""
-
-    answer_digest: int
-    key: str
-    rung: int
-    clean: bool
-    by_server: bool
-    accents_only: bool = False
-    probe: bool = False
-    placed: int = 0
 
 
 class Undo(Struct, frozen=True, array_like=True, gc=False):
@@ -149,7 +117,7 @@ class Learner(Struct, omit_defaults=True):
     closed_at: float = 0.0
     recent: list[Recent] = []
     tallies: list[Tally] = []
-    receipts: dict[str, bytes] = {}  # packed: as objects they would be a third of a hot learner. Empty if undone
+    receipts: Receipts = field(default_factory=Receipts)
     undo: Undo | None = None
     affects: list[Affect] = []
     predictions: dict[str, Prediction] = {}

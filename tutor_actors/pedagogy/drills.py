@@ -12,7 +12,8 @@ from tutor_actors.model.calendar import DAY
 from tutor_actors.model.concept import APPLY, EXPLAIN_BACK, Concept
 from tutor_actors.model.domain import Check, Domain, Drill
 from tutor_actors.model.events import Event, Words
-from tutor_actors.model.learner import ActivityType, Marking, Receipt
+from tutor_actors.model.learner import ActivityType
+from tutor_actors.model.receipts import Marking, Receipt
 from tutor_actors.pedagogy import gate, marking, placement
 from tutor_actors.pedagogy.evidence import Attempt, weigh
 from tutor_actors.pedagogy.frontier import frontier

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 
 from tutor_actors.algorithms import bkt, fsrs, prediction, sm2
 from tutor_actors.algorithms.fsrs import Rating
-from tutor_actors.model.calendar import HOUR
+from tutor_actors.model.calendar import DAY, HOUR
 from tutor_actors.model.concept import APPLY, RECALL, Concept, ErrorType, Failure, Progress
 from tutor_actors.model.domain import Domain, Pace, Tally
 from tutor_actors.model.events import Answered
-from tutor_actors.model.learner import ActivityType, Receipt, Recent, Session
+from tutor_actors.model.learner import ActivityType, Recent, Session
+from tutor_actors.model.receipts import Receipt
 from tutor_actors.pedagogy import gate, misconceptions, sessions
 from tutor_actors.pedagogy.frontier import frontier, is_met
 from tutor_actors.pedagogy.phase import diagnostic_goes_on
@@ -97,6 +98,7 @@ def _progress(
     rose = mastered or revoked or p >= old.best_p + RISE
     card, sm2_card = _cards(domain, old, attempt, now, day)
     challenges = old.challenges + _CHALLENGE_LETTERS.get(attempt.type, ".")
+    recent_failure = old.failure if old.failure and now - old.failure.at <= 2 * DAY else None
     progress = Progress(
         p=p,
         skill=skill,
@@ -114,7 +116,9 @@ def _progress(
         seen_day=day,
         days=old.days + (old.seen_day != day),
         initiated=old.initiated + initiated,
-        failure=old.failure if success else Failure(now, day, attempt.hints, attempt.error_type, attempt.misconception),
+        failure=recent_failure
+        if success
+        else Failure(now, day, attempt.hints, attempt.error_type, attempt.misconception),
         challenges=challenges[-50:].lstrip("."),
         challenge_passed=mastered and (old.challenge_passed or (success and attempt.type == "MASTERY_CHALLENGE")),
         rung=rung,
@@ -165,9 +169,9 @@ def weigh(turn: Turn, domain: Domain, concept: Concept, attempt: Attempt) -> Ans
         concept.id,
         success,
         progress.mastered,
-        progress.p,
-        prediction.predict(learner=domain.ability, concept=old.skill),
-        max(0.0, (progress.due or now) - now) / HOUR,
+        round(progress.p, 4),
+        round(prediction.predict(learner=domain.ability, concept=old.skill), 4),
+        round(max(0.0, (progress.due or now) - now) / HOUR, 2),
         sessions.engagement(success, attempt.confidence),
         sessions.fatigue(latest),
         sessions.frustration(latest),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tutor_actors.algorithms import fsrs
 from tutor_actors.model.calendar import DAY, iso_time
 from tutor_actors.model.concept import Progress
-from tutor_actors.model.domain import Domain
+from tutor_actors.model.domain import DAWN, Domain
 from tutor_actors.pedagogy import alerts, metacognition, sessions
 from tutor_actors.pedagogy.frontier import frontier, is_met
 from tutor_actors.pedagogy.rules import FADING
@@ -94,7 +94,7 @@ def narrative(turn: Turn, domain: Domain) -> Json | None:
     earliest: dict[int, float] = {}
     for day, values in reversed(domain.p_at_dawn.items()):
         if day > turn.day - 30:
-            earliest.update(values)
+            earliest.update(DAWN.iter_unpack(values))
     gains = sorted(
         (
             (concept.progress.p - was, concept.name, concept.progress.p, was)

@@ -15,7 +15,7 @@ from tutor_actors.model.calendar import DAY
 from tutor_actors.model.concept import APPLY, Concept, Progress
 from tutor_actors.model.domain import Domain, Drill, Probe
 from tutor_actors.model.events import Event, Probed, ProgressSet, Words
-from tutor_actors.model.learner import Marking, Receipt
+from tutor_actors.model.receipts import Marking, Receipt
 from tutor_actors.pedagogy.frontier import frontier
 from tutor_actors.pedagogy.sessions import SESSION_GAP
 from tutor_actors.pedagogy.turn import Turn

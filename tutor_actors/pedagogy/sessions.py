@@ -5,7 +5,8 @@ from typing import Literal
 
 from tutor_actors.model.calendar import HOUR, MINUTE
 from tutor_actors.model.domain import Domain
-from tutor_actors.model.learner import Level, Recent, Session
+from tutor_actors.model.learner import Recent, Session
+from tutor_actors.model.receipts import Level
 from tutor_actors.pedagogy.turn import Turn
 
 SESSION_GAP = 2 * HOUR

@@ -11,9 +11,10 @@ from tutor_actors.model.learner import Learner
 from tutor_actors.storage.journal import Journal
 
 EVENTS_A_SLICE = 50  # about a millisecond
+BESIDE_CALLS = 0.001  # a loop that never rests keeps the GIL from the thread that commits
 
 
-async def replay(journal: Journal, learner: Learner) -> AsyncIterator[Event]:
+async def replay(journal: Journal, learner: Learner, *, rest_seconds: float = 0) -> AsyncIterator[Event]:
     """Brings a new `learner` up to date, yielding each event just before it is applied."""
     async for page in journal.history(learner.id):
         for body in page:
@@ -27,4 +28,4 @@ async def replay(journal: Journal, learner: Learner) -> AsyncIterator[Event]:
             except Exception as error:
                 raise SetAside from error
             if learner.seq % EVENTS_A_SLICE == 0:
-                await asyncio.sleep(0)
+                await asyncio.sleep(rest_seconds)

@@ -30,7 +30,7 @@ _WRITER_PRAGMAS = (
     "synchronous = FULL",
     "foreign_keys = ON",
     "secure_delete = ON",
-    "cache_size = -16000",
+    "cache_size = -8000",
     "temp_store = MEMORY",  # or each batch's savepoint is written to a temporary file
     "wal_autocheckpoint = 4000",  # each learner's index page is rewritten often, and is then copied back only once
 )

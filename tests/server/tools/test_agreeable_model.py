@@ -183,7 +183,8 @@ class AgreeableModel(RuleBasedStateMachine):
             "queue_webhook_message": {"kind": "reminder", "scheduled_for": "2099-01-01T00:00:00Z", "content": "c"},
             "record_session_close": {},
         }.items():
-            assert (result := self.call(tool, **arguments))
+            result = self.call(tool, **arguments)
+            assert result
             twin = result["domain_id"] if tool == "init_domain" else twin
         self.call("delete_domain", domain_id=twin, confirm=True)  # its progress must not reach the guided topic
         self.last_pass = None

@@ -189,7 +189,7 @@ async def test_no_result_is_too_long_and_paging_reaches_every_row(tutor, clock):
     for n in range(199):
         await tutor.domain(flat(names[n]), name=names[n], personal_goal="g" * 2_000)
     await tutor("update_learner_profile", objective="o" * 4_096)
-    await tutor.domain({"concepts": names, "prerequisites": {name: names[:1] for name in names[1:]}})
+    await tutor.domain({"concepts": names, "prerequisites": dict.fromkeys(names[1:], names[:1])})
     assert "at most 200 domains" in await tutor.refused("init_domain", name="more", concepts=["x"])
     results = [await tutor.master(names[0]), await tutor("set_goal_relevance", relevance={names[0]: 1})]
     for name in names[1:250]:
@@ -211,3 +211,14 @@ async def test_no_result_is_too_long_and_paging_reaches_every_row(tutor, clock):
         rows += sum(len(domain["concepts"]) for domain in more["domains"])
     assert rows == 2_199
     assert max(len(orjson.dumps(result)) for result in results) < 60_000  # three bytes to a token, at worst
+
+
+async def test_any_string_is_an_attempt_id_and_the_last_hundred_are_remembered(tutor):
+    await tutor.domain()
+    ids = ["1", '1"\t[\n"2', *map(str, range(2, 101))]
+    assert not [key for key in ids if "duplicate" in await tutor.answer("a", attempt_id=key)]
+    assert ["duplicate" in await tutor.answer("a", attempt_id=key) for key in (ids[1], ids[-1], ids[0])] == [
+        True,
+        True,
+        False,
+    ]

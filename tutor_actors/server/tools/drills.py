@@ -5,11 +5,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from tutor_actors.errors import Refusal
-from tutor_actors.model.codec import unpack_receipt
 from tutor_actors.model.concept import APPLY, RUNGS
 from tutor_actors.model.domain import Check, Domain, Drill
 from tutor_actors.model.events import DrillOpened, ProbePicked
-from tutor_actors.model.learner import Receipt
+from tutor_actors.model.receipts import Receipt
 from tutor_actors.pedagogy import drills, standing
 from tutor_actors.pedagogy.frontier import frontier
 from tutor_actors.pedagogy.names import find_concept, find_domain
@@ -107,10 +106,9 @@ def _graded(turn: Turn, domain: Domain, receipt: Receipt) -> Json:
     return result
 
 
-def _regraded(turn: Turn, packed: bytes, answer: str) -> Json:
-    if not packed:
+def _regraded(turn: Turn, receipt: Receipt | None, answer: str) -> Json:
+    if receipt is None:
         raise Refusal("drill_id: that answer was undone, and its drill is void. Call drill with a new question.")
-    receipt = unpack_receipt(packed)
     if receipt.marking is None or receipt.marking.answer_digest != drills.digest(answer):
         raise Refusal(
             "drill_id: already graded with another answer, and the first stands. Call next_step; "

@@ -6,11 +6,11 @@ from pydantic import Field
 
 from tutor_actors.algorithms import fsrs
 from tutor_actors.errors import Refusal
-from tutor_actors.model.codec import unpack_receipt
 from tutor_actors.model.concept import Concept
 from tutor_actors.model.domain import Domain
 from tutor_actors.model.events import DomainFocused, PlanAccepted
-from tutor_actors.model.learner import ActivityType, Receipt
+from tutor_actors.model.learner import ActivityType
+from tutor_actors.model.receipts import Receipt
 from tutor_actors.pedagogy import gate, metacognition, pipeline
 from tutor_actors.pedagogy.evidence import Attempt, weigh
 from tutor_actors.pedagogy.frontier import frontier
@@ -65,11 +65,11 @@ class Interaction(Arguments):
 def _recorded(turn: Turn, domain: Domain, receipt: Receipt, *, want_next: bool) -> Json:
     result: Json = {
         "updated": True,
-        "new_mastery": round(receipt.p, 4),
-        "predicted_success": round(receipt.predicted, 4),
+        "new_mastery": receipt.p,
+        "predicted_success": receipt.predicted,
         "mastered": receipt.mastered,
         "unlocked": [],
-        "next_review_in_hours": round(receipt.review_in_hours, 2),
+        "next_review_in_hours": receipt.review_in_hours,
         "engagement_signal": receipt.engagement,
         "fatigue_signal": receipt.fatigue,
         "frustration_signal": receipt.frustration,
@@ -89,10 +89,9 @@ def _recorded(turn: Turn, domain: Domain, receipt: Receipt, *, want_next: bool) 
     return result
 
 
-def _repeat(turn: Turn, args: Interaction, packed: bytes) -> Json:
-    if not packed:
+def _repeat(turn: Turn, args: Interaction, receipt: Receipt | None) -> Json:
+    if receipt is None:
         raise Refusal("attempt_id: that answer was undone. Call get_next_activity for a new exercise and id.")
-    receipt = unpack_receipt(packed)
     domain = find_domain(turn, args.domain_id or receipt.domain)
     assert domain is not None
     sent = (domain.id, find_concept(domain, args.concept).id, args.success)
@@ -153,8 +152,8 @@ def record_interaction(turn: Turn, args: Interaction) -> Outcome:
             raise Refusal("calibration_id: not found for this concept. Send calibration_check's id, or omit it.")
     if args.activity_type in NOT_EXERCISES:
         progress = concept.progress
-        hours = max(0.0, (progress.due or 0) - turn.now) / 3_600
-        receipt = Receipt(domain.id, concept.id, args.success, progress.mastered, progress.p, 0.0, hours)
+        hours = round(max(0.0, (progress.due or 0) - turn.now) / 3_600, 2)
+        receipt = Receipt(domain.id, concept.id, args.success, progress.mastered, round(progress.p, 4), 0.0, hours)
         result = _recorded(turn, domain, receipt, want_next=args.want_next)
         del result["predicted_success"]
         return result | {"updated": False, "message": f"{args.activity_type} is no exercise: nothing was recorded."}

@@ -9,7 +9,7 @@ import orjson
 from tutor_actors.model import events as ev
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.learner import Learner
-from tutor_actors.server.history import replay
+from tutor_actors.server.history import BESIDE_CALLS, replay
 from tutor_actors.storage.accounts import Account
 from tutor_actors.storage.journal import Journal
 
@@ -71,7 +71,7 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
 async def answers_csv(journal: Journal, account: Account) -> AsyncIterator[bytes]:
     learner, lines = Learner(account.id, account.created_at), [BOM + csv_line(COLUMNS)]
     last: dict[str, object] | None = None  # held back, since it may yet be undone
-    async for event in replay(journal, learner):
+    async for event in replay(journal, learner, rest_seconds=BESIDE_CALLS):
         if isinstance(event, ev.Answered | ev.Probed):
             lines += [csv_line(last.values())] if last else []
             last = _row(learner, event)

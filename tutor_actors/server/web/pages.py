@@ -18,6 +18,7 @@ from tutor_actors.config import Settings
 from tutor_actors.errors import Unavailable
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for, say
 from tutor_actors.server.auth.tokens import Tokens
+from tutor_actors.server.history import BESIDE_CALLS
 
 PIECES_A_SLICE = 1_000  # of a template's output: about a millisecond
 
@@ -89,7 +90,7 @@ class Pages:
         for piece in self._templates.get_template(template).generate(context):
             pieces.append(piece)
             if len(pieces) % PIECES_A_SLICE == 0:
-                await asyncio.sleep(0)
+                await asyncio.sleep(BESIDE_CALLS)
         return self._respond("".join(pieces), seed, 200)
 
     def door(self, request: Request, action: str, other: str, *, creating: bool, **values: Any) -> Response:

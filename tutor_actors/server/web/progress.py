@@ -15,7 +15,7 @@ from tutor_actors.pedagogy import metacognition, misconceptions, sessions, stand
 from tutor_actors.pedagogy.frontier import Frontier, Node, frontier
 from tutor_actors.pedagogy.turn import Json, Turn
 from tutor_actors.server.engine import Engine
-from tutor_actors.server.history import replay
+from tutor_actors.server.history import BESIDE_CALLS, replay
 from tutor_actors.server.web.graph_map import lay_out
 from tutor_actors.server.web.pages import Pages
 from tutor_actors.server.web.sessions import Sessions
@@ -36,7 +36,7 @@ async def _history(engine: Engine, learner: Learner) -> dict[str, Series]:
             series[domain.id][day] = sum([concept.progress.mastered for concept in domain.concepts.values()])
 
     current = 0
-    async for event in replay(engine.supervisor.journal, learner):
+    async for event in replay(engine.supervisor.journal, learner, rest_seconds=BESIDE_CALLS):
         if (day := learner_day(event.at, learner.profile.timezone)) > current:
             close(current)
             current = day
