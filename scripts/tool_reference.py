@@ -1,0 +1,74 @@
+"""Writes docs/tools.md from the tool registry. With --check, fails if that file is out of date."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tutor_actors.server.tools.registry import TOOLS, Tool
+
+PATH = Path(__file__).parents[1] / "docs" / "tools.md"
+GROUPS = {"guided": "Guided", "classic": "Classic", "both": "In every toolset"}
+INTRODUCTION = """\
+# Tools
+
+Generated from the registry by `scripts/tool_reference.py`.
+
+- A result is one JSON object, sent as `structuredContent` and as text. Its `next` names the tool to call next.
+- A refusal is an `isError` result that says how to fix the call. It changes nothing.
+- Every tool takes `domain_id` or its synonym `topic_id`. The default is the domain that was last used.
+- Concept names match exactly, or else ignoring case and spacing if just one fits.
+- A list is paged at 200 rows, or sooner if they are long: send a result's `next_offset` as `offset`.
+- Nulls and empty strings count as omitted, and JSON inside a string is decoded once.
+- A write sent twice in a row within a minute returns the first result, with `duplicate: true`. One process remembers
+  that. `attempt_id` and `drill_id` do the same for the last 100 answers, across restarts and nodes. Without an
+  `attempt_id`, every `record_interaction` counts.
+- Limits: a request of 2 MiB and 32 levels; 200 domains a learner, 2,000 concepts a domain and 50 prerequisites a
+  concept; 100,000 characters of notes and 200 sources a topic; 50 queued messages.
+
+Arguments in **bold** are required.
+"""
+
+
+def rows(shown: dict[str, Any], full: dict[str, Any], definitions: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, schema in shown["properties"].items():
+        if name in ("domain_id", "topic_id") and name not in shown.get("required", ()):
+            continue
+        whole = full["properties"][name]
+        whole = whole.get("anyOf", [whole])[0]
+        notes = [schema.get("description", ""), ", ".join(f"`{word}`" for word in schema.get("enum", ()))]
+        if "maximum" in schema and name not in ("offset", "priority"):
+            notes.append(f"{schema['minimum']} to {schema['maximum']:,}")
+        notes += [
+            f"At most {whole[key]:,}{unit}"
+            for key, unit in (("maxLength", " characters"), ("maxItems", ""))
+            if key in whole
+        ]
+        label = f"**`{prefix}{name}`**" if name in shown.get("required", ()) else f"`{prefix}{name}`"
+        yield f"| {label} | {schema['type']} | {'. '.join(filter(None, notes)).replace('<', '&lt;')} |"
+        if reference := whole.get("items", whole).get("$ref"):
+            inner = definitions[reference.rpartition("/")[2]]
+            yield from rows(
+                schema.get("items", schema), inner, definitions, f"{name}{'[]' if 'items' in schema else ''}."
+            )
+
+
+def section(tool: Tool) -> str:
+    full = tool.arguments.model_json_schema()
+    table = list(rows(tool.schema, full, full.get("$defs", {})))
+    heading = [f"### `{tool.name}`", "", tool.description + (" Read-only." if tool.effect == "reads" else "")]
+    return "\n".join([*heading, *(["", "| Argument | Type | |", "|---|---|---|", *table] if table else []), ""])
+
+
+def reference() -> str:
+    parts = [INTRODUCTION]
+    for flow, title in GROUPS.items():
+        parts += [f"## {title}\n", *(section(tool) for tool in TOOLS.values() if tool.flow == flow)]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    if "--check" not in sys.argv:
+        PATH.write_text(reference(), "utf-8")
+    elif PATH.read_text("utf-8") != reference():
+        sys.exit("docs/tools.md is out of date. Run: .venv/bin/python scripts/tool_reference.py")

@@ -1,0 +1,76 @@
+"""Run by `scripts/conformance`. The suite cannot sign in, so it goes through a loopback proxy that adds a token."""
+
+import asyncio
+import os
+import socket
+import sys
+import tempfile
+
+import httpx2
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bench.servers import Server
+from tutor_actors.server.http import HttpServer
+
+SUITE, INSPECTOR = "@modelcontextprotocol/conformance@0.2.0-alpha.12", "@modelcontextprotocol/inspector@2.12.0"
+SCENARIOS = {
+    "2025-11-25": ("server-initialize", "ping", "tools-list", "dns-rebinding-protection"),
+    "2026-07-28": ("tools-list", "dns-rebinding-protection", "http-header-validation"),
+}
+INSPECTIONS = {
+    "tools/list": (["--strict"], "record_interaction"),
+    "tools/call": (["--tool-name", "start", "--tool-args-json", '{"topic": "Sums"}'], "topic_id"),
+}
+
+
+def proxy(http, url, token):
+    async def forward(scope, receive, send):
+        request = Request(scope, receive)
+        headers = [(name, value.strip()) for name, value in scope["headers"] if name != b"transfer-encoding"]
+        headers.append((b"authorization", f"Bearer {token}".encode()))
+        reply = await http.send(httpx2.Request(request.method, url, headers=headers, content=await request.body()))
+        await Response(reply.content, reply.status_code, reply.headers)(scope, receive, send)
+
+    return forward
+
+
+async def passes(label, folder, *arguments, expected=""):
+    environment = os.environ | {"MCP_STORAGE_DIR": folder}
+    pipes = {
+        "stdin": asyncio.subprocess.DEVNULL,
+        "stdout": asyncio.subprocess.PIPE,
+        "stderr": asyncio.subprocess.STDOUT,
+    }
+    child = await asyncio.create_subprocess_exec("npx", "-y", *arguments, cwd=folder, env=environment, **pipes)
+    output = (await child.communicate())[0].decode()
+    passed = child.returncode == 0 and expected in output
+    print(f"pass  {label}" if passed else f"FAIL  {label}\n{output}", flush=True)
+    return passed
+
+
+async def main(folder):
+    results = []
+    with Server(folder) as server, socket.create_server(("127.0.0.1", 0)) as listener:
+        (token,), proxied = server.tokens(1), f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        async with (
+            httpx2.AsyncClient(trust_env=False) as http,
+            HttpServer().running(proxy(http, server.url, token), listener),
+        ):
+            for version, scenarios in SCENARIOS.items():
+                for scenario in scenarios:
+                    options = ["--url", proxied, "--scenario", scenario, "--spec-version", version]
+                    results.append(
+                        await passes(f"{version} {scenario}", folder, SUITE, "server", *options, expected=" 0 failed")
+                    )
+        for era in ("legacy", "modern"):
+            for method, (more, expected) in INSPECTIONS.items():
+                options = ["--header", f"Authorization: Bearer {token}", "--stored-auth-only", "--protocol-era", era]
+                arguments = [INSPECTOR, "--cli", server.url, *options, "--method", method, *more]
+                results.append(await passes(f"Inspector, {era} {method}", folder, *arguments, expected=expected))
+    return all(results)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(not asyncio.run(main(scratch)))
