@@ -57,9 +57,9 @@ async def history(folder: str) -> dict[str, Json]:
 
 async def memory(folder: str) -> dict[str, Json]:
     results, count, warming = {}, 2_000, 800
-    for answers in (10, 100, 1_000):
+    for answers, a_day in ((100, 25), (300, 300), (1_000, 25)):
         server = Server(tempfile.mkdtemp(dir=folder), HOT_MEMORY_MB=1_000)
-        await seeding.study(server.path, concepts=50, answers=answers)
+        await seeding.study(server.path, concepts=50, answers=answers, a_day=a_day)
         seeding.copy(server.path, count)
         students = cohort(server.url, server.tokens(count))
 
@@ -71,7 +71,7 @@ async def memory(folder: str) -> dict[str, Json]:
             await for_each(students[:warming], visit, 20)  # SQLite's caches fill, and the code is loaded
             before, estimated = server.megabytes(), server.metric("tutor_hot_bytes")
             await for_each(students[warming:], visit, 20)
-            results[f"a hot learner after {answers} answers"] = {
+            results[f"a hot learner after {answers} answers, {a_day} a day"] = {
                 "kb": round(1_000 * (server.megabytes() - before) / (count - warming)),
                 "counted_by_the_cap_kb": round(
                     (server.metric("tutor_hot_bytes") - estimated) / (count - warming) / 1_000

@@ -118,6 +118,7 @@ async def test_assign(cli, tutor, tmp_path, encoding):
         ('{"concepts": ["a", "b"], "prerequisites": {"b": ["a"], "b": []}}', [ANA], "given twice"),
         ('{"concepts": ["a"], "prerequisite": {}}', [ANA], 'Did you mean "prerequisites"'),
         ('{"concepts": ["a",]}', [ANA], "line 1"),
+        ('```json\n{"concepts": ["a"]}\n```', [ANA], "before '```json'"),
         ("[]", [ANA], "should hold"),
     ],
 )

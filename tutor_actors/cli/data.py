@@ -159,7 +159,7 @@ async def _admit(engine: Engine, arrival: Arrival | Refusal, *, keep_id: bool) -
 @asynchronous
 async def import_(file: Path) -> None:
     """Bring in an export, a tutor-actors database, or a Tutor MCP v0.3 database. FILE is only read."""
-    settings, outcomes = located_settings(must_exist=False), Counter[str]()
+    settings, outcomes, reason = located_settings(must_exist=False), Counter[str](), ""
     with open_source(file, rules_of(settings), Clock().now()) as source:
         async with open_engine(settings, alarms=False) as engine:
             # Into a database that holds nobody else, ids are kept, so that connected clients stay signed in.
@@ -171,9 +171,10 @@ async def import_(file: Path) -> None:
             for number, arrival in enumerate(source.arrivals, 1):
                 outcome, (headline, *details) = await _admit(engine, arrival, keep_id=moving)
                 outcomes[outcome] += 1
+                reason = headline if outcome == "left out" else reason
                 for line in (f"[{number}/{source.count}] {headline}", *details):
                     echo(line)
     totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none in the file"
     if outcomes["left out"]:
-        raise TutorError(f"Learners: {totals}.")
+        raise TutorError(f"Learners: {totals}. {reason}")
     echo(f"Learners: {totals}." + ("" if moving else " Their clients must sign in again."))

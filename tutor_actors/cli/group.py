@@ -1,10 +1,7 @@
 """`assign` and `report`, for a parent or teacher."""
 
-import json
-from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -21,24 +18,15 @@ from tutor_actors.server.limits import MAX_BODY_BYTES
 from tutor_actors.server.tools.arguments import parse, schema_of
 from tutor_actors.server.tools.domains import NewDomain, creation
 from tutor_actors.server.transfer.exporting import BOM, csv_line
+from tutor_actors.server.transfer.json_files import read_json
 
 COLUMNS = ("learner", "topic", "mastered", "total", "due", "last_studied", "stuck_on", "undone_failures", "edits")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise ValueError(f'"{key}" is given twice')
-    return dict(pairs)
 
 
 def _read_topic(path: Path, name: str | None) -> NewDomain:
     if path.stat().st_size > MAX_BODY_BYTES:
         raise Refusal(f"{path} is over the limit of 2 MiB.")
-    try:
-        graph = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} cannot be read as JSON in UTF-8: {error}") from error
+    graph = read_json(path)
     if not isinstance(graph, dict):
         raise Refusal(f'{path} should hold {{"concepts": [names], "prerequisites": {{name: [names]}}}}.')
     try:

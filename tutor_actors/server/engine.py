@@ -112,7 +112,7 @@ async def open_store(settings: Settings) -> Store:
     try:
         from tutor_actors.storage.postgres import PostgresStore
     except ModuleNotFoundError as error:
-        raise BadSetting("DATABASE_URL: install the extra first: pip install 'tutor-actors[postgres]'") from error
+        raise BadSetting("DATABASE_URL: reinstall with the postgres extra, as in: pip install '.[postgres]'") from error
     return await PostgresStore.open(settings.database_url)
 
 

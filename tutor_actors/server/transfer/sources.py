@@ -1,6 +1,5 @@
 """The files that `import` reads: an export, a database of ours, or one of Tutor MCP v0.3. None is ever written."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,6 +14,7 @@ from tutor_actors.errors import Refusal
 from tutor_actors.pedagogy.rules import Rules
 from tutor_actors.server.transfer import exporting, tutor_mcp
 from tutor_actors.server.transfer.arrivals import Arrival
+from tutor_actors.server.transfer.json_files import read_json
 from tutor_actors.storage.accounts import Account, normal_email
 from tutor_actors.storage.grants import Grant
 from tutor_actors.storage.sqlite_file import APPLICATION_ID, SQLITE_HEADER, format_of, is_tutor_mcp, read_only
@@ -36,14 +36,11 @@ def _normal(account: Account) -> Account:
 
 
 def _export(path: Path) -> Source:
-    try:
-        document = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} is cut short, or is not {_EXPECTED} ({error}). Nothing was imported.") from error
+    document = read_json(path)
     if not isinstance(document, dict) or document.get("format") != exporting.FORMAT:
         raise Refusal(f"{path} is not {_EXPECTED}. To hand out a graph of concepts, use `tutor-actors assign`.")
     if document.get("version") != exporting.VERSION:
-        raise Refusal(f"{path} is an export of version {document.get('version')}. Upgrade tutor-actors to read it.")
+        raise Refusal(f"{path} is an export of version {document.get('version')!r}, not 1. Upgrade to read it.")
     try:
         account = msgspec.convert([document["account"][name] for name in Account._fields], Account)
         events = [orjson.dumps(event) for event in document["events"]]
