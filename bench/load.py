@@ -22,6 +22,12 @@ from bench.servers import Server, allow_many_connections, baseline
 from bench.students import Student, closed_loop, cohort, dismiss, for_each, make_graph, open_loop
 
 LOOPS = {"two-calls": Student.two_calls, "one-call": Student.one_call, "guided": Student.guided}
+RUNS = {  # each on a server of its own
+    "exercise": ("two-calls", LEGACY),
+    "exercise, 2026 era": ("two-calls", MODERN),
+    "one-call exercise": ("one-call", LEGACY),
+    "guided exercise": ("guided", LEGACY),
+}
 
 
 async def enrolled(url: str, tokens: list[str], loop: str, concepts: int, era: str = LEGACY) -> list[Student]:
@@ -33,19 +39,17 @@ async def enrolled(url: str, tokens: list[str], loop: str, concepts: int, era: s
 async def beside_the_floor(options: argparse.Namespace) -> dict[str, Json]:
     with ExitStack() as stack:
         progress("Starting the servers")
-        server = stack.enter_context(Server(stack.enter_context(tempfile.TemporaryDirectory())))
+        servers = {
+            name: stack.enter_context(Server(stack.enter_context(tempfile.TemporaryDirectory()))) for name in RUNS
+        }
+        server = servers["exercise"]
         floor, sdk = stack.enter_context(baseline("floor")), stack.enter_context(baseline("sdk"))
         idle, count = server.megabytes(), options.learners
         padding = server.tokens(1, "padding") * count  # so that the echoes get requests of the same size
         contenders = {"floor": Contender([floor], cohort(floor.url, padding), Student.echo)}
-        for name, loop, era in (
-            ("exercise", "two-calls", LEGACY),
-            ("exercise, 2026 era", "two-calls", MODERN),
-            ("one-call exercise", "one-call", LEGACY),
-            ("guided exercise", "guided", LEGACY),
-        ):
-            students = await enrolled(server.url, server.tokens(count, loop + era), loop, options.concepts, era)
-            contenders[name] = Contender([server], students, LOOPS[loop])
+        for name, (loop, era) in RUNS.items():
+            students = await enrolled(servers[name].url, servers[name].tokens(count), loop, options.concepts, era)
+            contenders[name] = Contender([servers[name]], students, LOOPS[loop])
         contenders["SDK echo, 2026 era"] = Contender([sdk], cohort(sdk.url, padding, MODERN), Student.echo)
         results = await compare(contenders, rounds=options.rounds, seconds=options.seconds / options.rounds)
         for name in ("floor", "exercise"):
@@ -54,7 +58,7 @@ async def beside_the_floor(options: argparse.Namespace) -> dict[str, Json]:
         results["server"] = {
             "idle_mb": round(idle),
             "loaded_mb": round(server.megabytes()),
-            "hand_overs": int(server.metric("tutor_hand_overs_total")),
+            "hand_overs": int(sum(each.metric("tutor_hand_overs_total") for each in servers.values())),
             "writes_a_commit": round(
                 server.metric("tutor_commit_appends_total") / server.metric("tutor_commit_batches_total")
             ),
@@ -91,7 +95,7 @@ def main() -> None:
     arguments.add_argument("--learners", type=positive, default=200, help="at once")
     arguments.add_argument("--concepts", type=positive, default=50, help="for each")
     arguments.add_argument("--seconds", type=positive, default=10, help="for each loop")
-    arguments.add_argument("--rounds", type=positive, default=5, help="that those seconds are split into")
+    arguments.add_argument("--rounds", type=positive, default=10, help="that those seconds are split into")
     arguments.add_argument("--url", help="of your own server's /mcp")
     arguments.add_argument("--tokens", type=Path, help="a file with one token a line, for --url")
     arguments.add_argument("--loop", choices=LOOPS, default="two-calls", help="for --url")

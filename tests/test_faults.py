@@ -118,7 +118,7 @@ async def test_a_client_that_hangs_up_mid_write(site):
         other.execute("BEGIN IMMEDIATE")  # holds the write half done
         _, writer = await asyncio.open_connection("127.0.0.1", site.http.base_url.port)
         writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-        await eventually(lambda: actor.task)
+        await eventually(lambda: actor.busy)
         writer.transport.abort()
     assert (await tutor.answer("a", attempt_id="1"))["duplicate"]
     assert await attempts(tutor) == 1

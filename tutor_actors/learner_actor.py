@@ -1,7 +1,7 @@
 """One learner's actor: it takes one message at a time, and for each it decides, appends, applies and replies.
 
-A message is a decision function. The mailbox is drained by a task that exists only while there is mail, and that
-no caller can cancel. When the actor is idle and current, a decision that writes nothing needs no task at all.
+A message is a decision function. An idle actor handles it in the caller's own task. Messages that arrive meanwhile
+wait in the mailbox, which is drained by a task that exists only while there is mail.
 """
 
 import asyncio
@@ -63,13 +63,14 @@ class SetAside(TutorError):
 
 class LearnerActor:
     __slots__ = (
-        "_epoch", "_mailbox", "_snapshot_bytes", "_stage", "_state", "_unsaved_bytes", "id", "size", "task",
-        "used_at",
+        "_abandoned", "_epoch", "_mailbox", "_snapshot_bytes", "_stage", "_state", "_task", "_unsaved_bytes", "busy",
+        "id", "size", "used_at",
     )  # fmt: skip
 
     def __init__(self, learner_id: str, stage: Stage) -> None:
         self.id, self._stage = learner_id, stage
-        self.task: asyncio.Task[None] | None = None
+        self.busy = self._abandoned = False
+        self._task: asyncio.Task[None] | None = None
         self.used_at = 0.0
         self.size = 0
         self._mailbox: deque[tuple[Decision[Any], asyncio.Future[Any]]] | None = None
@@ -82,52 +83,58 @@ class LearnerActor:
         return len(self._mailbox or ())
 
     async def ask(self, decide: Decision[T]) -> T:
-        decided: Write[T] | None = None
-        if self.task is None and self._state is not None and self._epoch == self._stage.journal.epoch():
-            outcome = self._guarded(decide, self._turn(self._state))
-            if not isinstance(outcome, Write):
-                return outcome
-            decided = outcome
-        loop = asyncio.get_running_loop()
-        reply: asyncio.Future[T] = loop.create_future()
-        if self.task is None:
-            self.task = loop.create_task(self._drain(decide, reply, decided))
-        elif self.waiting >= MAILBOX_LIMIT:
-            raise Unavailable("Busy: too many calls for this learner are waiting. Retry in a moment.")
-        else:
-            self._mailbox = self._mailbox or deque()
-            self._mailbox.append((decide, reply))
-        return await reply
-
-    async def _drain(self, decide: Decision[Any], reply: asyncio.Future[Any], decided: Write[Any] | None) -> None:
+        if self.busy:
+            return await self._post(decide)
+        self.busy = True
         try:
-            while True:
+            return await self._handle(decide)
+        except asyncio.CancelledError:
+            self._mailbox = self._mailbox or deque()
+            self._abandoned = True
+            raise
+        finally:
+            if self._mailbox is None:
+                self.busy = False
+            else:
+                self._task = asyncio.create_task(self._drain(self._mailbox))
+
+    def _post(self, decide: Decision[T]) -> asyncio.Future[T]:
+        if self.waiting >= MAILBOX_LIMIT:
+            raise Unavailable("Busy: too many calls for this learner are waiting. Retry in a moment.")
+        reply: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        if self._mailbox is None:
+            self._mailbox = deque()
+        self._mailbox.append((decide, reply))
+        return reply
+
+    async def _drain(self, mailbox: deque[tuple[Decision[Any], asyncio.Future[Any]]]) -> None:
+        try:
+            if self._abandoned:  # a cancelled caller's write goes on without it, and nothing may overtake that
+                await self._stage.journal.settle()
+            while mailbox:
+                decide, reply = mailbox.popleft()
                 try:
-                    result = await self._handle(decide, decided)
+                    result = await self._handle(decide)
                 except Exception as error:
                     if not reply.done():
                         reply.set_exception(error)
                 else:
                     if not reply.done():
                         reply.set_result(result)
-                if self._unsaved_bytes > max(MIN_SNAPSHOT_GAP_BYTES, self._snapshot_bytes):
-                    self.save()
-                if not self._mailbox:
-                    return
-                (decide, reply), decided = self._mailbox.popleft(), None
         finally:
-            self.task = self._mailbox = None
+            self._task = self._mailbox = None
+            self.busy = self._abandoned = False
 
-    async def _handle(self, decide: Decision[T], decided: Write[T] | None) -> T:
+    async def _handle(self, decide: Decision[T]) -> T:
         for _ in range(MAX_CONFLICTS):
-            if decided is None:
-                outcome = self._guarded(decide, self._turn(await self._current()))
-                if not isinstance(outcome, Write):
-                    return outcome
-                decided = outcome
-            if not decided.events or await self._commit(decided):
-                return self._guarded(decided.reply)
-            decided = None
+            state, epoch = self._state, self._stage.journal.epoch()
+            if state is None or epoch != self._epoch:
+                state = await self._catch_up(epoch)
+            outcome = self._guarded(decide, self._turn(state))
+            if not isinstance(outcome, Write):
+                return outcome
+            if not outcome.events or await self._commit(state, outcome):
+                return self._guarded(outcome.reply)
         raise Unavailable("Busy: another process keeps writing for this learner. Retry in a moment.")
 
     def _turn(self, state: Learner) -> Turn:
@@ -144,10 +151,8 @@ class LearnerActor:
             self.drop()
             raise
 
-    async def _commit(self, write: Write[Any]) -> bool:
-        state, stage = self._state, self._stage
-        assert state is not None
-        bodies, alarm = [], KEEP_ALARM
+    async def _commit(self, state: Learner, write: Write[Any]) -> bool:
+        stage, bodies, alarm = self._stage, [], KEEP_ALARM
         for event in write.events:
             bodies.append(codec.encode_event(event))
             if type(event) is AlarmSet:
@@ -160,18 +165,17 @@ class LearnerActor:
         for event in write.events:
             self._guarded(apply, state, event)
         self._unsaved_bytes += sum(map(len, bodies))
-        if type(write.events[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
+        if self._unsaved_bytes > MIN_SNAPSHOT_GAP_BYTES and self._unsaved_bytes > self._snapshot_bytes:
+            self.save()
+        elif type(write.events[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
             self._resize()
         if alarm is not None and alarm != KEEP_ALARM:
             stage.on_alarm(alarm)
         return True
 
-    async def _current(self) -> Learner:
-        """The state, once it has all that other processes have written."""
+    async def _catch_up(self, epoch: int) -> Learner:
+        """The state, with all that other processes had written by that epoch."""
         journal = self._stage.journal
-        epoch = journal.epoch()
-        if self._state is not None and epoch == self._epoch:
-            return self._state
         state, page = self._state, None
         if state is None:
             state, page = await self._load()
@@ -180,7 +184,7 @@ class LearnerActor:
             page = await journal.tail((self.id, state.seq)) if page is None else page
             if page is None:  # erased, or the database has gone back in time
                 self.drop()
-                return await self._current()
+                return await self._catch_up(epoch)
             self._replay(state, page)
             replayed = replayed or bool(page)
             if len(page) < Store.PAGE:

@@ -63,7 +63,7 @@ class Supervisor:
         for actor in self.actors.values():
             if len(evicted) == EVICTIONS_AT_ONCE or not wanted(actor):
                 break
-            if actor.task is None and actor.id != spare:
+            if not actor.busy and actor.id != spare:
                 actor.save(thrifty=bool(spare))  # making room for another, with calls waiting
                 actor.drop()
                 evicted.append(actor.id)
@@ -125,6 +125,8 @@ class Supervisor:
     async def close(self) -> None:
         """Drain every mailbox, then snapshot."""
         self._closing = True
-        await asyncio.gather(*[actor.task for actor in self.actors.values() if actor.task])
+        while any(actor.busy for actor in self.actors.values()):
+            await self.journal.drain()
+            await asyncio.sleep(0)
         await self.evict_idle(seconds=-math.inf)
         await self.journal.drain()

@@ -1,6 +1,7 @@
 """FSRS-6 review scheduling, by the `fsrs` library, on a compact immutable card."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 import fsrs
 from fsrs import Rating
@@ -13,6 +14,7 @@ DAY = 86_400.0
 _SCHEDULER = fsrs.Scheduler(
     desired_retention=0.9, learning_steps=(), relearning_steps=(timedelta(minutes=10),), enable_fuzzing=False
 )
+_ORIGIN = datetime(2000, 1, 1, tzinfo=UTC)
 _DECAY: float = -_SCHEDULER.parameters[20]
 _FACTOR: float = 0.9 ** (1 / _DECAY) - 1
 
@@ -26,20 +28,32 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
     lapses: int = 0
 
 
+@lru_cache(maxsize=4_096)
+def _step(memory: tuple[float, float, bool] | None, days: float, rating: Rating) -> tuple[float, float, float, bool]:
+    """The library sees only whole days, so learners' early reviews are mostly the same few steps."""
+    before = fsrs.Card(card_id=1, due=_ORIGIN)  # without an id, the library sleeps a millisecond to make one
+    if memory is not None:
+        before.stability, before.difficulty, relearning = memory
+        before.state = fsrs.State.Relearning if relearning else fsrs.State.Review
+        before.last_review = _ORIGIN - timedelta(days=days)
+    after, _ = _SCHEDULER.review_card(before, rating, _ORIGIN)
+    assert after.stability is not None and after.difficulty is not None
+    return (
+        after.stability,
+        after.difficulty,
+        (after.due - _ORIGIN).total_seconds(),
+        after.state == fsrs.State.Relearning,
+    )
+
+
 def review(card: Card | None, rating: Rating, now: float) -> Card:
     """The card after a review; `None` is a card never reviewed."""
-    moment = datetime.fromtimestamp(now, UTC)
-    before = fsrs.Card(card_id=1, due=moment)  # without an id, the library sleeps a millisecond to make one
-    lapses = 0
+    memory, days, lapses = None, 0.0, 0
     if card is not None:
-        before.state = fsrs.State.Relearning if card.relearning else fsrs.State.Review
-        before.stability, before.difficulty = card.stability, card.difficulty
-        before.last_review = datetime.fromtimestamp(card.reviewed_at, UTC)
+        memory, days = (card.stability, card.difficulty, card.relearning), max(0.0, (now - card.reviewed_at) // DAY)
         lapses = card.lapses + (rating == Rating.Again and not card.relearning)
-    after, _ = _SCHEDULER.review_card(before, rating, moment)
-    assert after.stability is not None and after.difficulty is not None
-    due = now + (after.due - moment).total_seconds()
-    return Card(after.stability, after.difficulty, now, due, after.state == fsrs.State.Relearning, lapses)
+    stability, difficulty, interval, relearning = _step(memory, days, rating)
+    return Card(stability, difficulty, now, now + interval, relearning, lapses)
 
 
 def retrievability(card: Card, now: float, *, days_later: int = 0) -> float:

@@ -1,15 +1,16 @@
 """The receipts of a learner's last answers, by attempt or drill id.
 
-They are lines of one string, `id <tab> receipt` in JSON, which has neither character inside it. As objects they
-would be a third of a hot learner.
+They are kept packed, under short digests of their ids. As objects they would be a third of a hot learner.
 """
 
+from hashlib import blake2s
 from typing import Literal
 
-from msgspec import Struct, json
+from msgspec import Struct, msgpack
 
 Level = Literal["none", "moderate", "high"]
 KEEP = 100
+DIGEST_BYTES = 8
 
 
 class Marking(Struct, frozen=True, array_like=True, gc=False):
@@ -44,28 +45,29 @@ class Receipt(Struct, frozen=True, array_like=True, gc=False):
     marking: Marking | None = None
 
 
-_encode, _decode = json.Encoder().encode, json.Decoder(Receipt | None).decode
+_pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(Receipt | None).decode
 
 
-def _opening(key: str) -> bytes:
-    return b"\n%b\t" % _encode(key)
+def _digest(key: str) -> bytes:
+    return blake2s(key.encode(), digest_size=DIGEST_BYTES).digest()
 
 
-class Receipts(Struct, array_like=True, gc=False):
-    lines: bytes = b""
-    count: int = 0
+class Receipts(Struct, array_like=True):
+    digests: bytes = b""  # oldest first, like `packed`
+    packed: list[bytes] = []
 
     def __contains__(self, key: str) -> bool:
-        return _opening(key) in self.lines
+        return _digest(key) in self.digests
 
     def __getitem__(self, key: str) -> Receipt | None:
         """`None` if the answer was undone."""
-        receipt: Receipt | None = _decode(self.lines.rpartition(_opening(key))[2].partition(b"\n")[0])
+        receipt: Receipt | None = _unpack(self.packed[self.digests.rindex(_digest(key)) // DIGEST_BYTES])
         return receipt
 
-    def __setitem__(self, key: str, receipt: Receipt | None) -> None:
-        start = self.lines.index(b"\n", 1) if self.count == KEEP else 0
-        self.lines, self.count = self.lines[start:] + _opening(key) + _encode(receipt), self.count + (not start)
+    def __setitem__(self, key: str, receipt: Receipt) -> None:
+        self.digests = (self.digests + _digest(key))[-KEEP * DIGEST_BYTES :]
+        self.packed.append(_pack(receipt))
+        del self.packed[:-KEEP]
 
     def void_last(self) -> None:
-        self.lines = self.lines[: self.lines.rindex(b"\t") + 1] + _encode(None)
+        self.packed[-1] = _pack(None)

@@ -151,7 +151,7 @@ def weigh(turn: Turn, domain: Domain, concept: Concept, attempt: Attempt) -> Ans
     now, old, pace, success = turn.now, concept.progress, domain.pace, attempt.success
     view = frontier(turn, domain)
     node = view.nodes[concept.id]
-    if success:
+    if success and (attempt.error_type or attempt.misconception):
         attempt = replace(attempt, error_type="", misconception="")
     elif attempt.misconception:
         attempt = replace(attempt, misconception=misconceptions.label(concept, attempt.misconception))

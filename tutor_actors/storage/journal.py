@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 
 from tutor_actors.errors import Unavailable
 from tutor_actors.storage.batcher import Batcher
@@ -37,6 +38,11 @@ class Journal:
         self.commits += 1
         self.appends += len(appends)
         return [item.learner not in fenced for item in batch]
+
+    async def settle(self) -> None:
+        """Until every write that was submitted before now has succeeded or failed."""
+        with suppress(Unavailable):
+            await self.write(Snapshot("", 0, b""))  # nobody's, so it stores nothing
 
     async def check(self) -> None:
         """Raise unless the store can be read and, if the last commit failed, written again."""

@@ -36,7 +36,7 @@ class NewDrill(TopicArguments):
     element: Name
     question: Long = Field(pattern=NOT_BLANK)
     check: Check = Field(
-        description="text: an exact word or two. number: by value, in any form. rubric: you mark; needed for explain_back"
+        description="text: an exact word or two. number: by value. rubric: you mark; explain_back needs it"
     )
     key: Annotated[str, Field(max_length=500), _Texted] = Field("", description="The answer; for choice, its text")
     options: list[Phrase] = Field(default_factory=list, max_length=8, description="choice")
