@@ -134,8 +134,8 @@ def _tally(turn: Turn, old: Progress, attempt: Attempt, session: Session, *, ini
     opens, known, repeat = session.answers == 1, old.p >= turn.rules.mid, attempt.type != "NEW_CONCEPT"
     early = attempt.chosen and repeat and turn.now < (old.due or 0)
     return Tally(
-        session.day, 1, int(initiated), int(opens), int(opens and initiated), int(known), known * attempt.hints,
-        int(repeat), int(early), int(review),
+        session.day, 1, +initiated, +opens, +(opens and initiated), +known, known * attempt.hints, +repeat, +early,
+        +review,
     )  # fmt: skip
 
 
@@ -182,7 +182,7 @@ def weigh(turn: Turn, domain: Domain, concept: Concept, attempt: Attempt) -> Ans
     new_pace = Pace(
         diagnostic_goes_on(domain, view, concept, p=progress.p, unlocks=bool(unlocked)),
         pace.answers + 1,
-        (concept.id, *[key for key in pace.latest if key != concept.id])[:ANTI_REPEAT],
+        (concept.id, *filter(concept.id.__ne__, pace.latest))[:ANTI_REPEAT],
         pace.review_run + 1 if review else 0,
         pace.debug_run + 1 if concept.id in view.misconceived else 0,
         pace.value_briefs + attempt.valued,

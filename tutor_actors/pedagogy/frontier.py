@@ -7,6 +7,7 @@ once a day because FSRS counts whole days. The result is always what a rebuild f
 """
 
 from bisect import bisect_left, insort
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
@@ -58,12 +59,12 @@ class Node(Struct, eq=False, gc=False):
 
 class Frontier:
     __slots__ = (
-        "_lanes", "_ticks", "as_of", "due", "fresh", "mastered", "misconceived", "nodes", "resting", "rules",
+        "_lanes", "_ticks", "as_of", "due", "fresh", "mastered", "misconceived", "next_tick", "nodes", "resting", "rules",
         "scheduled", "started", "unlearned",
     )  # fmt: skip
 
     def __init__(self, domain: Domain, now: float, rules: Rules) -> None:
-        self.as_of, self.rules = now, rules
+        self.as_of, self.next_tick, self.rules = now, now, rules
         self.fresh: list[Node] = []
         self.started: list[Node] = []
         self.resting: list[Node] = []
@@ -99,6 +100,7 @@ class Frontier:
                     self._file(self.nodes[key])
         while self._ticks and self._ticks[0].ticks_at <= now:
             self._file(self._ticks[0], ticked=True)
+        self.next_tick = self._ticks[0].ticks_at if self._ticks else inf
 
     def _file(self, node: Node, *, ticked: bool = False) -> None:
         concept = node.concept
@@ -169,6 +171,6 @@ def frontier(turn: Turn, domain: Domain) -> Frontier:
     if current is None or turn.now < current.as_of:
         derived.changed.clear()
         current = derived.frontier = Frontier(domain, turn.now, turn.rules)
-    elif derived.changed or turn.now != current.as_of:
+    elif derived.changed or turn.now >= current.next_tick:
         current.advance(derived.changed, turn.now)
     return current

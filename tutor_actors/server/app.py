@@ -1,6 +1,6 @@
 """The ASGI app. It checks Host and Origin, then sends `/mcp` to the gate and everything else to the site."""
 
-from collections.abc import AsyncIterator, Sized
+from collections.abc import AsyncIterator, Awaitable, Sized
 from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -47,18 +47,17 @@ class App:
     async def _to_gate(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._gate.serve(scope, dict(scope["headers"]), receive, send)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         headers, path = dict(scope["headers"]), scope["path"]
         if not self._is_our_host(headers.get(b"host", b"")) and path not in _PROBES:
-            await refuse(send, 421, "This Host is not the server's. Set BASE_URL to the address that clients use.")
-        elif path != "/mcp" and path != "/mcp/":
-            await self._site(scope, receive, send)
-        elif b"origin" not in headers:
-            await self._gate.serve(scope, headers, receive, send)
-        elif self._is_allowed_origin(headers[b"origin"]):
-            await self._from_browser(scope, receive, send)
-        else:
-            await refuse(send, 403, "This Origin is not allowed. Add it to ALLOWED_ORIGINS if it is your client.")
+            return refuse(send, 421, "This Host is not the server's. Set BASE_URL to the address that clients use.")
+        if path != "/mcp" and path != "/mcp/":
+            return self._site(scope, receive, send)
+        if b"origin" not in headers:
+            return self._gate.serve(scope, headers, receive, send)
+        if self._is_allowed_origin(headers[b"origin"]):
+            return self._from_browser(scope, receive, send)
+        return refuse(send, 403, "This Origin is not allowed. Add it to ALLOWED_ORIGINS if it is your client.")
 
 
 @asynccontextmanager

@@ -16,7 +16,7 @@ from tutor_actors.config import BadSetting, Settings
 from tutor_actors.errors import Refusal, TutorError
 from tutor_actors.pedagogy.names import find_domain
 from tutor_actors.pedagogy.rules import Rules
-from tutor_actors.pedagogy.turn import Json, Turn, Write
+from tutor_actors.pedagogy.turn import Decision, Json, Turn, Write
 from tutor_actors.server.postman import Postman
 from tutor_actors.server.tools import Tool, offered
 from tutor_actors.server.tools.arguments import Arguments, parse
@@ -66,6 +66,10 @@ class Engine:
         raise UnknownTool(f'Unknown tool "{name[:60]}". ' + (f'Did you mean "{close[0]}"?' if close else "List them."))
 
     def call(self, learner: str, tool: Tool, arguments: Any) -> Awaitable[Json]:
+        return self.supervisor.ask(learner, self.message(learner, tool, arguments))
+
+    def message(self, learner: str, tool: Tool, arguments: Any) -> Decision[Json]:
+        """A call with its arguments checked, ready for the learner's actor."""
         args = parse(tool.arguments, tool.schema, {} if arguments is None else arguments)
 
         def decide(turn: Turn) -> Outcome:
@@ -75,7 +79,7 @@ class Engine:
                 find_domain(turn, args.domain_id, archived=True)  # refused even by a tool that has no use for it
             return tool.decide(turn, args)
 
-        return self.supervisor.ask(learner, decide)
+        return decide
 
     def _once(self, turn: Turn, learner: str, tool: Tool, args: Arguments) -> Outcome:
         """Some clients send a call twice. With nothing in between, the second gets the result of the first."""

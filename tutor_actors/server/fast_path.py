@@ -1,5 +1,6 @@
 """Answers a well-formed `tools/call` without the SDK, at a tenth of its cost. Anything doubtful is handed over."""
 
+from asyncio import sleep
 from time import perf_counter
 from typing import Any
 
@@ -76,9 +77,15 @@ class FastPath:
         return self._tools.get(name) if sound else None
 
     async def answer(self, learner: str, tool: Tool, headers: dict[bytes, bytes], message: Json) -> bytes:
+        """Yielding between reading, deciding and writing lets all waiting calls go through each stage together.
+        Its code then stays in the processor's caches, which under load saves far more than the yields cost."""
         began, outcome = perf_counter(), "ok"
         try:
-            result = orjson.dumps(await self._engine.call(learner, tool, message["params"].get("arguments")))
+            decide = self._engine.message(learner, tool, message["params"].get("arguments"))
+            await sleep(0)
+            decided = await self._engine.supervisor.ask(learner, decide)
+            await sleep(0)
+            result = orjson.dumps(decided)
             text, rest = result.decode(), b'"structuredContent":%b,"isError":false' % result
         except Exception as error:
             text, rest, outcome = self._engine.failure(tool, error), b'"isError":true', "error"

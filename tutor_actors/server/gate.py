@@ -1,6 +1,5 @@
 """The request gate of `/mcp`: load, token, size and rate are checked once, for both entrances."""
 
-import asyncio
 from collections.abc import Sequence, Sized
 
 import orjson
@@ -93,11 +92,7 @@ class Gate:
         tool = self._fast_path.tool_for(headers, message)
         if tool is None or (len(headers) != len(scope["headers"]) and _repeats_a_header(scope["headers"])):
             return await self._hand_over(scope, learner, body, receive, send)
-        # Yielding between the stages lets all waiting calls go through each together. Its code then stays in the
-        # processor's caches, which under load saves far more than the two turns of the loop cost.
-        await asyncio.sleep(0)
         reply = await self._fast_path.answer(learner, tool, headers, message)
-        await asyncio.sleep(0)
         length = (b"content-length", b"%d" % len(reply))
         await send({"type": "http.response.start", "status": 200, "headers": [_JSON, length]})
         return await send({"type": "http.response.body", "body": reply})
