@@ -59,8 +59,8 @@ class Node(Struct, eq=False, gc=False):
 
 class Frontier:
     __slots__ = (
-        "_lanes", "_ticks", "as_of", "due", "fresh", "mastered", "misconceived", "next_tick", "nodes", "resting", "rules",
-        "scheduled", "started", "unlearned",
+        "_lanes", "_ticks", "as_of", "due", "fresh", "mastered", "misconceived", "next_tick", "nodes", "resting",
+        "rules", "scheduled", "started", "unlearned",
     )  # fmt: skip
 
     def __init__(self, domain: Domain, now: float, rules: Rules) -> None:

@@ -72,9 +72,10 @@ class Engine:
         """A call with its arguments checked, ready for the learner's actor."""
         args = parse(tool.arguments, tool.schema, {} if arguments is None else arguments)
 
+        if tool.effect == "once":
+            return lambda turn: self._once(turn, learner, tool, args)
+
         def decide(turn: Turn) -> Outcome:
-            if tool.effect == "once":
-                return self._once(turn, learner, tool, args)
             if args.domain_id and args.domain_id not in turn.learner.domains:
                 find_domain(turn, args.domain_id, archived=True)  # refused even by a tool that has no use for it
             return tool.decide(turn, args)

@@ -31,9 +31,12 @@ class FastPath:
         stamp = orjson.dumps({_PREFIX + "serverInfo": server_info})
         self._modern_tail = b',"resultType":"complete","_meta":' + stamp
         self._checked_metas: dict[bytes, bool] = {}
+        self._last_meta: object = object()
 
     def _well_shaped(self, meta: Any, *, modern: bool) -> bool:
         """The SDK's own models judge the keys that it knows. A client repeats them, so the verdict is kept."""
+        if modern and meta == self._last_meta:
+            return True
         if type(meta) is not dict or type(meta.get("progressToken", 0)) not in (int, str):
             return False
         known = {key: value for key, value in meta.items() if key.startswith(_PREFIX)}
@@ -45,6 +48,8 @@ class FastPath:
             verdict = _valid_envelope(known)
             if len(self._checked_metas) < MAX_TRUSTED_METAS and len(text) < 2_000:
                 self._checked_metas[text] = verdict
+        if verdict and len(known) == len(meta):
+            self._last_meta = meta
         return verdict
 
     def tool_for(self, headers: dict[bytes, bytes], message: Any) -> Tool | None:

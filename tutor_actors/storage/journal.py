@@ -26,7 +26,7 @@ class Journal:
 
     async def _commit(self, batch: Sequence[Append | Snapshot]) -> list[bool]:
         appends = [item for item in batch if isinstance(item, Append)]
-        snapshots = [item for item in batch if isinstance(item, Snapshot)]
+        snapshots = [item for item in batch if isinstance(item, Snapshot)] if len(appends) < len(batch) else []
         try:
             fenced = await self.store.commit(appends, snapshots)
         except Unavailable as error:

@@ -15,6 +15,7 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -48,7 +49,7 @@ def _run_rows(db: sqlite3.Connection, sql: str, rows: Sequence[tuple[Any, ...]])
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         chunk = rows[start : start + _ROWS_A_STATEMENT]
         values = ",".join([f"({','.join('?' * len(chunk[0]))})"] * len(chunk))
-        found += db.execute(sql.format(values), [value for row in chunk for value in row]).fetchall()
+        found += db.execute(sql.format(values), [*chain.from_iterable(chunk)]).fetchall()
     return found
 
 
