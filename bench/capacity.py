@@ -73,8 +73,9 @@ def plot(results: dict[str, Json], path: Path) -> None:
     axes = figure.subplots()
     for key, marker in (("p99", "s"), ("p50", "o")):
         axes.plot([p["offered"] for p in points], [p[f"{key}_ms"] for p in points], marker=marker, label=key)
-    if shedding := [point["offered"] for point in points if point["failures"]]:
-        axes.axvspan(min(shedding), points[-1]["offered"], color="0.92", label="some calls shed with 503")
+    if shedding := [point for point in points if point["failures"]]:
+        offered, p99 = ([point[key] for point in shedding] for key in ("offered", "p99_ms"))
+        axes.scatter(offered, p99, s=200, facecolors="none", edgecolors="black", label="some calls shed with 503")
     axes.axhline(50, color="0.4", linestyle=":", label="50 ms")
     axes.set(xlabel="Exercises offered a second", ylabel="Latency of a call (ms)", yscale="log")
     axes.legend()

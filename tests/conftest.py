@@ -1,5 +1,6 @@
 import asyncio
 import shutil
+import socket
 from functools import partial
 
 import pytest
@@ -61,13 +62,22 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(f"Left out: the tests that need {what}.")
 
 
+@pytest.fixture(scope="session")
+def nowhere():
+    """The URL of a port that is ours, and refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path):
+def isolated(monkeypatch, tmp_path, nowhere):
     """No setting, proxy or data folder of the machine reaches a test, and no nudge can leave it."""
     for name in (*Settings.model_fields, "http_proxy", "https_proxy", "all_proxy"):
         monkeypatch.delenv(name.upper(), raising=False)
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DISCORD_API_URL", nowhere)
     monkeypatch.setattr(passwords, "ROUNDS", 4)
 
 

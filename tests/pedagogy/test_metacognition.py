@@ -278,3 +278,21 @@ async def test_the_learner_model_reports_real_dates_and_transitions(tutor, clock
     await tutor.answer("a")
     narrative = (await tutor("get_learner_context"))["progress_narrative"]
     assert (narrative["milestones_this_week"], narrative["mastery_trajectory"][0]["mastery_was"]) == ([], 0.1)
+
+
+async def test_availability_follows_the_learners_own_sessions(tutor, clock):
+    async def habits():
+        model = await tutor("get_availability_model")
+        return model["avg_session_duration_minutes"], model["sessions_per_week"]
+
+    await tutor.domain(flat("a"))
+    assert await habits() == (30, 3)
+    for gaps in ([5, 5], [10, 60, 10]):  # an hour's pause is not study
+        clock.advance(DAY)
+        await tutor.answer("a")
+        for minutes in gaps:
+            clock.advance(60 * minutes)
+            await tutor.answer("a")
+    assert await habits() == (15, 2)
+    await tutor("undo_answer")
+    assert await habits() == (10, 2)

@@ -173,6 +173,7 @@ def _count(tallies: list[Tally], counted: Tally, sign: int = 1) -> None:
     total.repeats += sign * counted.repeats
     total.proactive += sign * counted.proactive
     total.reviews += sign * counted.reviews
+    total.active_seconds += sign * counted.active_seconds
 
 
 def _count_in_domain(domain: Domain, counted: Tally, session: int, sign: int = 1) -> None:

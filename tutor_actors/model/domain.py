@@ -41,6 +41,7 @@ class Tally(Struct, array_like=True, gc=False):
     repeats: int = 0  # anything but a first lesson
     proactive: int = 0
     reviews: int = 0
+    active_seconds: int = 0
 
 
 class Drill(Struct, frozen=True, omit_defaults=True, gc=False):

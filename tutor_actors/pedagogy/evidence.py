@@ -133,9 +133,10 @@ def _progress(
 def _tally(turn: Turn, old: Progress, attempt: Attempt, session: Session, *, initiated: bool, review: bool) -> Tally:
     opens, known, repeat = session.answers == 1, old.p >= turn.rules.mid, attempt.type != "NEW_CONCEPT"
     early = attempt.chosen and repeat and turn.now < (old.due or 0)
+    active = 0 if opens else int(session.active_seconds) - int(turn.learner.session.active_seconds)
     return Tally(
         session.day, 1, +initiated, +opens, +(opens and initiated), +known, known * attempt.hints, +repeat, +early,
-        +review,
+        +review, active,
     )  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from tutor_actors.errors import Refusal
-from tutor_actors.model.calendar import iso_time
+from tutor_actors.model.calendar import DAY, MINUTE, iso_time
 from tutor_actors.model.events import ProfileSet
 from tutor_actors.model.learner import Profile
 from tutor_actors.model.mail import Window
@@ -23,6 +23,7 @@ from tutor_actors.server.tools.registry import Outcome, tool
 from tutor_actors.server.tools.results import carry_on, notices
 
 MAX_WINDOWS = 28
+USUAL_MINUTES, USUAL_SESSIONS = 30, 3  # as in v0.3, until the learner has sessions of their own
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
 _TEXTS = ("device", "language", "objective", "affect_baseline")
 
@@ -111,12 +112,13 @@ def get_availability_model(turn: Turn, args: Arguments) -> Outcome:
     """When the learner studies and may be reminded. Change it with update_learner_profile."""
     learner = turn.learner
     profile, session = learner.profile, learner.session
-    opened = sum(tally.sessions for tally in learner.tallies if tally.day > turn.day - 28)
-    weeks = min(4.0, max(1.0, (turn.now - learner.created_at) / (7 * 86_400)))
+    month = [tally for tally in learner.tallies if tally.day > turn.day - 28]
+    opened, active = sum(tally.sessions for tally in month), sum(tally.active_seconds for tally in month)
+    weeks = min(4.0, max(1.0, (turn.now - learner.created_at) / (7 * DAY)))
     return {
         "preferred_windows": [asdict(window) for window in profile.preferred_windows],
-        "avg_session_duration_minutes": 30,  # v0.3's planning default
-        "sessions_per_week": max(1, round(opened / weeks)) if opened else 3,
+        "avg_session_duration_minutes": max(1, round(active / opened / MINUTE)) if opened and active else USUAL_MINUTES,
+        "sessions_per_week": max(1, round(opened / weeks)) if opened else USUAL_SESSIONS,
         "do_not_disturb": profile.do_not_disturb,
         "timezone": profile.timezone,
         "webhook_set": bool(profile.webhook),
