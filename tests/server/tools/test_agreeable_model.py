@@ -123,12 +123,13 @@ class AgreeableModel(RuleBasedStateMachine):
         found = kst.ancestors({key: concept.requires for key, concept in by_id.items()}, self.concepts()[name].id)
         return {by_id[key].name for key in found}
 
-    @rule(times=st.integers(1, 5), right=mostly)
-    def follow_the_tutor(self, times, right):
+    @rule(times=st.integers(1, 5), right=mostly, first_drill=mostly)
+    def follow_the_tutor(self, times, right, first_drill):
         for _ in range(times):
-            element = self.call("next_step")["element"]
-            if element and self.drill(element["name"], element["rung"] != "explain_back"):
-                self.grade(1, right, True)
+            if element := self.call("next_step")["element"]:
+                name, by_server = element["name"], element["rung"] != "explain_back"
+                if self.drill(name, by_server) and (first_drill or self.drill(name, by_server)):
+                    self.grade(1, right, True)
 
     @rule(answers=st.lists(mostly, max_size=3))
     def placement(self, answers):

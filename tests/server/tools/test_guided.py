@@ -52,6 +52,16 @@ async def test_rungs_climb_and_drop(tutor):
     assert "rubric" in await tutor.refused("drill", element="sums", question="?", **CHOICE)
 
 
+async def test_high_estimates_do_not_stand_in_for_a_pass_at_apply(tutor):
+    await tutor.topic([{"name": name} for name in "abcd"])
+    for name in "abc":
+        await tutor.master_by_drills(name)
+    await tutor.drilled("d", times=10, hints=1)
+    assert not (await tutor.drilled("d", times=2))["mastered"]
+    assert (await tutor.rows())["d"]["mastery"] > 0.85
+    assert (await tutor.drilled("d"))["mastered"]
+
+
 async def test_mastery_needs_apply_again_after_a_revocation(tutor):
     await tutor.topic()
     await tutor.master_by_drills("sums")
