@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -26,31 +27,35 @@ def haproxy() -> str | None:
 
 class Postgres:
     def __enter__(self) -> Self:
-        self._folder = tempfile.TemporaryDirectory(prefix="tutor-postgres-")
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-        if self._user:
-            shutil.chown(self._folder.name, self._user)
-        self.port, self._databases = free_port(), 0
-        self._run("initdb", "--username=tutor", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
-        self.start()
+        with ExitStack() as stack:
+            self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tutor-postgres-")))
+            self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+            if self._user:
+                shutil.chown(self.folder, self._user)
+            self.port, self._databases = free_port(), 0
+            self._pid_file = self.folder / "data" / "postmaster.pid"
+            self._run("initdb", "--username=tutor", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+            stack.callback(self.stop)
+            self.start()
+            self._cleanup = stack.pop_all()
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.stop()
-        self._folder.cleanup()
+        self._cleanup.close()
 
     def _run(self, program: str, *arguments: str) -> None:
         command = [programs() / program, "-D", "data", *arguments]
-        subprocess.run(command, cwd=self._folder.name, user=self._user, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=self.folder, user=self._user, check=True, stdout=subprocess.DEVNULL)
 
     def start(self) -> None:
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
         self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options)
-        self.pid = int(Path(self._folder.name, "data", "postmaster.pid").read_text().split()[0])
+        self.pid = int(self._pid_file.read_text().split()[0])
 
     def stop(self) -> None:
         """As a crash would: no checkpoint, and no goodbye to its clients."""
-        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+        if self._pid_file.exists():
+            self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
     async def new_database(self) -> str:
         self._databases += 1

@@ -6,8 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +18,9 @@ COMMAND = str(Path(sys.executable).with_name("tutor-actors"))
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """One that the system gives to nobody else for a minute, because a connection that it closed lingers there."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 
@@ -46,15 +47,18 @@ class Process:
     def wait_until_ready(self) -> float:
         """Returns the seconds since the launch."""
         while self.child.poll() is None:
-            with suppress(OSError):
-                self.get("/health")
+            if self.health() is not None:
                 return time.perf_counter() - self._began
             time.sleep(0.01)
         raise RuntimeError(f"{self._command} ended with status {self.child.returncode}")
 
     def start(self) -> float:
         self.launch()
-        return self.wait_until_ready()
+        try:
+            return self.wait_until_ready()
+        except BaseException:
+            self.kill()
+            raise
 
     def __enter__(self) -> Self:
         self.start()
@@ -78,6 +82,13 @@ class Process:
             return connection.getresponse().read().decode()
         finally:
             connection.close()
+
+    def health(self) -> str | None:
+        """None without a whole reply. HAProxy cuts one short when it marks its node down."""
+        try:
+            return self.get("/health")
+        except (OSError, HTTPException):
+            return None
 
     def cpu_seconds(self) -> float:
         times = psutil.Process(self.child.pid).cpu_times()

@@ -35,7 +35,7 @@ async def test_three_nodes_behind_haproxy_through_a_kill_a_freeze_a_newcomer_and
         for each in first:
             each.wait_until_ready()
         haproxy = stack.enter_context(router(nodes))
-        await eventually(lambda: all("ok" in haproxy.get("/health") for _ in range(8)))
+        await eventually(lambda: all(haproxy.health() == '{"status":"ok"}' for _ in range(8)))
         students = await stubborn_class(haproxy.url, first[0].tokens(40))
         async with studying(students):
             await everyone_advances(students)
@@ -58,7 +58,7 @@ async def test_three_nodes_behind_haproxy_through_a_kill_a_freeze_a_newcomer_and
                 student.tally.failures.clear()
             await asyncio.to_thread(postgres.stop)
             await eventually(lambda: all(student.tally.failures for student in students))
-            await eventually(lambda: "Retry the same call" in haproxy.get("/health"))
+            await eventually(lambda: "No server, or no database" in (haproxy.health() or ""))
             await asyncio.to_thread(postgres.start)
             await everyone_advances(students)
         told = {text for student in students for text in student.tally.failures}
