@@ -8,6 +8,7 @@ import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
+from bench import client as lean
 from tests.support.clock import DAY, eventually
 from tests.support.tutor import BEN, CHAIN
 from tests.support.web import bearer, message, running_site
@@ -223,6 +224,20 @@ async def test_overload_is_shed_with_a_clear_error_and_passes(tmp_path, clock):
             writer.close()
         await eventually(lambda: answers(200))
         assert "tutor_shed_total 0" not in (await site.get("/metrics")).text
+
+
+async def test_a_burst_is_served_up_to_the_limit_and_only_the_rest_is_shed(tmp_path, clock):
+    async with running_site(tmp_path / "t.db", clock, max_waiting_calls=5, mcp_rate_limit=0) as site:
+        token = await site.token()
+        callers = [lean.Client(f"{site.url}/mcp", token) for _ in range(20)]
+        for caller in callers:  # connected, so that the burst reaches the server in one turn of its loop
+            await caller.call("get_learner_context", {})
+        for _ in range(2):
+            burst = (caller.call("get_learner_context", {}) for caller in callers)
+            results = await asyncio.gather(*burst, return_exceptions=True)
+            assert [str(result) for result in results if not isinstance(result, dict)] == ["HTTP 503"] * 15
+        for caller in callers:
+            caller.close()
 
 
 async def test_metrics_are_off_by_default_and_hold_no_learner_data(site, tmp_path, clock):

@@ -1,6 +1,6 @@
 """The ASGI app. It checks Host and Origin, then sends `/mcp` to the gate and everything else to the site."""
 
-from collections.abc import AsyncIterator, Awaitable, Sized
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -61,11 +61,10 @@ class App:
 
 
 @asynccontextmanager
-async def open_app(engine: Engine, waiting: Sized = ()) -> AsyncIterator[App]:
-    """`waiting` holds the requests that the HTTP server has accepted and not yet answered."""
+async def open_app(engine: Engine) -> AsyncIterator[App]:
     server, tokens = make_server(engine), Tokens(engine)
     metrics = Metrics(engine) if engine.settings.metrics else None
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
-    gate = Gate(engine, tokens, FastPath(engine, server.server_info_stamp, metrics), manager.handle_request, waiting)
+    gate = Gate(engine, tokens, FastPath(engine, server.server_info_stamp, metrics), manager.handle_request)
     async with manager.run(), open_site(engine, tokens, metrics) as site:
         yield App(engine.settings, gate, site)

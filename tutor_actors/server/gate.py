@@ -1,6 +1,6 @@
 """The request gate of `/mcp`: load, token, size and rate are checked once, for both entrances."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 
 import orjson
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -39,10 +39,10 @@ async def _rest_of_body(first: bytes, receive: Receive) -> bytes | None:
 
 
 class Gate:
-    def __init__(self, engine: Engine, tokens: Tokens, fast_path: FastPath, sdk: ASGIApp, waiting: Sized) -> None:
-        self._tokens, self._fast_path, self._sdk, self._waiting = tokens, fast_path, sdk, waiting
+    def __init__(self, engine: Engine, tokens: Tokens, fast_path: FastPath, sdk: ASGIApp) -> None:
+        self._tokens, self._fast_path, self._sdk = tokens, fast_path, sdk
         self._now, self._counts = engine.clock.now, engine.counts
-        self._max_waiting = engine.settings.max_waiting_calls
+        self._room = engine.settings.max_waiting_calls
         self._rate = RateLimit(engine.settings.mcp_rate_limit)
         metadata = f"{engine.settings.origin}/.well-known/oauth-protected-resource/mcp"
         self._challenge = f'Bearer resource_metadata="{metadata}", scope="{SCOPE}"'.encode()
@@ -53,9 +53,16 @@ class Gate:
         await refuse(send, 401, f"{problem} Sign in to get one.", [(b"www-authenticate", challenge)])
 
     async def serve(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send) -> None:
-        if len(self._waiting) > self._max_waiting:
+        if not self._room:
             self._counts["shed"] += 1
             return await refuse(send, 503, "The server is overloaded, and did nothing. Retry shortly.", _RETRY_SOON)
+        self._room -= 1
+        try:
+            return await self._serve(scope, headers, receive, send)
+        finally:
+            self._room += 1
+
+    async def _serve(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send) -> None:
         now, authorization = self._now(), headers.get(b"authorization", b"")
         try:
             learner = self._tokens.cached(authorization, now) or await self._tokens.verify(authorization)

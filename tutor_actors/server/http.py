@@ -70,6 +70,5 @@ def listen(settings: Settings) -> socket.socket:
 
 @asynccontextmanager
 async def serving(engine: Engine, listener: socket.socket) -> AsyncIterator[None]:
-    server = HttpServer()
-    async with open_app(engine, server.server_state.tasks) as app, server.running(app, listener):
+    async with open_app(engine) as app, HttpServer().running(app, listener):
         yield
