@@ -226,16 +226,24 @@ async def test_overload_is_shed_with_a_clear_error_and_passes(tmp_path, clock):
         assert "tutor_shed_total 0" not in (await site.get("/metrics")).text
 
 
-async def test_a_burst_is_served_up_to_the_limit_and_only_the_rest_is_shed(tmp_path, clock):
-    async with running_site(tmp_path / "t.db", clock, max_waiting_calls=5, mcp_rate_limit=0) as site:
+async def test_a_burst_is_served_up_to_the_limit_with_half_of_it_kept_for_answers(tmp_path, clock):
+    async with running_site(tmp_path / "t.db", clock, max_waiting_calls=10, mcp_rate_limit=0) as site:
         token = await site.token()
-        callers = [lean.Client(f"{site.url}/mcp", token) for _ in range(20)]
-        for caller in callers:  # connected, so that the burst reaches the server in one turn of its loop
-            await caller.call("get_learner_context", {})
-        for _ in range(2):
-            burst = (caller.call("get_learner_context", {}) for caller in callers)
-            results = await asyncio.gather(*burst, return_exceptions=True)
-            assert [str(result) for result in results if not isinstance(result, dict)] == ["HTTP 503"] * 15
+        await site.tutor.domain()
+        callers = [lean.Client(f"{site.url}/mcp", token) for _ in range(25)]
+        for caller in callers:  # connected, so that a burst reaches the server in one turn of its loop
+            await caller.call("get_next_activity", {})
+
+        async def served(tool, **arguments):
+            results = await asyncio.gather(*(each.post(tool, arguments) for each in callers), return_exceptions=True)
+            assert {str(result) for result in results if not isinstance(result, bytes)} == {"HTTP 503"}
+            return sum(isinstance(result, bytes) for result in results)
+
+        assert await served("get_next_activity") == 5
+        assert await served("record_interaction", concept="a", success=False) == 10
+        assert await served("grade", drill_id="unknown", answer="1") == 10
+        assert await served("get_next_activity") == 5
+        assert (await site.tutor.rows())["a"]["attempts"] == 10
         for caller in callers:
             caller.close()
 

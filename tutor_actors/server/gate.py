@@ -15,6 +15,7 @@ Headers = Sequence[tuple[bytes, bytes]]
 _JSON = (b"content-type", b"application/json")
 _ACCEPT = (b"accept", b"application/json, text/event-stream")
 _RETRY_SOON = [(b"retry-after", b"1")]
+_ANSWERS = ("record_interaction", "grade")
 
 
 async def refuse(send: Send, status: int, message: str, headers: Headers = (), *, request_id: object = None) -> None:
@@ -43,6 +44,7 @@ class Gate:
         self._tokens, self._fast_path, self._sdk = tokens, fast_path, sdk
         self._now, self._counts = engine.clock.now, engine.counts
         self._room = engine.settings.max_waiting_calls
+        self._kept_for_answers = self._room // 2  # so an overloaded server ends exercises before it begins more
         self._rate = RateLimit(engine.settings.mcp_rate_limit)
         metadata = f"{engine.settings.origin}/.well-known/oauth-protected-resource/mcp"
         self._challenge = f'Bearer resource_metadata="{metadata}", scope="{SCOPE}"'.encode()
@@ -52,10 +54,13 @@ class Gate:
         problem = "The token is expired, revoked or not for this server." if had_token else "A token is required."
         await refuse(send, 401, f"{problem} Sign in to get one.", [(b"www-authenticate", challenge)])
 
+    async def _shed(self, send: Send) -> None:
+        self._counts["shed"] += 1
+        await refuse(send, 503, "The server is overloaded, and did nothing. Retry shortly.", _RETRY_SOON)
+
     async def serve(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send) -> None:
         if not self._room:
-            self._counts["shed"] += 1
-            return await refuse(send, 503, "The server is overloaded, and did nothing. Retry shortly.", _RETRY_SOON)
+            return await self._shed(send)
         self._room -= 1
         try:
             return await self._serve(scope, headers, receive, send)
@@ -91,6 +96,8 @@ class Gate:
         except orjson.JSONDecodeError:
             message = {"method": "tools/call"}  # the SDK's parser is laxer, so this may yet be one
 
+        if self._room < self._kept_for_answers and not _is_an_answer(message):
+            return await self._shed(send)
         counted = self._rate.per_minute and type(message) is dict and message.get("method") == "tools/call"
         if counted and (wait := self._rate.take(learner, now)):
             self._counts["rate_limited"] += 1
@@ -114,6 +121,11 @@ class Gate:
         # We always answer JSON and keep no sessions, so neither of these headers may get a client refused.
         headers = [header for header in scope["headers"] if header[0] not in (b"accept", b"mcp-session-id")]
         await self._sdk({**scope, "learner": learner, "headers": [*headers, _ACCEPT]}, replay, send)
+
+
+def _is_an_answer(message: object) -> bool:
+    params = message.get("params") if type(message) is dict else None
+    return type(params) is dict and params.get("name") in _ANSWERS
 
 
 def _repeats_a_header(headers: Headers) -> bool:
