@@ -33,7 +33,7 @@ _WRITER_PRAGMAS = (
     "secure_delete = ON",
     "cache_size = -8000",
     "temp_store = MEMORY",  # or each batch's savepoint is written to a temporary file
-    "wal_autocheckpoint = 4000",  # each learner's index page is rewritten often, and is then copied back only once
+    "wal_autocheckpoint = 1000",  # every write waits for a checkpoint, so a longer one sets the p99 of many learners
 )
 _ROWS_A_STATEMENT = 64  # few enough that the statement cache holds every size
 
