@@ -37,6 +37,10 @@ class Stubborn(Student):
                 retried = True
                 await asyncio.sleep(0.1)
 
+    async def enrol(self, graph: Json) -> None:
+        made, _ = await self.insist("init_domain", name="Load test", **graph)
+        self.domain_id = made["domain_id"]
+
     async def exercise(self) -> None:
         issued, _ = await self.insist("get_next_activity")
         if issued["activity"]["type"] == "CLOSE_SESSION":
