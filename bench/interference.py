@@ -21,7 +21,7 @@ from bench.client import Json
 from bench.load import enrolled
 from bench.measuring import latency, parser, positive, progress, report
 from bench.servers import Server, allow_many_connections
-from bench.students import Student, Tally, cohort, for_each, open_loop
+from bench.students import Student, Tally, cohort, for_each, make_units, open_loop
 from tutor_actors.server.http import HttpServer
 
 PASSWORD, RATE = "a bench password", 500
@@ -107,6 +107,10 @@ async def measure(server: Server, discord: Discord, nudges: int) -> dict[str, Js
     }
     await sign_in(browsers[0], seeding.MODEL)
     results["pages of 392 concepts, 10,000 answers"] = await meanwhile(students, pages)
+    (owner,) = cohort(server.url, server.tokens(1, "pupil"))
+    await owner.enrol(make_units(2_000))
+    await sign_in(browsers[0], "pupil0@example.org")
+    results["pages of 2,000 concepts in units"] = await meanwhile(students, pages)
     progress(f"Queueing {nudges} nudges")
     due = await queue_nudges(server, nudges)
     await asyncio.sleep(due - time.time())

@@ -19,6 +19,13 @@ def make_graph(size: int) -> Json:
     return {"concepts": names, "prerequisites": edges}
 
 
+def make_units(size: int) -> Json:
+    """Units of 20 concepts, each of which requires two of the unit before. Many of its edges must cross."""
+    dice, names = random.Random(size), [f"concept number {n}" for n in range(size)]
+    edges = {names[n]: dice.sample(names[n - n % 20 - 20 : n - n % 20], 2) for n in range(20, size)}
+    return {"concepts": names, "prerequisites": edges}
+
+
 @dataclass
 class Tally:
     exercises: int = 0

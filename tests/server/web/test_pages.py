@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from bench.students import make_units
 from tests.support.clock import DAY
 from tests.support.discord import WEBHOOK
 from tests.support.tutor import ANA, BEN, chain, flat
@@ -70,6 +71,18 @@ def test_every_concept_gets_a_place_of_its_own(graph):
     layout = lay_out(tuple(graph.items()))
     assert len(set(layout.places.values())) == len(graph)
     assert all(0 < x < layout.width and 0 < y < layout.height for x, y in layout.places.values())
+
+
+@pytest.mark.parametrize("size", [700, 1_000, 2_000])
+async def test_a_course_in_units_whose_edges_all_cross_is_drawn(site, size):
+    await site.tutor.domain(make_units(size))
+    assert (await site.get("/")).text.count('<g class="node') == size
+
+
+def test_a_concept_is_drawn_below_what_it_requires_and_lines_that_need_not_cross_do_not():
+    places = lay_out(((1, ()), (2, ()), (3, (2,)), (4, (1,)), (5, (3, 4)))).places
+    assert places[1][1] < places[4][1] < places[5][1]
+    assert (places[1][0], places[2][0]) == (places[4][0], places[3][0])
 
 
 async def test_preferences_are_saved_and_a_bad_one_loses_nothing_typed(site):
