@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from tutor_actors.clock import Clock
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.learner_actor import LearnerActor, Stage
+from tutor_actors.model.calendar import DAY, age
 from tutor_actors.pedagogy.rules import Rules
 from tutor_actors.pedagogy.turn import Decision
 from tutor_actors.storage.journal import Journal
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 IDLE_SECONDS = 30 * 60
 LOOK_SECONDS = 30  # the longest sleep: another process may have set an earlier alarm and then died
 ALARM_LEASE_SECONDS = 60
+ALARM_HORIZON = 2 * DAY  # actors set none over a day ahead, so a later one comes from a wrong clock
 MAX_RINGING = 128
 CLAIMS_AT_ONCE = 4  # each batch is a burst of work that calls wait behind
 EVICTIONS_AT_ONCE = 50
@@ -39,7 +41,7 @@ class Supervisor:
         self._stage = Stage(self.journal, clock, rules, self._on_alarm, self._on_resize)
         self._closing = False
         self._wake = asyncio.Event()
-        self._sleeping_until = math.inf
+        self._sleeping_until, self._recalled_at = math.inf, -math.inf
         self._ringing: set[asyncio.Task[None]] = set()
 
     def ask(self, learner_id: str, decide: Decision[T]) -> Awaitable[T]:
@@ -72,8 +74,8 @@ class Supervisor:
         return len(evicted)
 
     async def evict_idle(self, *, seconds: float = IDLE_SECONDS) -> None:
-        cutoff = self._clock.now() - seconds
-        while self._evict(lambda actor: actor.used_at <= cutoff):
+        now = self._clock.now()
+        while self._evict(lambda actor: age(actor.used_at, now) >= seconds):
             await self.journal.drain()
 
     def _on_alarm(self, at: float) -> None:
@@ -100,6 +102,9 @@ class Supervisor:
     async def _ring_due(self, ring: Callable[[str], Coroutine[Any, Any, None]]) -> float:
         """Returns when to look again."""
         store, now, room = self.journal.store, self._clock.now(), min(CLAIMS_AT_ONCE, MAX_RINGING - len(self._ringing))
+        if abs(now - self._recalled_at) >= LOOK_SECONDS:
+            await store.recall_alarms(now, beyond=now + ALARM_HORIZON)
+            self._recalled_at = now
         earliest = await store.next_alarm()
         if earliest is None or earliest > now:
             return earliest or math.inf

@@ -32,7 +32,7 @@ class FakeClock(Clock):
     def advance(self, seconds):
         self.time += seconds
         for until, event in self.sleepers:
-            if until <= self.time:
+            if until <= self.time or seconds < 0:  # real sleeps are measured on a clock that is never put back
                 event.set()
 
 

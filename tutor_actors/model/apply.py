@@ -160,10 +160,19 @@ def _relevance_set(learner: Learner, event: ev.RelevanceSet) -> None:
 
 
 def _count(tallies: list[Tally], counted: Tally, sign: int = 1) -> None:
+    """What was counted on a later day, by a clock that has since been put back, is moved to this one."""
+    ahead = []
+    while tallies and tallies[-1].day > counted.day:
+        ahead.append(tallies.pop())
     if not tallies or tallies[-1].day < counted.day:
         tallies.append(Tally(counted.day))
         del tallies[:-KEEP_DAYS]
-    total = tallies[-1]
+    for misdated in ahead:
+        _add(tallies[-1], misdated, 1)
+    _add(tallies[-1], counted, sign)
+
+
+def _add(total: Tally, counted: Tally, sign: int) -> None:
     total.answers += sign * counted.answers
     total.initiated += sign * counted.initiated
     total.sessions += sign * counted.sessions

@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, time
 from functools import cache, lru_cache
+from math import inf
 from zoneinfo import ZoneInfo
 
 MINUTE = 60.0
@@ -21,6 +22,16 @@ def _day_of_minute(minute: float, timezone: str) -> int:
 def learner_day(at: float, timezone: str) -> int:
     """The day as a date ordinal."""
     return _day_of_minute(at // MINUTE, timezone)
+
+
+def age(at: float, now: float) -> float:
+    """Seconds since then. A time over a day ahead was stamped by a wrong clock, and counts as long past."""
+    return now - at if at - now <= DAY else inf
+
+
+def days_since(day: int, today: int) -> float:
+    """Likewise for days. Tomorrow counts as today, so that a move west does not repeat a day."""
+    return max(0, today - day) if day - today <= 1 else inf
 
 
 def local_time(day: int, timezone: str, *, hour: int, minute: int = 0) -> float:

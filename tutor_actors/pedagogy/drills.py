@@ -44,7 +44,7 @@ def rung_of(concept: Concept) -> int:
 def open_drill(turn: Turn, domain: Domain) -> Drill | None:
     """The drill that awaits an answer, unless it has lapsed or its element has been locked."""
     drill = domain.drill
-    if drill is None or turn.now - drill.at >= DAY:
+    if drill is None or turn.age(drill.at) >= DAY:
         return None
     return drill if drill.probe or not frontier(turn, domain).nodes[drill.concept].locked else None
 
@@ -97,11 +97,11 @@ def freeze(
             f'check: "{concept.name}" is at the rung explain_back. Ask the learner to explain it in their own '
             'words, with check "rubric" and 1 to 6 criteria.'
         )
-    if domain.spent_day >= turn.day and _question_digest(concept.id, question) in domain.spent_questions:
+    if turn.is_today(domain.spent_day) and _question_digest(concept.id, question) in domain.spent_questions:
         raise Refusal("question: already used today on this element. Write a new one.")
     old = domain.drill
     unanswered_at = old.at if old and old.concept == concept.id else domain.abandoned.get(concept.id)
-    return replace(_checked(draft), replacement=unanswered_at is not None and turn.now - unanswered_at < DAY)
+    return replace(_checked(draft), replacement=unanswered_at is not None and turn.age(unanswered_at) < DAY)
 
 
 def _activity_type(concept: Concept) -> ActivityType:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from tutor_actors.algorithms import bkt, fsrs, prediction, sm2
 from tutor_actors.algorithms.fsrs import Rating
-from tutor_actors.model.calendar import DAY, HOUR
+from tutor_actors.model.calendar import DAY, HOUR, age
 from tutor_actors.model.concept import APPLY, RECALL, Concept, ErrorType, Failure, Progress
 from tutor_actors.model.domain import Domain, Pace, Tally
 from tutor_actors.model.events import Answered
@@ -98,7 +98,7 @@ def _progress(
     rose = mastered or revoked or p >= old.best_p + RISE
     card, sm2_card = _cards(domain, old, attempt, now, day)
     challenges = old.challenges + _CHALLENGE_LETTERS.get(attempt.type, ".")
-    recent_failure = old.failure if old.failure and now - old.failure.at <= 2 * DAY else None
+    recent_failure = old.failure if old.failure and age(old.failure.at, now) <= 2 * DAY else None
     progress = Progress(
         p=p,
         skill=skill,

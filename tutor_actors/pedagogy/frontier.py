@@ -13,7 +13,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from tutor_actors.algorithms import bkt, fsrs, kst
-from tutor_actors.model.calendar import DAY
+from tutor_actors.model.calendar import DAY, age
 from tutor_actors.model.concept import Concept, Progress
 from tutor_actors.model.domain import Domain
 from tutor_actors.pedagogy import misconceptions, relevance
@@ -146,9 +146,12 @@ class Frontier:
             return
         now = self.as_of
         node.due = node.concept.progress.due or card.due
-        node.is_due, node.retention = node.due <= now, fsrs.retrievability(card, now)
+        misdated = age(card.reviewed_at, now) == inf  # by a wrong clock: only a review can put that right
+        node.is_due, node.retention = node.due <= now or misdated, fsrs.retrievability(card, now)
         tick = card.reviewed_at + (max(0.0, (now - card.reviewed_at) // DAY) + 1) * DAY
-        tick = max(tick, now + 1e-3)  # rounding must never leave a tick in the past
+        tick = max(
+            card.reviewed_at - DAY if misdated else tick, now + 1e-3
+        )  # rounding must never leave a tick in the past
         if node.is_due:
             node.ticks_at = tick
             insort(self.due, node, key=_BY_RETENTION)

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tutor_actors.messages import say
-from tutor_actors.model.calendar import DAY
+from tutor_actors.model.calendar import DAY, age
 from tutor_actors.model.domain import Tally
 from tutor_actors.model.learner import Affect, Learner
 from tutor_actors.pedagogy import sessions
@@ -91,7 +91,7 @@ def negative_affect(turn: Turn) -> Literal["", "unsatisfied", "too_hard"]:
     if len(turn.learner.affects) < 2:
         return ""
     rated = [affect for affect in turn.learner.affects if affect.satisfaction or affect.difficulty][-2:]
-    if len(rated) < 2 or turn.now - rated[-1].at > AFFECT_LASTS:
+    if len(rated) < 2 or turn.age(rated[-1].at) > AFFECT_LASTS:
         return ""
     if all(0 < affect.satisfaction <= 2 for affect in rated):
         return "unsatisfied"
@@ -110,7 +110,8 @@ def tutor_mode(turn: Turn) -> Mode:
         return "lighter"
     affect = learner.affects[-1]
     since = learner.session.started_at if sessions.is_live(turn) else turn.now
-    lapsed = affect.created_at < learner.closed_at or since - affect.created_at > sessions.SESSION_GAP
+    closed = turn.age(learner.closed_at) < turn.age(affect.created_at)
+    lapsed = closed or age(affect.created_at, since) > sessions.SESSION_GAP
     return "normal" if lapsed else opening_mode(affect)
 
 

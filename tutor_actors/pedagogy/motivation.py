@@ -32,7 +32,7 @@ def _value_framing(domain: Domain) -> Json:
 
 def _hard_feeling(turn: Turn) -> Json | None:
     for affect in reversed(turn.learner.affects[-2:]):
-        if turn.now - affect.at > DAY:
+        if turn.age(affect.at) > DAY:
             break
         for dimension, value, worst in (
             ("satisfaction", affect.satisfaction, 2),
@@ -62,7 +62,7 @@ def _signals(turn: Turn, domain: Domain, concept: Concept, action: Action, goal:
     early = practised <= 1
     if early and (progress.days <= 1 or progress.days % 5 == 0):
         return {"kind": "competence_value", "value_framing": _value_framing(domain)}
-    if (failure := progress.failure) and turn.now - failure.at <= DAY:
+    if (failure := progress.failure) and turn.age(failure.at) <= DAY:
         hours = int(max(0, turn.now - failure.at) / HOUR)
         context = {"concept": concept.name, "hints_requested": failure.hints, "hours_ago": hours}
         if failure.error_type:

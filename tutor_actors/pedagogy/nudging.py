@@ -43,9 +43,14 @@ class Report(Struct, frozen=True):
     wait_seconds: float = 0.0
 
 
+def _alarm(turn: Turn, at: float | None) -> ev.AlarmSet:
+    """Never over a day ahead, so that the supervisor can tell one that a wrong clock has set."""
+    return ev.AlarmSet(turn.now, None if at is None else min(at, turn.now + DAY))
+
+
 def wake_by(turn: Turn, at: float) -> list[ev.Event]:
     alarm = turn.learner.mail.alarm
-    return [ev.AlarmSet(turn.now, at)] if alarm is None or at < alarm else []
+    return [_alarm(turn, at)] if alarm is None or at < alarm else []
 
 
 def look_soon(turn: Turn) -> list[ev.Event]:
@@ -105,10 +110,10 @@ class _Ring:
         """A reminder is something that the learner asked for, so it never fades."""
         if kind == "reminder" or self.frequency == "daily":
             return False
-        return self.frequency == "off" or self.turn.day - self.mail.sent.get(kind, 0) < 7
+        return self.frequency == "off" or self.turn.days_since(self.mail.sent.get(kind, 0)) < 7
 
     def sent_today(self, kind: str) -> bool:
-        return kind != "reminder" and self.mail.sent.get(kind, 0) >= self.turn.day
+        return kind != "reminder" and self.turn.is_today(self.mail.sent.get(kind, 0))
 
     def write(self, kind: str, texts: list[tuple[str, str]], *, expires: float, priority: int = 0) -> None:
         self.emit(ev.PostConsidered(self.now, kind, self.turn.day))
@@ -117,7 +122,7 @@ class _Ring:
             self.emit(ev.PostQueued(self.now, post))
 
     def considered(self, kind: str) -> bool:
-        return self.mail.composed.get(kind, 0) >= self.turn.day
+        return self.turn.is_today(self.mail.composed.get(kind, 0))
 
     def compose_daily(self) -> None:
         today, timezone = self.turn.day, self.profile.timezone
@@ -200,12 +205,12 @@ def ring(turn: Turn, report: Report | None = None) -> Write[Delivery | None]:
     work, delivery = _Ring(turn), None
     if report:
         work.settle(report)
-    if work.mail.held_until <= turn.now:
+    if turn.age(work.mail.held_until) >= 0:
         if work.reachable:
             work.compose_daily()
             work.compose_alerts()
         if ready := work.ready():
             delivery = work.claim(ready)
     held = work.mail.held_until
-    work.emit(ev.AlarmSet(turn.now, held if held > turn.now else min(work.wake_times, default=None)))
+    work.emit(_alarm(turn, held if turn.age(held) < 0 else min(work.wake_times, default=None)))
     return Write(work.events, lambda: delivery)

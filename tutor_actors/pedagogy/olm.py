@@ -106,10 +106,10 @@ def narrative(turn: Turn, domain: Domain) -> Json | None:
     milestones = sorted(
         concept.name
         for concept in domain.concepts.values()
-        if concept.progress.mastered and turn.now - concept.progress.mastery_changed_at <= WEEK
+        if concept.progress.mastered and turn.age(concept.progress.mastery_changed_at) <= WEEK
     )
     last_at, streak = turn.learner.session.last_at, sessions.streak_days(turn)
-    dormant = bool(last_at) and turn.now - last_at > DAY
+    dormant = bool(last_at) and turn.age(last_at) > DAY
     if not (gains or milestones or streak or dormant):
         return None
     return {

@@ -44,7 +44,7 @@ class _Survey:
         self.bits = {key: 1 << index for index, key in enumerate(graph)}
         self.up = _closure(graph, order, self.bits)
         self.down = _closure(kst.successors(graph), reversed(order), self.bits)
-        self.probes = [probe for probe in domain.probes if turn.now - probe.at < DAY]
+        self.probes = [probe for probe in domain.probes if turn.age(probe.at) < DAY]
         self.unsettled = sum(self.bits[key] for key, c in domain.concepts.items() if not c.progress.mastered)
         for probe in self.probes:
             if probe.outcome == "failed":
@@ -146,5 +146,5 @@ def probed(
 def is_under_way(turn: Turn, domain: Domain) -> bool:
     """A probe was just picked or graded, and there is more to test."""
     last_at = domain.probes[-1].at if domain.probes else 0.0
-    just_probed = last_at >= turn.learner.session.last_at and turn.now - last_at < SESSION_GAP
+    just_probed = turn.age(last_at) <= turn.age(turn.learner.session.last_at) and turn.age(last_at) < SESSION_GAP
     return domain.probe is not None or (just_probed and pick(turn, domain) is not None)

@@ -55,8 +55,9 @@ def metacognitive(turn: Turn) -> dict[str, str]:
     concepts = [concept for domain in learner.active_domains() for concept in domain.concepts.values()]
 
     def is_news(kind: str, at: float) -> bool:
-        told = learner.mail.sent.get(kind, 0) >= learner_day(at, learner.profile.timezone)
-        return turn.now - at < DAY and not told
+        told_days_ago = turn.days_since(learner.mail.sent.get(kind, 0))
+        told = told_days_ago <= turn.days_since(learner_day(at, learner.profile.timezone))
+        return turn.age(at) < DAY and not told
 
     blocked = [
         c.name for c in concepts if alerts.transfer_blocked(c) and is_news("metacog_transfer", c.transfers[-1].at)
@@ -101,5 +102,5 @@ def daily(turn: Turn, kind: str) -> list[tuple[str, str]]:
     if kind == "mirror_message":
         mirror = metacognition.mirror(turn, learner.tallies)
         return [("", f"{mirror['message']} {mirror['open_question']}")] if mirror else []
-    studied = kind == "daily_recap" and learner.session.day >= turn.day
+    studied = kind == "daily_recap" and turn.is_today(learner.session.day)
     return [("", say(language, f"nudge.{kind}{'_studied' if studied else ''}"))]

@@ -36,7 +36,7 @@ def held_back(domain: Domain) -> tuple[int, ...]:
 
 def reviews_today(turn: Turn) -> int:
     tallies = turn.learner.tallies
-    return tallies[-1].reviews if tallies and tallies[-1].day >= turn.day else 0
+    return tallies[-1].reviews if tallies and turn.is_today(tallies[-1].day) else 0
 
 
 def _first(lane: Iterable[Node], held: tuple[int, ...]) -> Node | None:

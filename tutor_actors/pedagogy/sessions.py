@@ -16,7 +16,7 @@ OVERLOAD = 45 * MINUTE
 
 def is_live(turn: Turn) -> bool:
     session = turn.learner.session
-    return session.number > turn.learner.closed_session and turn.now - session.last_at <= SESSION_GAP
+    return session.number > turn.learner.closed_session and turn.age(session.last_at) <= SESSION_GAP
 
 
 def is_overloaded(turn: Turn) -> bool:
@@ -37,7 +37,7 @@ def after_answer(turn: Turn, *, success: bool, initiated: bool | None) -> Sessio
     """When the caller does not say who began a session, it was the learner unless a nudge had just arrived."""
     learner, now = turn.learner, turn.now
     last = learner.session
-    day = max(turn.day, last.day)  # a clock that steps back, or a move west, must not repeat a day
+    day = last.day if turn.is_today(last.day) else turn.day
     streak, since = last.streak_days, last.streak_since
     if day != last.day:
         streak, since = (streak + 1, since) if day == last.day + 1 else (1, now)
@@ -49,7 +49,7 @@ def after_answer(turn: Turn, *, success: bool, initiated: bool | None) -> Sessio
             last.initiated, day, streak, since,
         )  # fmt: skip
     if initiated is None:
-        initiated = now - learner.mail.delivered_at > SESSION_GAP
+        initiated = turn.age(learner.mail.delivered_at) > SESSION_GAP
     number = max(last.number, learner.closed_session) + 1
     return Session(number, now, now, 0.0, 1, int(success), initiated, day, streak, since)
 

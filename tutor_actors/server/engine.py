@@ -86,7 +86,7 @@ class Engine:
         """Some clients send a call twice. With nothing in between, the second gets the result of the first."""
         digest = hashlib.sha256(args.model_dump_json().encode()).digest()
         call, at, first = self._last_writes.get(learner) or (None, 0.0, {})
-        if call == (tool.name, digest, turn.learner.seq) and turn.now - at < REPEAT_SECONDS:
+        if call == (tool.name, digest, turn.learner.seq) and turn.age(at) < REPEAT_SECONDS:
             return first | {"duplicate": True}
         find_domain(turn, args.domain_id, archived=True)
         outcome = tool.decide(turn, args)

@@ -98,3 +98,8 @@ class Store(ABC):
             now, until, limit,
         )  # fmt: skip
         return [row[0] for row in rows]
+
+    async def recall_alarms(self, now: float, *, beyond: float) -> None:
+        """Make the alarms that are later than `beyond` due now. It writes only if there are any."""
+        if await self.query("SELECT 1 FROM learners WHERE alarm > $1 LIMIT 1", beyond):
+            await self.execute("UPDATE learners SET alarm = $1 WHERE alarm > $2", now, beyond)

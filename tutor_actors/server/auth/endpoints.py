@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from tutor_actors.model.calendar import age
 from tutor_actors.server.auth.client_documents import document_url
 from tutor_actors.server.auth.clients import AUTH_METHODS, GRANT_TYPES, callbacks_of, name_of
 from tutor_actors.server.auth.doorkeeper import Doorkeeper
@@ -145,7 +146,7 @@ class Endpoints:
             raise OAuthError("invalid_grant", "The refresh token is expired, revoked or another client's.")
         if number == grant.rotations:
             await self._rotate(grant)  # or a parallel request has, with the same result
-        elif number != grant.rotations - 1 or self._now() - grant.rotated_at > REPEAT_SECONDS:
+        elif number != grant.rotations - 1 or age(grant.rotated_at, self._now()) > REPEAT_SECONDS:
             await self._revoke(grant)
             raise OAuthError("invalid_grant", "The refresh token was already used, so its grant is revoked.")
         return grant, number + 1

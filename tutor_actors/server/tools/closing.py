@@ -61,9 +61,9 @@ def _instruction(turn: Turn, domain: Domain, ask: bool) -> str:
 
 def _recap(turn: Turn, domain: Domain) -> Json:
     learner, view = turn.learner, frontier(turn, domain)
-    fresh = domain.session == learner.session.number and turn.now - learner.session.last_at <= sessions.SESSION_GAP
+    fresh = domain.session == learner.session.number and turn.age(learner.session.last_at) <= sessions.SESSION_GAP
     marks = {view.nodes[key].name: mark for key, mark in domain.session_marks.items() if fresh and key in view.nodes}
-    ask = learner.intention is None or turn.now - learner.intention.at > 7 * DAY
+    ask = learner.intention is None or turn.age(learner.intention.at) > 7 * DAY
     recap = {
         "concepts_practiced": clip(marks, limit=200, budget=10_000),
         "wins": clip((name for name, mark in marks.items() if mark & WON), limit=200, budget=10_000),
@@ -86,14 +86,14 @@ def record_session_close(turn: Turn, args: Close) -> Outcome:
     if domain is None:
         return setup_needed()
     learner = turn.learner
-    checked_in = learner.affects and learner.affects[-1].created_at > learner.closed_at
+    checked_in = learner.affects and turn.age(learner.affects[-1].created_at) < turn.age(learner.closed_at)
     events: list[Event] = [SessionClosed(turn.now)] if sessions.is_live(turn) or checked_in else []
     if plan := args.implementation_intention:
         when = plan.scheduled_for.strip()
         at = _moment(turn, when, "implementation_intention.scheduled_for") if when else None
         new, old = Intention(turn.now, domain.id, plan.trigger.strip(), plan.action.strip(), at), learner.intention
         same = old and (old.trigger, old.action, old.scheduled_for) == (new.trigger, new.action, at)
-        if not (old and same and turn.now - old.at < sessions.SESSION_GAP):
+        if not (old and same and turn.age(old.at) < sessions.SESSION_GAP):
             events.append(IntentionSet(turn.now, new))
     return Write(events, lambda: _recap(turn, domain))
 

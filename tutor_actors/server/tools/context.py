@@ -71,7 +71,7 @@ def get_learner_context(turn: Turn, args: Arguments) -> Outcome:
         "opening_message": f"{greeting} {language_note(turn)}",
         "needs_domain_setup": domain is None,
         "concepts_count": len(nodes),
-        "interactions_today": tallies[-1].answers if tallies and tallies[-1].day >= turn.day else 0,
+        "interactions_today": tallies[-1].answers if tallies and turn.is_today(tallies[-1].day) else 0,
         "domains": clip(listed, limit=200, budget=16_000),
         "archived_domains": clip(archived, limit=200, budget=6_000),
         "priority_concept": priority,

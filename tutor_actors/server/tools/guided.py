@@ -117,7 +117,7 @@ def start(turn: Turn, args: Start) -> Outcome:
         events = [created]
     else:
         return {"topic_id": None, "resumed": False, "topics": _topics(turn), **notices(turn), "next": START}
-    rested = turn.now - turn.learner.session.last_at > sessions.PAUSE
+    rested = turn.age(turn.learner.session.last_at) > sessions.PAUSE
     if sessions.is_live(turn) and (rested or sessions.is_overloaded(turn)):
         events.append(ev.SessionClosed(turn.now))
     topic_id = domain.id

@@ -148,7 +148,7 @@ def _global_snapshot(turn: Turn, offset: int) -> Json:
     summaries = [olm.summary(turn, domain) for domain in domains]
     rows, more = page(summaries[offset:], offset, len(summaries), budget=16_000)
     return {
-        "streak": sessions.streak_days(turn) if learner.session.day >= turn.day else 0,
+        "streak": sessions.streak_days(turn) if turn.is_today(learner.session.day) else 0,
         "total_solid": sum(summary["solid"] for summary in summaries),
         "domains": rows,
         "calibration_history": _history([(day, delta) for _, day, delta in learner.calibrations]),

@@ -71,7 +71,7 @@ def record_affect(turn: Turn, args: CheckIn) -> Outcome:
         result["autonomy_score"] = result["affect_state"]["AutonomyScore"]
         result["next"] = then("record_session_close", "Get the recap.")
         session = learner.session
-        if session.answers and turn.now - session.last_at <= sessions.SESSION_GAP:
+        if session.answers and turn.age(session.last_at) <= sessions.SESSION_GAP:
             result["calibration_bias_delta"] = round(new.difficulty / 4 - session.successes / session.answers, 4)
     if new == old and old is not blank:
         return result

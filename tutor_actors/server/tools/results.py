@@ -110,7 +110,7 @@ def notices(turn: Turn) -> Json:
             "Discord no longer accepts the learner's webhook, so reminders are off. Tell them, and set a new "
             'webhook_url (or "off") with update_learner_profile.'
         )
-    week = [f"{kind} ({ending})" for at, kind, ending in mail.lost if turn.now - at < 7 * 86_400]
+    week = [f"{kind} ({ending})" for at, kind, ending in mail.lost if turn.age(at) < 7 * 86_400]
     if week:
         found.append(f"Messages not delivered this week: {', '.join(week)}.")
     return {"notices": found} if found else {}
