@@ -117,6 +117,22 @@ async def test_a_client_is_revoked_only_by_its_own_learner(site):
     assert [(await site.call(token)).status_code for token in (tokens["access_token"], theirs)] == [401, 200]
 
 
+async def test_revoking_what_is_not_there_says_so(site):
+    response = await change(site, "revoke", grant="gone")
+    assert response.status_code == 404 and "Nothing was revoked" in response.text and "Revoked." not in response.text
+
+
+@pytest.mark.parametrize("path", ["/settings", "/signout"])
+async def test_a_form_left_open_does_not_act_on_the_next_account(site, path):
+    left_open = hidden_fields(await site.get("/settings")) | {"action": "webhook", "webhook_url": WEBHOOK}
+    await site.account(BEN)
+    await site.sign_in(BEN)
+    response = await site.post(path, data=left_open)
+    assert response.status_code == 403 and "another account" in response.text
+    assert not (await site.tutor("get_availability_model", learner=BEN))["webhook_set"]
+    assert BEN in (await site.get("/settings")).text
+
+
 async def test_a_new_password_needs_the_old_and_keeps_only_this_session(site):
     token = await site.token()
     assert (await change(site, "password", password="wrong", new_password="a new password")).status_code == 401

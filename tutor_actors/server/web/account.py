@@ -80,7 +80,7 @@ class AccountPages:
         ]
         done = request.query_params.get("done")
         return self._pages.render(
-            request, "settings.html", profile.language, signed_in=True, email=account.email, problem=problem,
+            request, "settings.html", profile.language, account=account, email=account.email, problem=problem,
             preferences=_preferences(typed) if typed else shown | {"preferred_windows": windows},
             webhook_set=bool(profile.webhook), webhook_died=webhook_died, grants=grants, timezones=self._timezones,
             days=("daily", *WEEKDAYS), max_windows=MAX_WINDOWS, done=done if done in _DONE else None,
@@ -90,7 +90,8 @@ class AccountPages:
         return await self._page(request, await self._sessions.account(request), None, None)
 
     async def submit(self, request: Request) -> Response:
-        account, form = await self._sessions.account(request), await self._pages.form(request)
+        account = await self._sessions.account(request)
+        form = await self._pages.form(request, account)
         if form["action"] not in self._actions:
             raise Problem("expired")
         try:
@@ -136,7 +137,8 @@ class AccountPages:
             if grant.id == form["grant"]:
                 await self._tokens.grants.revoke(grant.id)
                 self._tokens.forget()
-        return "revoked"
+                return "revoked"
+        raise Problem("no_grant", status=404)
 
     async def _erase(self, request: Request, account: Account, form: Form) -> str | Response:
         if not form["sure"]:

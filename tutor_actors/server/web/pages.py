@@ -19,6 +19,7 @@ from tutor_actors.errors import Unavailable
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for, say
 from tutor_actors.server.auth.tokens import Tokens
 from tutor_actors.server.history import BESIDE_CALLS
+from tutor_actors.storage.accounts import Account
 
 PIECES_A_SLICE = 1_000  # of a template's output: about a millisecond
 
@@ -57,22 +58,26 @@ class Pages:
     def _cookie_name(self, name: str) -> str:
         return f"{'__Host-' if self._secure else ''}tutor_{name}"
 
-    async def form(self, request: Request) -> Mapping[str, str]:
+    def _csrf(self, seed: str, owner: Account | None) -> str:
+        """Tied to the browser and, once signed in, to the account: a form left open must not act on the next one."""
+        return self._tokens.mac(f"csrf {seed} {owner.id}" if owner else f"csrf {seed}")
+
+    async def form(self, request: Request, owner: Account | None = None) -> Mapping[str, str]:
         """A field that was not sent is empty."""
         async with request.form(max_files=0) as posted:
             form = defaultdict(str, {name: str(value) for name, value in posted.items()})
         seed, origin = self.cookie(request, "csrf"), request.headers.get("origin")
         ours = origin in (None, self._settings.origin, f"http://{request.headers.get('host')}")
-        expected = self._tokens.mac(f"csrf {seed}").encode()
+        expected = self._csrf(seed, owner).encode()
         if not (ours and seed and hmac.compare_digest(form["csrf"].encode(errors="replace"), expected)):
-            raise Problem("expired", status=403)
+            raise Problem("other_account" if owner and ours and seed else "expired", status=403)
         return form
 
     def _context(self, request: Request, language: str, values: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         seed = self.cookie(request, "csrf") or secrets.token_urlsafe(24)
         language = catalogue_for(language) if language else browser_language(request)
-        common = {"t": partial(say, language), "language": language, "csrf": self._tokens.mac(f"csrf {seed}")}
-        return seed, {"signed_in": False, "problem": None, **common, **values}
+        common = {"t": partial(say, language), "language": language, "csrf": self._csrf(seed, values.get("account"))}
+        return seed, {"account": None, "problem": None, **common, **values}
 
     def _respond(self, html: str, seed: str, status: int, wait_seconds: int = 0) -> Response:
         response = HTMLResponse(html, status, {"Retry-After": str(wait_seconds)} if wait_seconds else None)

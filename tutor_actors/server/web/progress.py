@@ -122,7 +122,7 @@ class ProgressPages:
             pairs, first = list(zip(domains, views, strict=True)), page * TOPICS_A_PAGE
             due = sorted((node.retention, node.name, domain.name) for domain, view in pairs for node in view.due)
             return await self._pages.render_in_slices(
-                request, "progress.html", learner.profile.language, signed_in=True,
+                request, "progress.html", learner.profile.language, account=account,
                 topics=[await _topic(d, view, history[d.id]) for d, view in pairs[first : first + TOPICS_A_PAGE]],
                 next_page=page + 1 if len(domains) > first + TOPICS_A_PAGE else None, due=due,
                 forecast=_forecast(turn, views), calibration=_calibration(learner), streak=sessions.streak_days(turn),

@@ -62,5 +62,5 @@ class Sessions:
         return self._pages.door(request, action, other, creating=creating, **values)
 
     async def leave(self, request: Request) -> Response:
-        await self._pages.form(request)
+        await self._pages.form(request, await self.account(request))
         return self.signed_out(request)
