@@ -251,3 +251,15 @@ async def test_a_review_falling_due_does_not_change_the_activity_before_its_answ
     clock.advance(2 * MINUTE)
     await tutor("calibration_check", concept_id="b", predicted_mastery=3)
     assert await tutor.activity() == issued
+
+
+@pytest.mark.parametrize(("agreed_since", "expected"), [(None, "c"), ("b", "b")])
+async def test_an_undo_brings_back_the_plan_unless_another_was_agreed_since(tutor, agreed_since, expected):
+    await tutor.domain(flat("a", "b", "c"))
+    await tutor("learning_negotiation", learner_concept="c")
+    await tutor.answer("c", False)
+    if agreed_since:
+        await tutor("learning_negotiation", learner_concept=agreed_since)
+    await tutor("undo_answer")
+    activity = await tutor.activity()
+    assert (activity["concept"], activity["rationale"]) == (expected, "The learner chose it.")

@@ -243,7 +243,7 @@ def _answered(learner: Learner, event: ev.Answered) -> None:
     learner.undo = Undo(
         domain.id, concept.id, event.attempt_id, receipt.success, words.question_digest if words else 0,
         concept.progress, concept.misconceptions, domain.ability, domain.pace, learner.session, mark,
-        event.counted, receipt.calibration_delta is not None,
+        event.counted, receipt.calibration_delta is not None, domain.plan,
     )  # fmt: skip
     if concept.progress.seen_day != session.day:
         domain.p_at_dawn[session.day] = domain.p_at_dawn.get(session.day, b"") + DAWN.pack(
@@ -282,6 +282,8 @@ def _answer_undone(learner: Learner, event: ev.AnswerUndone) -> None:
     concept = domain.concepts[undo.concept]
     concept.progress, concept.misconceptions = undo.progress, undo.misconceptions
     domain.ability, domain.pace = undo.ability, undo.pace
+    if domain.plan is None and undo.plan in domain.concepts:
+        domain.plan = undo.plan
     _count(learner.tallies, undo.counted, -1)
     _count_in_domain(domain, undo.counted, domain.session, -1)
     learner.session = undo.session

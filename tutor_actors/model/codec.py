@@ -8,7 +8,7 @@ from tutor_actors.model.events import AnyEvent, Event
 from tutor_actors.model.learner import Learner
 
 EVENT_VERSION = 1
-SNAPSHOT_VERSION = 1  # raise it whenever state changes shape or meaning: old snapshots are then rebuilt
+SNAPSHOT_VERSION = 2  # raise it whenever state changes shape or meaning: old snapshots are then rebuilt
 
 _encode = json.Encoder().encode
 _decode_event = json.Decoder(tuple[int, AnyEvent]).decode

@@ -72,6 +72,7 @@ class Undo(Struct, frozen=True, array_like=True, gc=False):
     session_mark: int
     counted: Tally
     calibrated: bool
+    plan: int | None
 
 
 class Affect(Struct, frozen=True, omit_defaults=True, gc=False):
