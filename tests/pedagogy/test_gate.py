@@ -30,6 +30,14 @@ async def test_no_tool_takes_a_locked_concept(tutor, tool, arguments):
     assert 'masters "b"' in refusal and 'studied now: "a"' in refusal
 
 
+async def test_negotiation_refuses_a_locked_concept_whatever_its_score(tutor, monkeypatch):
+    monkeypatch.setattr("tutor_actors.server.tools.study.LOCKED_TRADEOFF", 0.0)
+    await tutor.domain()
+    before = await tutor.events()
+    result = await tutor("learning_negotiation", learner_concept="b")
+    assert (result["accepted"], result["locked_by"], await tutor.events()) == (False, ["a"], before)
+
+
 async def test_the_last_prerequisite_opens_a_concept(tutor):
     await tutor.domain({"concepts": ["a", "b", "c"], "prerequisites": {"c": ["a", "b"]}})
     assert (await tutor.master("a"))["unlocked"] == []

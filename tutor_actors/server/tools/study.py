@@ -24,7 +24,7 @@ from tutor_actors.server.tools.results import carry_on, clip, open_concept, requ
 
 NOT_EXERCISES = ("REST", "CLOSE_SESSION", "SETUP_DOMAIN")
 MAX_TRADEOFF = 0.15
-LOCKED_TRADEOFF = 0.2
+LOCKED_TRADEOFF = 0.2  # only shown: the gate refuses, whatever the scores
 
 
 class NextActivity(Arguments):
@@ -202,7 +202,7 @@ def learning_negotiation(turn: Turn, args: Negotiation) -> Outcome:
         lock, cost = gate.explain_lock(turn, domain, wanted), LOCKED_TRADEOFF * len(missing)
         tradeoffs.append(_tradeoff("prerequisites", "Its prerequisites are mastered.", lock, cost))
         result["locked_by"], result["message"] = missing, "To move faster, test what comes first with no lesson."
-    accepted = all(tradeoff["delta"] <= MAX_TRADEOFF for tradeoff in tradeoffs)
+    accepted = not missing and all(tradeoff["delta"] <= MAX_TRADEOFF for tradeoff in tradeoffs)
     result |= {
         "learner_proposal": wanted.name,
         "tradeoffs": tradeoffs,
