@@ -64,7 +64,8 @@ async def serve() -> None:
 
         stop = _stop_signal()
         with listen(settings) as listener:
-            async with serving(engine, listener):
+            async with serving(engine, listener) as server:
+                server.add_done_callback(lambda _: stop.set())  # so that whatever runs this command can restart it
                 calm_the_collector()
                 for warning in warnings(settings):
                     log.warning(warning)

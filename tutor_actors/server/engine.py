@@ -1,12 +1,12 @@
 """A running tutor without a transport: the store, the actors, the tools and the alarms."""
 
-import asyncio
 import hashlib
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from cachetools import LRUCache
@@ -25,6 +25,7 @@ from tutor_actors.storage.accounts import Accounts
 from tutor_actors.storage.sqlite import SqliteStore
 from tutor_actors.storage.store import Store
 from tutor_actors.supervisor import Supervisor
+from tutor_actors.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ class Engine:
         self.settings, self.store, self.clock = settings, store, clock
         self.rules = rules_of(settings)
         self.tools = offered(self.rules)
-        self.accounts = Accounts(store)
+        self.accounts, self.tasks = Accounts(store), Tasks(clock)
         self.supervisor = Supervisor(store, clock, self.rules, hot_bytes=settings.hot_memory_mb * 10**6)
         self.postman = Postman(self.supervisor, clock, settings.discord_api_url)
         self.counts: Counter[str] = Counter()  # of what the entrances did, for the metrics
@@ -132,11 +133,6 @@ async def open_engine(settings: Settings, clock: Clock | None = None, *, alarms:
         stack.push_async_callback(engine.supervisor.close)
         if alarms:
             stack.push_async_callback(engine.supervisor.finish_alarms, timeout_seconds=SHUTDOWN_SECONDS)
-            stack.push_async_callback(stop, asyncio.create_task(engine.supervisor.keep_time(engine.postman.ring)))
+            keep_time = partial(engine.supervisor.keep_time, engine.postman.ring)
+            await stack.enter_async_context(engine.tasks.keep("alarms", keep_time))
         yield engine
-
-
-async def stop(task: asyncio.Task[None]) -> None:
-    task.cancel()
-    with suppress(asyncio.CancelledError):
-        await task

@@ -38,7 +38,8 @@ class HttpServer(uvicorn.Server):
         self._listening.set()
 
     @asynccontextmanager
-    async def running(self, app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    async def running(self, app: ASGIApp, listener: socket.socket) -> AsyncIterator[asyncio.Task[None]]:
+        """Gives the task that serves. If that fails, leaving the block raises its error."""
         self.config.app = app
         task = asyncio.create_task(self.serve([listener]))
         task.add_done_callback(lambda _: self._listening.set())
@@ -46,7 +47,7 @@ class HttpServer(uvicorn.Server):
         try:
             if task.done():
                 task.result()
-            yield
+            yield task
         finally:
             self.should_exit = True
             await task
@@ -69,6 +70,6 @@ def listen(settings: Settings) -> socket.socket:
 
 
 @asynccontextmanager
-async def serving(engine: Engine, listener: socket.socket) -> AsyncIterator[None]:
-    async with open_app(engine) as app, HttpServer().running(app, listener):
-        yield
+async def serving(engine: Engine, listener: socket.socket) -> AsyncIterator[asyncio.Task[None]]:
+    async with open_app(engine) as app, HttpServer().running(app, listener) as task:
+        yield task

@@ -21,7 +21,7 @@ from tutor_actors.server.auth.doorkeeper import Doorkeeper
 from tutor_actors.server.auth.endpoints import Endpoints
 from tutor_actors.server.auth.protocol import OAuthError, error_response
 from tutor_actors.server.auth.tokens import Tokens
-from tutor_actors.server.engine import Engine, stop
+from tutor_actors.server.engine import Engine
 from tutor_actors.server.metrics import Metrics
 from tutor_actors.server.web.account import AccountPages
 from tutor_actors.server.web.pages import Pages
@@ -84,6 +84,8 @@ def _probes(engine: Engine, metrics: Metrics | None) -> list[Route]:
             await engine.supervisor.journal.check()
         except Unavailable:
             return JSONResponse({"status": "unavailable"}, 503)
+        if stopped := engine.tasks.stopped():
+            return JSONResponse({"status": "unavailable", "stopped": stopped}, 503)
         return JSONResponse({"status": "ok"})
 
     async def scrape(request: Request) -> Response:
@@ -134,8 +136,5 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
         },
     )
     site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed
-    purging = asyncio.create_task(_keep_purging(engine, tokens))
-    try:
+    async with engine.tasks.keep("purge", lambda: _keep_purging(engine, tokens)):
         yield _guarded(site, https=engine.settings.origin.startswith("https:"))
-    finally:
-        await stop(purging)

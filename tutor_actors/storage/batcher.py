@@ -28,14 +28,13 @@ class Batcher(Generic[Item, Result]):
                 batch, self._waiting = self._waiting[: self._limit], self._waiting[self._limit :]
                 try:
                     results = await self._run([item for item, _ in batch])
+                    for (_, future), result in zip(batch, results, strict=True):
+                        if not future.done():
+                            future.set_result(result)
                 except Exception as error:
                     for _, future in batch:
                         if not future.done():
                             future.set_exception(error)
-                else:
-                    for (_, future), result in zip(batch, results, strict=True):
-                        if not future.done():
-                            future.set_result(result)
         finally:
             self._task = None
 
