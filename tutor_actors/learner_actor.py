@@ -19,6 +19,7 @@ from tutor_actors.model.apply import apply
 from tutor_actors.model.calendar import learner_day
 from tutor_actors.model.events import AlarmSet, Answered
 from tutor_actors.model.learner import Learner
+from tutor_actors.pedagogy import pipeline
 from tutor_actors.pedagogy.rules import Rules
 from tutor_actors.pedagogy.turn import Decision, Turn, Write
 from tutor_actors.storage.accounts import new_id
@@ -237,6 +238,14 @@ class LearnerActor:
             self._stage.journal.write(Snapshot(self.id, self._state.seq, body)).add_done_callback(_note_failure)
             self._resize()
 
+    def leave(self, *, thrifty: bool) -> None:
+        """Write behind what only memory holds, and let go of it."""
+        self.save(thrifty=thrifty)
+        if self._state and (events := pipeline.unsaved(self._turn(self._state))):
+            append = Append(self.id, self._state.seq + 1, [codec.encode_event(event) for event in events])
+            self._stage.journal.write_behind(append).add_done_callback(_note_failure)
+        self.drop()
+
     def drop(self) -> None:
         self._state = None
         self._resize()
@@ -244,4 +253,4 @@ class LearnerActor:
 
 def _note_failure(written: asyncio.Future[bool]) -> None:
     if not written.cancelled() and (error := written.exception()):
-        log.warning("A snapshot was not written: %s", error)
+        log.warning("A snapshot or a held activity was not written: %s", error)

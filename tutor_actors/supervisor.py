@@ -66,8 +66,7 @@ class Supervisor:
             if len(evicted) == EVICTIONS_AT_ONCE or not wanted(actor):
                 break
             if not actor.busy and actor.id != spare:
-                actor.save(thrifty=bool(spare))  # making room for another, with calls waiting
-                actor.drop()
+                actor.leave(thrifty=bool(spare))  # making room for another, with calls waiting
                 evicted.append(actor.id)
         for learner_id in evicted:
             del self.actors[learner_id]

@@ -253,6 +253,26 @@ async def test_a_review_falling_due_does_not_change_the_activity_before_its_answ
     assert await tutor.activity() == issued
 
 
+@pytest.mark.parametrize("leaving", ["idle", "for room", "shutdown"])
+async def test_leaving_memory_does_not_change_the_activity_before_its_answer(tutor, clock, leaving):
+    await tutor.domain(flat("a", "b"))
+    await tutor.answer("a", False)
+    clock.advance(DAY - MINUTE)
+    issued, account = await tutor("get_next_activity"), await tutor.engine.accounts.require("ana@example.org")
+    for _ in range(2):
+        clock.advance(2 * MINUTE)
+        if leaving == "idle":
+            await tutor.engine.supervisor.evict_idle(seconds=0)
+        elif leaving == "shutdown":
+            await tutor.restart()
+        else:  # and is wanted again before anything has been written
+            tutor.engine.supervisor.actors.pop(account.id).leave(thrifty=True)
+        again = await tutor.engine.call(account.id, tutor.engine.tool("get_next_activity"), {})
+        assert (again["attempt_id"], again["activity"]) == (issued["attempt_id"], issued["activity"])
+    clock.advance(2 * HOUR)
+    assert (await tutor.activity())["concept"] == "a" != issued["activity"]["concept"]
+
+
 @pytest.mark.parametrize(("agreed_since", "expected"), [(None, "c"), ("b", "b")])
 async def test_an_undo_brings_back_the_plan_unless_another_was_agreed_since(tutor, agreed_since, expected):
     await tutor.domain(flat("a", "b", "c"))

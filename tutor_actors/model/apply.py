@@ -318,6 +318,11 @@ def _plan_accepted(learner: Learner, event: ev.PlanAccepted) -> None:
 
 
 @_handles
+def _activity_issued(learner: Learner, event: ev.ActivityIssued) -> None:
+    learner.domains[event.domain].issued = event.issued
+
+
+@_handles
 def _session_closed(learner: Learner, event: ev.SessionClosed) -> None:
     learner.closed_session, learner.closed_at = learner.session.number, event.at
 

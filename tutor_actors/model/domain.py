@@ -69,6 +69,17 @@ class Probe(Struct, frozen=True, array_like=True, gc=False):
     reach: int  # how many concepts it could have placed
 
 
+class Issued(Struct, frozen=True, gc=False):
+    """An activity that was handed out, and awaits its answer."""
+
+    attempt: tuple[int, int | None, int]  # the domain's turn and plan, and the day
+    at: float
+    concept: int
+    reason: Literal["plan", "misconception", "review", "probe", "learn", "optional"]
+    recall: bool
+    phase: Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
+
+
 class Source(Struct, frozen=True, gc=False):
     title: str
     url: str
@@ -112,6 +123,7 @@ class Domain(Struct, omit_defaults=True, dict=True):
     entry_entropy: float = 0.0
     turn: int = 0  # raised by answers and undos; names the next attempt
     plan: int | None = None  # the concept that the learner negotiated
+    issued: Issued | None = None  # as it stood when the learner last left memory
     undone_failures: int = 0
     session: int = 0  # the number of the session that `session_marks` describes
     session_marks: dict[int, int] = {}  # concept: WON | FAILED
@@ -133,6 +145,7 @@ class Domain(Struct, omit_defaults=True, dict=True):
 
     def forget_derived(self) -> None:
         self.__dict__.pop("derived", None)
+        self.issued = None
 
     def mark_changed(self, concept: int) -> None:
         derived = self.__dict__.get("derived")

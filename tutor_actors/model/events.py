@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.concept import Concept, ErrorType, Progress, Transfer
-from tutor_actors.model.domain import Drill, Pace, Probe, Scheduler, Source, Tally
+from tutor_actors.model.domain import Drill, Issued, Pace, Probe, Scheduler, Source, Tally
 from tutor_actors.model.learner import ActivityType, Affect, Intention, Prediction, Profile, Session
 from tutor_actors.model.mail import Ending, Post
 from tutor_actors.model.receipts import Receipt
@@ -116,6 +116,11 @@ class PlanAccepted(Event):
     concept: int
 
 
+class ActivityIssued(Event):
+    domain: str
+    issued: Issued
+
+
 class SessionClosed(Event):
     pass
 
@@ -207,4 +212,5 @@ AnyEvent = (
     | GraphChanged | RelevanceSet | Answered | AnswerUndone | ProgressSet | PlanAccepted | SessionClosed
     | IntentionSet | AffectRecorded | Predicted | PredictionScored | TransferScored | Researched | DrillOpened
     | ProbePicked | Probed | PostQueued | PostConsidered | PostEnded | MailHeld | WebhookDied | AlarmSet
+    | ActivityIssued
 )  # fmt: skip

@@ -86,6 +86,7 @@ class Frontier:
                     self.nodes[key].missing += 1
         for node in self.nodes.values():
             self._file(node)
+        self.advance([], now)
 
     def advance(self, changed: list[int], now: float) -> None:
         self.as_of = now
@@ -148,10 +149,8 @@ class Frontier:
         node.due = node.concept.progress.due or card.due
         misdated = age(card.reviewed_at, now) == inf  # by a wrong clock: only a review can put that right
         node.is_due, node.retention = node.due <= now or misdated, fsrs.retrievability(card, now)
-        tick = card.reviewed_at + (max(0.0, (now - card.reviewed_at) // DAY) + 1) * DAY
-        tick = max(
-            card.reviewed_at - DAY if misdated else tick, now + 1e-3
-        )  # rounding must never leave a tick in the past
+        days = -1 if misdated else max(0.0, (now - card.reviewed_at) // DAY) + 1
+        tick = max(card.reviewed_at + days * DAY, now + 1e-3)  # rounding must never leave a tick in the past
         if node.is_due:
             node.ticks_at = tick
             insort(self.due, node, key=_BY_RETENTION)

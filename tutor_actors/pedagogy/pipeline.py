@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from tutor_actors.model.concept import Concept
-from tutor_actors.model.domain import Domain
+from tutor_actors.model.domain import Domain, Issued
+from tutor_actors.model.events import ActivityIssued
 from tutor_actors.pedagogy import actions, fade, metacognition, motivation, sessions
 from tutor_actors.pedagogy.actions import Action
 from tutor_actors.pedagogy.frontier import frontier
@@ -43,24 +44,46 @@ def plan_for(turn: Turn, domain: Domain, current: Phase, choice: Choice, fading:
     return Plan(current, choice, concept, action, round(difficulty, 4), minutes, mode, brief, fading)
 
 
+def _still_holds(turn: Turn, domain: Domain, issued: Issued) -> bool:
+    return issued.attempt == (domain.turn, domain.plan, turn.day) and 0 <= turn.now - issued.at <= sessions.SESSION_GAP
+
+
 def plan(turn: Turn, domain: Domain, *, more_reviews: bool = False) -> Plan | None:
     """The next exercise, or `None` if the domain has no concepts.
 
-    Its concept is held until it is answered or a session's gap passes, so that a review falling due cannot change
-    the activity between the question and its answer.
+    It is held until it is answered or a session's gap passes, so that a review falling due cannot change the
+    activity between the question and its answer.
     """
-    derived, seq, attempt = domain.derived, turn.learner.seq, (domain.turn, domain.plan, turn.day)
-    if derived.issued and not more_reviews:
-        held_attempt, since, held_seq, held = derived.issued
-        if held_attempt == attempt and 0 <= turn.now - since <= sessions.SESSION_GAP:
+    derived, seq, view = domain.derived, turn.learner.seq, frontier(turn, domain)
+    issued, held_seq, held, _ = derived.issued or (domain.issued, 0, None, False)
+    if (
+        issued
+        and not more_reviews
+        and _still_holds(turn, domain, issued)
+        and (issued.reason != "optional" or not view.due)
+    ):
+        if held and held_seq == seq:
             assert isinstance(held, Plan)
-            if held.choice.reason != "optional" or not frontier(turn, domain).due:
-                return held if held_seq == seq else plan_for(turn, domain, held.phase, held.choice, fade.fade(turn))
-    view, fading = frontier(turn, domain), fade.fade(turn)
-    current = phase(domain, view)
-    choice = choose(turn, domain, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled)
-    if choice is None:
+            return held
+        choice = Choice(view.nodes[issued.concept], issued.reason, issued.recall)
+        return plan_for(turn, domain, issued.phase, choice, fade.fade(turn))
+    fading, current = fade.fade(turn), phase(domain, view)
+    chosen = choose(turn, domain, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled)
+    if chosen is None:
         return None
-    made = plan_for(turn, domain, current, choice, fading)
-    derived.issued = (attempt, turn.now, seq, made)
+    made = plan_for(turn, domain, current, chosen, fading)
+    attempt = domain.turn, domain.plan, turn.day
+    issued = Issued(attempt, turn.now, made.concept.id, chosen.reason, made.action is actions.RECALL, current)
+    derived.issued = issued, seq, made, not view.due and view.next_tick > turn.now + sessions.SESSION_GAP
     return made
+
+
+def unsaved(turn: Turn) -> list[ActivityIssued]:
+    """What to write when the learner leaves memory: each held activity that might not be chosen again."""
+    return [
+        ActivityIssued(turn.now, domain.id, issued)
+        for domain in turn.learner.domains.values()
+        if "derived" in domain.__dict__ and domain.derived.issued
+        for issued, _, _, certain in [domain.derived.issued]
+        if not certain and _still_holds(turn, domain, issued)
+    ]

@@ -1,12 +1,13 @@
 """The actors' view of the store: group commit for appends and snapshots, and grouped reads."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 from tutor_actors.errors import Unavailable
 from tutor_actors.storage.batcher import Batcher
-from tutor_actors.storage.store import Append, Snapshot, Store
+from tutor_actors.storage.store import Append, Loaded, Snapshot, Store
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ class Journal:
         self.epoch = store.epoch
         self.write = self._writes.submit  # resolves to False when an append hit the fence
         self.tail = self._tails.submit
-        self.load = self._loads.submit
+        self._last_words: dict[str, asyncio.Future[bool]] = {}
 
     async def _commit(self, batch: Sequence[Append | Snapshot]) -> list[bool]:
         appends = [item for item in batch if isinstance(item, Append)]
@@ -38,6 +39,17 @@ class Journal:
         self.commits += 1
         self.appends += len(appends)
         return [item.learner not in fenced for item in batch]
+
+    def write_behind(self, append: Append) -> asyncio.Future[bool]:
+        """For an actor that is leaving memory. Its successor is not loaded until this has succeeded or failed."""
+        written = self._last_words[append.learner] = self.write(append)
+        written.add_done_callback(lambda _: self._last_words.pop(append.learner))
+        return written
+
+    async def load(self, learner: str) -> Loaded | None:
+        if written := self._last_words.get(learner):
+            await asyncio.wait([written])
+        return await self._loads.submit(learner)
 
     async def settle(self) -> None:
         """Until every write that was submitted before now has succeeded or failed."""
