@@ -6,7 +6,10 @@ from contextlib import contextmanager
 import asyncpg
 import pytest
 
-from tests.support.tutor import Tutor
+from tests.support.clock import HOUR, MINUTE, eventually
+from tests.support.discord import WEBHOOK
+from tests.support.tutor import ANA, BEN, Tutor, chain
+from tutor_actors import Unavailable
 
 PATIENCE_SECONDS = 20  # spent only by a failing test
 
@@ -67,3 +70,118 @@ async def test_no_call_overtakes_the_write_of_a_cancelled_caller(tutor):
         answer.cancel()
         read = await under_way(tutor, attempts(tutor))
     assert (await read, await attempts(tutor)) == (1, 1)
+
+
+async def test_a_cancelled_callers_failed_write_holds_up_nobody(tutor):
+    await tutor.domain()
+    with slow_disk(tutor, error=Unavailable("The disk failed.")) as commit_begun:
+        answer = asyncio.create_task(tutor.answer("a"))
+        await commit_begun()
+        answer.cancel()
+        read = await under_way(tutor, attempts(tutor))
+    assert await read == 0
+
+
+async def test_a_caller_that_gives_up_waiting_strands_none_behind_it(tutor):
+    await tutor.domain()
+    with slow_disk(tutor) as commit_begun:
+        answer = asyncio.create_task(tutor.answer("a"))
+        await commit_begun()
+        impatient, patient = [await under_way(tutor, attempts(tutor)) for _ in range(2)]
+        impatient.cancel()
+    assert (await answer)["updated"] and await patient == 1
+
+
+async def test_a_learner_is_not_evicted_in_the_middle_of_a_write(tutor):
+    await tutor.restart(hot_memory_mb=1)
+    await tutor.domain(chain(2_000), learner=BEN)  # over the cap by itself
+    await tutor.domain()
+    await tutor.restart()
+    with slow_disk(tutor) as commit_begun:
+        answer = asyncio.create_task(tutor.answer("a"))
+        await commit_begun()
+        for _ in range(2):
+            await tutor.activity(learner=BEN)
+        read = await under_way(tutor, attempts(tutor))
+    await answer
+    assert (await read, await attempts(tutor)) == (1, 1)
+
+
+async def test_shutdown_finishes_the_write_in_hand_and_takes_no_new_call(tutor):
+    await tutor.domain()
+    await tutor.domain(learner=BEN)
+    with slow_disk(tutor) as commit_begun:
+        answer = asyncio.create_task(tutor.answer("a"))
+        await commit_begun()
+        restart = await under_way(tutor, tutor.restart())
+        late = await under_way(tutor, tutor.answer("a", learner=BEN))
+    await asyncio.wait([answer, restart, late])
+    with pytest.raises(Unavailable, match="shutting down"):
+        await late
+    assert (await attempts(tutor), await attempts(tutor, learner=BEN)) == (1, 0)
+
+
+async def test_a_long_history_is_replayed_to_its_end_without_a_snapshot(tutor):
+    count = tutor.engine.store.PAGE + 1
+    await tutor.domain()
+    await tutor.answer("a", times=count)
+    await tutor.restart()
+    await tutor.engine.store.execute("DELETE FROM snapshots")
+    assert await attempts(tutor) == count
+
+
+async def test_a_conflict_late_in_a_large_commit_doubles_nobodys_answer(tutor, clock):
+    learners = [f"{n}@example.org" for n in range(100)]
+    await asyncio.gather(*(tutor.domain(learner=learner) for learner in [ANA, BEN, *learners]))
+    async with Tutor(tutor.path, clock) as other:
+        with slow_disk(tutor) as commit_begun:
+            first = asyncio.create_task(tutor.answer("a"))
+            await commit_begun()
+            crowd = await under_way(tutor, asyncio.gather(*(tutor.answer("a", learner=each) for each in learners)))
+            conflicting = await under_way(tutor, tutor.answer("a", learner=BEN))
+            await other.answer("a", learner=BEN)
+        await asyncio.gather(first, crowd, conflicting)
+    assert {await attempts(tutor, learner=learner) for learner in learners} == {1}
+    assert await attempts(tutor, learner=BEN) == 2
+
+
+@pytest.mark.postgres
+async def test_a_failover_that_loses_events_during_a_write_leaves_no_gap(tmp_path, clock, database_url):
+    async with Tutor(tmp_path / "t.db", clock, database_url=database_url) as tutor:
+        await tutor.domain()
+        await tutor.answer("a")
+        kept = await tutor.events()
+        await tutor.answer("a", times=2)
+        with slow_disk(tutor) as commit_begun:
+            answer = asyncio.create_task(tutor.answer("a"))
+            await commit_begun()
+            await tutor.engine.store.execute("DELETE FROM events WHERE seq > $1", kept)
+        await answer
+        assert (await tutor.engine.store.query("SELECT max(seq) FROM events"))[0][0] == await tutor.events()
+        assert await attempts(tutor) == 2
+
+
+async def remind_in_an_hour(tutor, text, **whose):
+    await tutor("update_learner_profile", webhook_url=WEBHOOK, **whose)
+    await tutor("queue_webhook_message", kind="reminder", content=text, scheduled_for="2027-03-01T10:00:00Z", **whose)
+    await tutor.quiet()
+
+
+async def test_an_alarm_that_falls_due_in_an_outage_rings_after_it(nudged, discord, clock, caplog):
+    await remind_in_an_hour(nudged, "Hello")
+    await nudged.engine.store.execute(
+        "CREATE TRIGGER outage BEFORE UPDATE ON learners BEGIN SELECT RAISE(ABORT, 'an outage'); END"
+    )
+    clock.advance(HOUR)
+    await eventually(lambda: "an outage" in caplog.text, PATIENCE_SECONDS)
+    await nudged.engine.store.execute("DROP TRIGGER outage")
+    clock.advance(MINUTE)
+    await eventually(lambda: "Hello" in discord.texts, PATIENCE_SECONDS)
+
+
+async def test_a_disabled_accounts_alarm_does_not_ring_along_with_anothers(nudged, discord, cli):
+    await remind_in_an_hour(nudged, "For Ana")
+    await remind_in_an_hour(nudged, "For Ben", learner=BEN)
+    await cli("user", "disable", ANA)
+    await nudged.live_through(2 * HOUR)
+    assert "For Ben" in discord.texts and "For Ana" not in discord.texts
