@@ -98,3 +98,39 @@ async def test_a_passage_is_withheld_until_every_element_that_it_names_is_open(t
     assert passage not in str(await tutor("next_step"))
     await tutor.master_by_drills("sums")
     assert (await tutor("research"))["notes"] == [passage]
+
+
+async def able_learner(tutor):
+    """So strong a record that only the ladder stands between them and mastery of "new"."""
+    known = [f"known {n}" for n in range(20)]
+    await tutor.topic([{"name": name, "concept": "All", "summary": "A skill"} for name in [*known, "new"]])
+    for name in known:
+        await tutor.drilled(name, times=5)
+
+
+async def test_lost_mastery_needs_a_new_pass_at_apply(tutor):
+    await able_learner(tutor)
+    await tutor.drilled("new", times=10)
+    assert not (await tutor.drilled("new", False, times=2))["mastered"]
+    assert [(await tutor.drilled("new"))["mastered"] for _ in ("explain_back", "apply")] == [False, True]
+
+
+async def test_a_hinted_pass_at_apply_is_not_the_one_that_mastery_needs(tutor):
+    await able_learner(tutor)
+    assert (await tutor.drilled("new", times=2))["rung"] == "apply"
+    await tutor.drilled("new", hints=1)
+    await tutor.drilled("new", False)
+    assert [(await tutor.drilled("new"))["mastered"] for _ in ("explain_back", "apply")] == [False, True]
+
+
+async def test_placement_announces_an_element_only_with_its_last_prerequisite(tutor):
+    roots = [{"name": name, "concept": "All", "summary": "A skill"} for name in ("left", "right")]
+    await tutor.topic([*roots, {"name": "both", "summary": "A skill", "requires": ["left", "right"]}])
+    announced = []
+    while len(announced) < 2:
+        name = (await tutor("placement"))["element"]["name"]
+        drill = await tutor.drill(name, check="text", key="right")
+        result = await tutor("grade", drill_id=drill["drill_id"], answer="wrong" if name == "both" else "right")
+        if result["placed"]:
+            announced.append(result.get("unlocked", []))
+    assert announced == [[], ["both"]]
