@@ -10,17 +10,22 @@ from tests.support.clock import HOUR, MINUTE, eventually
 from tests.support.discord import WEBHOOK
 from tests.support.tutor import ANA, BEN, Tutor, chain
 from tutor_actors import Unavailable
+from tutor_actors.storage.store import Append
 
 PATIENCE_SECONDS = 20  # spent only by a failing test
 
 
 @contextmanager
 def slow_disk(tutor, *, error=None):
-    """The next commit waits until the block ends, and then goes on or raises `error`. Yields a wait for it to begin."""
+    """The next commit waits until the block ends, and yields a wait for it to begin.
+
+    It then goes on, unless there is an `error`, which it and every later commit raise.
+    """
     store, begun, released = tutor.engine.store, asyncio.Event(), asyncio.Event()
 
     async def commit(*batch):
-        del store.commit
+        if not error:
+            del store.commit
         begun.set()
         await released.wait()
         if error:
@@ -143,6 +148,26 @@ async def test_a_conflict_late_in_a_large_commit_doubles_nobodys_answer(tutor, c
         await asyncio.gather(first, crowd, conflicting)
     assert {await attempts(tutor, learner=learner) for learner in learners} == {1}
     assert await attempts(tutor, learner=BEN) == 2
+
+
+async def test_another_process_is_noticed_even_if_we_wrote_last(tutor, clock):
+    await tutor.domain()
+    await tutor.domain(learner=BEN)
+    async with Tutor(tutor.path, clock) as other:
+        assert await attempts(tutor) == 0
+        with slow_disk(tutor) as commit_begun:
+            ours = asyncio.create_task(tutor.answer("a", learner=BEN))
+            await commit_begun()
+            await other.answer("a")
+        await ours
+        assert await attempts(tutor) == 1
+
+
+async def test_an_append_that_hits_the_fence_sets_no_alarm(tutor, clock):
+    store, learner = tutor.engine.store, (await tutor.engine.accounts.create(ANA, clock.now())).id
+    assert await store.commit([Append(learner, 1, [b"{}"], alarm=100.0)], []) == set()
+    assert await store.commit([Append(learner, 1, [b"{}"], alarm=200.0)], []) == {learner}
+    assert await store.next_alarm() == 100.0
 
 
 @pytest.mark.postgres
