@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.clock import DAY, HOUR, eventually
 from tests.support.tutor import ANA
-from tests.support.web import returned, running_site
+from tests.support.web import CALLBACK, returned, running_site
 
 INVALID_GRANT = 400, "invalid_grant"
 
@@ -136,3 +136,31 @@ async def test_a_client_with_a_secret_needs_it_to_revoke(site):
     assert (await site.call(token)).status_code == 200
     assert (await site.post("/revoke", data=form | secret)).status_code == 200
     assert (await site.call(token)).status_code == 401
+
+
+async def test_the_header_and_the_body_must_name_the_same_client(site):
+    client, other = await site.register(token_endpoint_auth_method="client_secret_basic"), await site.register()
+    code, auth = await site.code(client), (client["client_id"], client["client_secret"])
+    assert outcome(await site.redeem(client, code, auth, client_id=other["client_id"])) == (401, "invalid_client")
+    assert (await site.redeem(client, code, auth)).status_code == 200
+
+
+@pytest.mark.parametrize(("query", "status"), [("?app=1", 200), ("?app=2", 400), ("", 400)])
+async def test_a_loopback_callback_may_change_its_port_but_not_its_query(site, query, status):
+    client = await site.register(redirect_uris=["http://127.0.0.1:1/cb?app=1"])
+    assert (await site.authorize(client, redirect_uri=f"http://127.0.0.1:2/cb{query}")).status_code == status
+
+
+async def test_only_a_clients_first_approval_makes_room_for_another_registration(tmp_path, clock):
+    async with running_site(tmp_path / "t.db", clock, auth_rate_limit=2) as site:  # one registration a minute
+        client = await site.register()
+        for status in (201, 429):
+            assert (await site.redeem(client, await site.code(client))).status_code == 200
+            assert (await site.post("/register", json={"redirect_uris": [CALLBACK]})).status_code == status
+
+
+async def test_a_spent_refresh_token_cannot_be_renumbered(site):
+    client, first = await site.connect()
+    second = (await site.refresh(client, first["refresh_token"])).json()
+    assert outcome(await site.refresh(client, first["refresh_token"].replace(".1.", ".2."))) == INVALID_GRANT
+    assert (await site.refresh(client, second["refresh_token"])).status_code == 200
