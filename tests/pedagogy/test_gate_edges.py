@@ -108,11 +108,17 @@ async def able_learner(tutor):
         await tutor.drilled(name, times=5)
 
 
+async def assert_mastery_waits_for_apply(tutor):
+    helped = await tutor.drilled("new", hints=1, times=10)  # the estimate rises, and the rung does not
+    assert helped["rung"] == "explain_back"
+    assert [(await tutor.drilled("new"))["mastered"] for _ in ("explain_back", "apply")] == [False, True]
+
+
 async def test_lost_mastery_needs_a_new_pass_at_apply(tutor):
     await able_learner(tutor)
-    await tutor.drilled("new", times=10)
+    await tutor.drilled("new", times=40)
     assert not (await tutor.drilled("new", False, times=2))["mastered"]
-    assert [(await tutor.drilled("new"))["mastered"] for _ in ("explain_back", "apply")] == [False, True]
+    await assert_mastery_waits_for_apply(tutor)
 
 
 async def test_a_hinted_pass_at_apply_is_not_the_one_that_mastery_needs(tutor):
@@ -120,7 +126,7 @@ async def test_a_hinted_pass_at_apply_is_not_the_one_that_mastery_needs(tutor):
     assert (await tutor.drilled("new", times=2))["rung"] == "apply"
     await tutor.drilled("new", hints=1)
     await tutor.drilled("new", False)
-    assert [(await tutor.drilled("new"))["mastered"] for _ in ("explain_back", "apply")] == [False, True]
+    await assert_mastery_waits_for_apply(tutor)
 
 
 async def test_placement_announces_an_element_only_with_its_last_prerequisite(tutor):
