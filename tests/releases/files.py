@@ -23,3 +23,11 @@ def write_steps(path, steps):
 
 def read_steps(path):
     return [json.loads(line) for line in unpack(path).splitlines()]
+
+
+def write_json(path, value):
+    pack(path, (json.dumps(value, ensure_ascii=False, indent=1) + "\n").encode())
+
+
+def read_json(path):
+    return json.loads(unpack(path))

@@ -54,8 +54,8 @@ class Player:
 
     async def __aenter__(self):
         self._stack = AsyncExitStack()
-        self._discord = await self._stack.enter_async_context(mock_discord())
-        self._discord.now = lambda: self.clock.now()
+        self.discord = await self._stack.enter_async_context(mock_discord())
+        self.discord.now = lambda: self.clock.now()
         self._running = await self._stack.enter_async_context(AsyncExitStack())
         return self
 
@@ -74,8 +74,8 @@ class Player:
         if self.tutor.alarms:
             await self.tutor.quiet()
         # Learners' alarms ring side by side, so only the order at one webhook is fixed.
-        posts = sorted(self._discord.posts, key=lambda post: (post["at"], post["path"]))
-        self._discord.posts.clear()
+        posts = sorted(self.discord.posts, key=lambda post: (post["at"], post["path"]))
+        self.discord.posts.clear()
         return outcome | ({"posts": posts} if posts else {})
 
     async def _wait_until(self, at):
@@ -90,7 +90,7 @@ class Player:
             self.clock.advance(seconds)
 
     async def _open(self, step):
-        places = {"database_url": self.database_url, "discord_api_url": self._discord.url}
+        places = {"database_url": self.database_url, "discord_api_url": self.discord.url}
         tutor = Tutor(self.path, self.clock, alarms=step["alarms"], **DEFAULTS | step["open"] | places)
         self.tutor = await self._running.enter_async_context(tutor)
         return {}

@@ -5,19 +5,15 @@ import asyncio
 import pytest
 
 from tests.releases import recording
-from tests.releases.files import RELEASES, read_steps, write_steps
+from tests.releases.files import read_steps, write_steps
 from tests.releases.player import differences, replay, summary
 
-each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
-
-@each_release
 async def test_the_run_replays_on_sqlite(release, tmp_path):
     reports = await replay(read_steps(release / "run.jsonl.gz"), tmp_path / "tutor.db")
     assert not reports, summary(reports)
 
 
-@each_release
 @pytest.mark.postgres
 async def test_the_run_replays_on_postgres(release, tmp_path, database_url):
     reports = await replay(read_steps(release / "run.jsonl.gz"), tmp_path / "unused.db", database_url)
