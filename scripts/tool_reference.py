@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tutor_actors.server.tools.registry import TOOLS, Tool
+from tutor_actors.connector.catalogue import TOOLS
+from tutor_actors.connector.tool import Tool
 
 PATH = Path(__file__).parents[1] / "docs" / "tools.md"
 GROUPS = {"guided": "Guided", "classic": "Classic", "both": "In every toolset"}
@@ -63,7 +64,7 @@ def section(tool: Tool) -> str:
 def reference() -> str:
     parts = [INTRODUCTION]
     for flow, title in GROUPS.items():
-        parts += [f"## {title}\n", *(section(tool) for tool in TOOLS.values() if tool.flow == flow)]
+        parts += [f"## {title}\n", *(section(tool) for tool in TOOLS if tool.flow == flow)]
     return "\n".join(parts)
 
 

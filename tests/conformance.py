@@ -10,7 +10,7 @@ import httpx2
 from starlette.requests import Request
 from starlette.responses import Response
 
-from bench.servers import Server
+from bench.harness.servers import Server
 from tutor_actors.server.http import HttpServer
 
 SUITE, INSPECTOR = "@modelcontextprotocol/conformance@0.2.0-alpha.12", "@modelcontextprotocol/inspector@2.12.0"

@@ -7,15 +7,15 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, Phase, settings
 
-from bench import postgres
+from bench.harness import postgres
 from tests.support import data
 from tests.support.clock import FakeClock
 from tests.support.discord import mock_discord
 from tests.support.tutor import Tutor
 from tests.support.web import running_site
+from tutor_actors.auth import passwords
 from tutor_actors.cli.main import main
 from tutor_actors.config import Settings
-from tutor_actors.server.auth import passwords
 
 settings.register_profile(
     "seeded",

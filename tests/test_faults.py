@@ -1,19 +1,20 @@
 """The actor's rules, and faults: each caller gets a clear error or the right result, and nothing is lost."""
 
 import asyncio
-import dataclasses
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import orjson
 import pytest
 
 from tests.support.clock import DAY, HOUR, eventually
-from tests.support.tutor import ANA, BEN, CHAIN, chain
+from tests.support.tutor import ANA, BEN, chain
 from tests.support.web import message
 from tutor_actors import TutorError, Unavailable, learner_actor, open_runtime
-from tutor_actors.model import codec
+from tutor_actors.model.stored import snapshots
 from tutor_actors.storage import sqlite
+from tutor_actors.teaching.reports import reviews
 
 
 def outside(tutor):
@@ -33,9 +34,9 @@ async def test_the_public_api(tmp_path, clock):
 
 
 async def test_a_full_disk(site):
-    tutor, writer = site.tutor, site.engine.store._writer
+    tutor, store = site.tutor, site.engine.store
     await tutor.domain()
-    await writer.execute_fetchall("PRAGMA max_page_count = 1")  # SQLite then reports a full disk when it must grow
+    await store.execute("PRAGMA max_page_count = 1")  # SQLite then reports a full disk when it must grow
     stored = 0
     with pytest.raises(Unavailable, match=r"full.*Retry"):
         while True:
@@ -43,7 +44,7 @@ async def test_a_full_disk(site):
             stored += 1
     assert await attempts(tutor) == stored
     assert (await site.get("/health")).status_code == 503
-    await writer.execute_fetchall("PRAGMA max_page_count = 1000000")
+    await store.execute("PRAGMA max_page_count = 1000000")
     assert (await site.get("/health")).status_code == 200
     assert "duplicate" not in await tutor.answer("a", attempt_id=str(stored))
     await tutor.domain(learner=BEN)
@@ -92,14 +93,14 @@ async def test_a_journal_that_cannot_be_read_sets_only_its_learner_aside(tutor):
     assert await tutor.events() == 4 and (await tutor.answer("a", learner=BEN))["updated"]
 
 
-async def test_a_handler_that_raises_after_spoiling_memory(site, caplog):
-    def broken(turn, args):
-        turn.learner.domains.clear()
+async def test_a_handler_that_raises_after_spoiling_memory(site, caplog, monkeypatch):
+    def broken(ctx, enrolments):
+        ctx.learner.enrolments.clear()
         raise KeyError("internal detail")
 
     await site.tutor.domain()
     await site.tutor.answer("a")
-    site.engine.tools["review"] = dataclasses.replace(site.engine.tools["review"], decide=broken)
+    monkeypatch.setattr(reviews, "due", broken)
     result = (await site.call(await site.token(), "review")).json()["result"]
     assert result["isError"] and "Retry once" in str(result) and "internal detail" not in str(result)
     assert "internal detail" in caplog.text
@@ -126,12 +127,8 @@ async def test_a_client_that_hangs_up_mid_write(site):
 
 async def test_a_cancelled_caller_cancels_no_write_and_shutdown_drains_mailboxes(tutor):
     await tutor.domain()
-    engine, account = tutor.engine, await tutor.engine.accounts.require(ANA)
-    tool, arguments = engine.tool("record_interaction"), {"concept": "a", "success": True}
-
-    async def answer():
-        return await engine.call(account.id, tool, arguments)
-
+    account, arguments = await tutor.engine.accounts.require(ANA), {"concept": "a", "success": True}
+    answer = partial(tutor.ask, account.id, "record_interaction", arguments)
     calls = [asyncio.create_task(answer()) for _ in range(learner_actor.MAILBOX_LIMIT + 2)]
     await asyncio.sleep(0)
     calls[0].cancel()
@@ -159,7 +156,7 @@ async def test_actors_stay_under_the_cap_own_no_task_and_wake_as_they_were(tutor
     await tutor.restart(hot_memory_mb=1)
     learners, tasks = [f"{n}@example.org" for n in range(60)], len(asyncio.all_tasks())
     for learner in learners:
-        await tutor("init_domain", learner=learner, name="n", **CHAIN | {"concepts": [*"abc", *chain(50)["concepts"]]})
+        await tutor("init_domain", learner=learner, name="n", concepts=["a", learner, *chain(50)["concepts"]])
         await tutor.answer("a", learner=learner)
     await tutor.engine.supervisor.journal.drain()
     assert len(tutor.engine.supervisor.actors) < 50 and len(asyncio.all_tasks()) == tasks
@@ -173,7 +170,7 @@ async def test_hot_state_and_the_replay_on_waking_are_bounded(tutor, clock):
         clock.advance(2 * HOUR)
         await tutor.answer("a", n % 3 > 0, attempt_id=f"{n:04}", predicted_mastery=3, misconception_type=f"m{n:04}")
         if n % 600 == 599:
-            sizes.append(len(codec.encode_snapshot(await tutor.state())))
+            sizes.append(len(snapshots.encode(await tutor.state())))
     await tutor.engine.supervisor.journal.drain()
     (loaded,) = await tutor.engine.store.load([(await tutor.state()).id])
     assert sizes[1] < 1.1 * sizes[0] and len(loaded.events) < 200

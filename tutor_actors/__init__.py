@@ -2,7 +2,7 @@
 
 from tutor_actors.clock import Clock
 from tutor_actors.errors import Refusal, TutorError, Unavailable
-from tutor_actors.server.runtime import Runtime, open_runtime
+from tutor_actors.runtime import Runtime, open_runtime
 from tutor_actors.version import VERSION
 
 __version__ = VERSION

@@ -123,6 +123,10 @@ class Settings(BaseSettings):
         return self.base_url or f"http://localhost:{self.port}"
 
     @property
+    def scores_goals(self) -> bool:
+        return self.regulation_goal != "off"
+
+    @property
     def is_public(self) -> bool:
         return not is_loopback(urlsplit(self.origin).hostname)
 

@@ -11,3 +11,11 @@ class Refusal(TutorError):
 
 class Unavailable(TutorError):
     """The server cannot take the call now. The same call may be sent again."""
+
+
+class SetAside(TutorError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This learner's history cannot be read, and was left untouched. "
+            "Ask whoever runs the server to run `tutor-actors check`."
+        )

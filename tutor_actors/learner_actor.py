@@ -7,24 +7,25 @@ wait in the mailbox, which is drained by a task that exists only while there is 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
-from tutor_actors.errors import Refusal, TutorError, Unavailable
-from tutor_actors.model import codec
+from tutor_actors.errors import Refusal, SetAside, TutorError, Unavailable
+from tutor_actors.library import Library, rows_of
 from tutor_actors.model.apply import apply
-from tutor_actors.model.calendar import learner_day
-from tutor_actors.model.events import AlarmSet, Answered
+from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event
 from tutor_actors.model.learner import Learner
-from tutor_actors.pedagogy import pipeline
-from tutor_actors.pedagogy.rules import Rules
-from tutor_actors.pedagogy.turn import Decision, Turn, Write
+from tutor_actors.model.stored import codec, snapshots
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store
+from tutor_actors.teaching.context import Context, context_at
+from tutor_actors.teaching.rules import Rules
+from tutor_actors.teaching.scheduling import activity
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -34,15 +35,17 @@ MAX_CONFLICTS = 50
 # A snapshot is taken once the events since the last outweigh it. So its cost per event is the same for any graph,
 # and waking reads at most twice its size, whatever the history.
 MIN_SNAPSHOT_GAP_BYTES = 64_000
-# The memory of a hot learner, for the supervisor's cap; bench/scale.py compares it with the real figure.
-BASE_BYTES, CONCEPT_BYTES, SNAPSHOT_FACTOR = 8_000, 500, 2
+# The memory of a hot learner, for the supervisor's cap. `bench.speed.scale` compares it with the real figure.
+BASE_BYTES, ENROLMENT_BYTES, PROGRESS_BYTES, SNAPSHOT_FACTOR = 4_000, 3_000, 700, 3
+UNSAVED_BYTES = 16_000  # stands in for the size of a snapshot until there is one
 _STALE = -1
 
 
-class Stage(Struct):
+class ActorServices(Struct):
     """What all actors share."""
 
     journal: Journal
+    library: Library
     clock: Clock
     rules: Rules
     on_alarm: Callable[[float], None]
@@ -54,22 +57,25 @@ class LearnerGone(Refusal):
         super().__init__("This account no longer exists. Sign in again.")
 
 
-class SetAside(TutorError):
-    def __init__(self) -> None:
-        super().__init__(
-            "This learner's history cannot be read, and was left untouched. "
-            "Ask whoever runs the server to run `tutor-actors check`."
-        )
-
-
 class LearnerActor:
     __slots__ = (
-        "_abandoned", "_epoch", "_mailbox", "_snapshot_bytes", "_stage", "_state", "_task", "_unsaved_bytes", "busy",
-        "id", "size", "used_at",
-    )  # fmt: skip
+        "_abandoned",
+        "_epoch",
+        "_mailbox",
+        "_services",
+        "_snapshot_bytes",
+        "_state",
+        "_task",
+        "_unsaved_bytes",
+        "_upgraded",
+        "busy",
+        "id",
+        "size",
+        "used_at",
+    )
 
-    def __init__(self, learner_id: str, stage: Stage) -> None:
-        self.id, self._stage = learner_id, stage
+    def __init__(self, learner_id: str, services: ActorServices) -> None:
+        self.id, self._services = learner_id, services
         self.busy = self._abandoned = False
         self._task: asyncio.Task[None] | None = None
         self.used_at = 0.0
@@ -78,6 +84,7 @@ class LearnerActor:
         self._state: Learner | None = None
         self._epoch = _STALE
         self._snapshot_bytes = self._unsaved_bytes = 0
+        self._upgraded = False  # a course came from events of format 1, so the store may not hold it
 
     @property
     def waiting(self) -> int:
@@ -111,7 +118,7 @@ class LearnerActor:
     async def _drain(self, mailbox: deque[tuple[Decision[Any], asyncio.Future[Any]]]) -> None:
         try:
             if self._abandoned:  # a cancelled caller's write goes on without it, and nothing may overtake that
-                await self._stage.journal.settle()
+                await self._services.journal.settle()
             while mailbox:
                 decide, reply = mailbox.popleft()
                 try:
@@ -128,19 +135,19 @@ class LearnerActor:
 
     async def _handle(self, decide: Decision[T]) -> T:
         for _ in range(MAX_CONFLICTS):
-            state, epoch = self._state, self._stage.journal.epoch()
+            state, epoch = self._state, self._services.journal.epoch()
             if state is None or epoch != self._epoch:
                 state = await self._catch_up(epoch)
-            outcome = self._guarded(decide, self._turn(state))
-            if not isinstance(outcome, Write):
+            outcome = self._guarded(decide, self._context(state))
+            if not isinstance(outcome, Change):
                 return outcome
-            if not outcome.events or await self._commit(state, outcome):
-                return self._guarded(outcome.reply)
+            if not outcome.events or await self._commit(state, outcome.events):
+                return self._guarded(outcome.result)
         raise Unavailable("Busy: another process keeps writing for this learner. Retry in a moment.")
 
-    def _turn(self, state: Learner) -> Turn:
-        now = self.used_at = self._stage.clock.now()
-        return Turn(state, now, learner_day(now, state.profile.timezone), self._stage.rules, new_id)
+    def _context(self, state: Learner) -> Context:
+        now = self.used_at = self._services.clock.now()
+        return context_at(now, state, self._services.rules, new_id)
 
     def _guarded(self, step: Callable[..., T], *arguments: Any) -> T:
         """A crash may have left memory half changed, so the next message rebuilds it from the journal."""
@@ -152,31 +159,37 @@ class LearnerActor:
             self.drop()
             raise
 
-    async def _commit(self, state: Learner, write: Write[Any]) -> bool:
-        stage, bodies, alarm = self._stage, [], KEEP_ALARM
-        for event in write.events:
-            bodies.append(codec.encode_event(event))
+    def _append(self, state: Learner, events: Sequence[Event]) -> Append:
+        append = Append(self.id, state.seq + 1, list(map(codec.encode_event, events)))
+        for event in events:
             if type(event) is AlarmSet:
-                alarm = event.alarm  # type: ignore[assignment]
+                append.alarm = event.alarm
+            elif type(event) is CourseRevised:
+                event.course = self._services.library.share(event.course)
+                append.courses = [*append.courses, *rows_of(event.course, whole=self._upgraded)]
+        return append
+
+    async def _commit(self, state: Learner, events: Sequence[Event]) -> bool:
+        append = self._append(state, events)
         # Until the store says otherwise, the journal may hold something that memory does not.
         epoch, self._epoch = self._epoch, _STALE
-        if not await stage.journal.write(Append(self.id, state.seq + 1, bodies, alarm)):
+        if not await self._services.journal.write(append):
             return False
         self._epoch = epoch
-        for event in write.events:
+        for event in events:
             self._guarded(apply, state, event)
-        self._unsaved_bytes += sum(map(len, bodies))
+        self._unsaved_bytes += sum(map(len, append.events))
         if self._unsaved_bytes > MIN_SNAPSHOT_GAP_BYTES and self._unsaved_bytes > self._snapshot_bytes:
             self.save()
-        elif type(write.events[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
+        elif type(events[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
             self._resize()
-        if alarm is not None and alarm != KEEP_ALARM:
-            stage.on_alarm(alarm)
+        if append.alarm is not None and append.alarm != KEEP_ALARM:
+            self._services.on_alarm(append.alarm)
         return True
 
     async def _catch_up(self, epoch: int) -> Learner:
         """The state, with all that other processes had written by that epoch."""
-        journal = self._stage.journal
+        journal = self._services.journal
         state, page = self._state, None
         if state is None:
             state, page = await self._load()
@@ -186,7 +199,7 @@ class LearnerActor:
             if page is None:  # erased, or the database has gone back in time
                 self.drop()
                 return await self._catch_up(epoch)
-            self._replay(state, page)
+            await self._replay(state, page)
             replayed = replayed or bool(page)
             if len(page) < Store.PAGE:
                 break
@@ -197,23 +210,28 @@ class LearnerActor:
         return state
 
     async def _load(self) -> tuple[Learner, list[bytes] | None]:
-        loaded = await self._stage.journal.load(self.id)
+        loaded = await self._services.journal.load(self.id)
         if loaded is None:
             raise LearnerGone
         self._snapshot_bytes = self._unsaved_bytes = 0
         if loaded.snapshot is None:
             return Learner(self.id, loaded.created_at), loaded.events
-        if state := codec.decode_snapshot(loaded.snapshot):
+        if state := await self._services.library.read_snapshot(loaded.snapshot):
             self._snapshot_bytes = len(loaded.snapshot)
             return state, loaded.events
-        log.warning("The snapshot of learner %s is damaged or outdated: rebuilding it from the journal", self.id)
+        if not snapshots.is_outdated(loaded.snapshot):
+            log.warning("The snapshot of learner %s is damaged: rebuilding it from the journal", self.id)
         return Learner(self.id, loaded.created_at), None
 
-    def _replay(self, state: Learner, page: list[bytes]) -> None:
+    async def _replay(self, state: Learner, page: list[bytes]) -> None:
         try:
             for body in page:
-                apply(state, codec.decode_event(body))
+                event = await self._services.library.read_event(body, state)
+                apply(state, event)
                 self._unsaved_bytes += len(body)
+                self._upgraded |= type(event) is CourseRevised and not codec.is_current(body)
+        except Unavailable:
+            raise
         except Exception as error:
             log.error("Learner %s is set aside at event %d: %s", self.id, state.seq + 1, type(error).__name__)
             self.drop()
@@ -222,28 +240,30 @@ class LearnerActor:
     def _resize(self) -> None:
         size = 0
         if state := self._state:
-            domains = (*state.domains.values(), *state.deleted.values())
-            concepts = sum([len(domain.concepts) + len(domain.dormant) for domain in domains])
-            stored = self._snapshot_bytes or min(self._unsaved_bytes, MIN_SNAPSHOT_GAP_BYTES // 2)
-            size = BASE_BYTES + CONCEPT_BYTES * concepts + SNAPSHOT_FACTOR * stored
+            size = BASE_BYTES + SNAPSHOT_FACTOR * (self._snapshot_bytes or min(self._unsaved_bytes, UNSAVED_BYTES))
+            for enrolment in (*state.enrolments.values(), *state.deleted.values()):
+                size += ENROLMENT_BYTES + PROGRESS_BYTES * len(enrolment.progress) + 8 * len(enrolment.course.concepts)
         change, self.size = size - self.size, size
         if change:
-            self._stage.on_resize(change)
+            self._services.on_resize(change)
 
     def save(self, *, thrifty: bool = False) -> None:
         """Write a snapshot behind. Losing it costs only a longer replay, so a `thrifty` save leaves a few events."""
         if self._state is not None and self._unsaved_bytes > thrifty * self._snapshot_bytes // 4:
-            body = codec.encode_snapshot(self._state)
-            self._snapshot_bytes, self._unsaved_bytes = len(body), 0
-            self._stage.journal.write(Snapshot(self.id, self._state.seq, body)).add_done_callback(_note_failure)
+            state = self._state
+            snapshot = Snapshot(self.id, state.seq, snapshots.encode(state))
+            if self._upgraded:
+                snapshot.courses = [row for course in state.courses() for row in rows_of(course, whole=True)]
+            self._snapshot_bytes, self._unsaved_bytes = len(snapshot.body), 0
+            self._services.journal.write(snapshot).add_done_callback(_note_failure)
             self._resize()
 
     def leave(self, *, thrifty: bool) -> None:
         """Write behind what only memory holds, and let go of it."""
         self.save(thrifty=thrifty)
-        if self._state and (events := pipeline.unsaved(self._turn(self._state))):
-            append = Append(self.id, self._state.seq + 1, [codec.encode_event(event) for event in events])
-            self._stage.journal.write_behind(append).add_done_callback(_note_failure)
+        if self._state and (events := activity.unsaved(self._context(self._state))):
+            append = self._append(self._state, events)
+            self._services.journal.write_behind(append).add_done_callback(_note_failure)
         self.drop()
 
     def drop(self) -> None:

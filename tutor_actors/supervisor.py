@@ -9,16 +9,18 @@ import logging
 import math
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
+from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import TutorError, Unavailable
-from tutor_actors.learner_actor import LearnerActor, Stage
+from tutor_actors.learner_actor import ActorServices, LearnerActor
+from tutor_actors.library import Library
 from tutor_actors.model.calendar import DAY, age
-from tutor_actors.pedagogy.rules import Rules
-from tutor_actors.pedagogy.turn import Decision
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import Store
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.rules import Rules
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -36,13 +38,20 @@ class Supervisor:
     def __init__(self, store: Store, clock: Clock, rules: Rules, *, hot_bytes: int) -> None:
         self.journal = Journal(store)
         self.actors: OrderedDict[str, LearnerActor] = OrderedDict()  # least recently used first
-        self.size = 0
+        self.size = 0  # of the learners and courses in memory
+        self.library = Library(self.journal, self._on_resize)
         self._clock, self._hot_bytes = clock, hot_bytes
-        self._stage = Stage(self.journal, clock, rules, self._on_alarm, self._on_resize)
+        self._services = ActorServices(self.journal, self.library, clock, rules, self._on_alarm, self._on_resize)
         self._closing = False
         self._wake = asyncio.Event()
         self._sleeping_until, self._recalled_at = math.inf, -math.inf
         self._ringing: set[asyncio.Task[None]] = set()
+
+    @overload
+    def ask(self, learner_id: str, decide: Callable[[Context], Change[T]]) -> Awaitable[T]: ...
+
+    @overload
+    def ask(self, learner_id: str, decide: Decision[T]) -> Awaitable[T]: ...
 
     def ask(self, learner_id: str, decide: Decision[T]) -> Awaitable[T]:
         """The result must be awaited at once, or the actor could be evicted before it has the message."""
@@ -52,7 +61,7 @@ class Supervisor:
             self._evict(lambda _: self.size > self._hot_bytes, spare=learner_id)
         actor = self.actors.get(learner_id)
         if actor is None:
-            actor = self.actors[learner_id] = LearnerActor(learner_id, self._stage)
+            actor = self.actors[learner_id] = LearnerActor(learner_id, self._services)
         else:
             self.actors.move_to_end(learner_id)
         return actor.ask(decide)

@@ -17,10 +17,14 @@ def test_bkt_check_values():
 @pytest.mark.parametrize(
     ("error_type", "options", "expected"),
     [
-        ("", 0, (0.10, 0.20)), ("LOGIC_ERROR", 0, (0.10, 0.20)), ("SYNTAX_ERROR", 0, (0.25, 0.20)),
-        ("KNOWLEDGE_GAP", 0, (0.10, 0.10)), ("", 2, (0.10, 0.5)), ("", 8, (0.10, 0.20)),
+        ("", 0, (0.10, 0.20)),
+        ("LOGIC_ERROR", 0, (0.10, 0.20)),
+        ("SYNTAX_ERROR", 0, (0.25, 0.20)),
+        ("KNOWLEDGE_GAP", 0, (0.10, 0.10)),
+        ("", 2, (0.10, 0.5)),
+        ("", 8, (0.10, 0.20)),
     ],
-)  # fmt: skip
+)
 def test_slip_and_guess(error_type, options, expected):
     assert bkt.noise(error_type, options=options) == pytest.approx(expected)
 

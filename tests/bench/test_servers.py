@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from bench.postgres import Postgres
-from bench.servers import Process, free_port
+from bench.harness.postgres import Postgres
+from bench.harness.servers import Process, free_port
 
 CUTS_ITS_REPLIES = """
 import os, socket

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from bench import placement, replay, scores, simulate
-from bench.datasets import GRAPHS, read_graph
-from bench.learners import DAY, MEMORIES, Student
-from bench.policies import Ours, Syllabus, ThreeInARow, course_order
+from bench.teaching import placement, replay, scores, simulate
+from bench.teaching.datasets import GRAPHS, read_graph
+from bench.teaching.learners import DAY, MEMORIES, Student
+from bench.teaching.policies import Ours, Syllabus, ThreeInARow, course_order
 from tests.support import data
 
 GRAPH = {"divide": ["multiply", "subtract"], "multiply": ["add"], "subtract": ["add"], "add": ["count"], "count": []}

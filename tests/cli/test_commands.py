@@ -19,12 +19,20 @@ def today(clock):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("PORT", "web"), ("PORT", "70000"), ("JWT_SECRET", "a plain string that is quite long enough, really"),
-        ("JWT_SECRET", "c2hvcnQ="), ("BASE_URL", "tutor.example"), ("BASE_URL", "https://t.example/path"),
-        ("LOG_LEVEL", "loud"), ("MCP_RATE_LIMIT", "-1"), ("TOOLSET", "both"), ("REGISTRATION", "no"),
-        ("TRUSTED_PROXY_CIDRS", "10.0.0.0/8,proxy"), ("DATABASE_URL", "mysql://x"),
+        ("PORT", "web"),
+        ("PORT", "70000"),
+        ("JWT_SECRET", "a plain string that is quite long enough, really"),
+        ("JWT_SECRET", "c2hvcnQ="),
+        ("BASE_URL", "tutor.example"),
+        ("BASE_URL", "https://t.example/path"),
+        ("LOG_LEVEL", "loud"),
+        ("MCP_RATE_LIMIT", "-1"),
+        ("TOOLSET", "both"),
+        ("REGISTRATION", "no"),
+        ("TRUSTED_PROXY_CIDRS", "10.0.0.0/8,proxy"),
+        ("DATABASE_URL", "mysql://x"),
     ],
-)  # fmt: skip
+)
 async def test_a_bad_setting_stops_the_start_with_one_line(cli, tmp_path, name, value):
     (line,) = (await cli("serve", status=1, **{name: value})).splitlines()
     assert line.startswith(f"Error: {name}: ") and not list(tmp_path.iterdir())
@@ -87,8 +95,11 @@ async def test_topics_status_and_due(cli, tutor):
     await tutor("decompose", elements=[{"name": "\x1b[2Jtricks\n[x]"}])
     assert await cli("topics") == "Maths: 1 of 4 mastered, 1 due\n"
     assert (await cli("status", "maths")).splitlines()[1:5] == [
-        "[~] sums", "  [>] products", '    [ ] powers  (needs "products")', r"[>] \x1b[2Jtricks\n[x]",
-    ]  # fmt: skip
+        "[~] sums",
+        "  [>] products",
+        '    [ ] powers  (needs "products")',
+        r"[>] \x1b[2Jtricks\n[x]",
+    ]
     assert (await cli("due")).endswith("%  Maths: sums\n")
     status = await cli("status", "--json", "--learner", ANA)
     assert json.loads(status)["elements"][-1]["locked_by"] == ["products"] and "SECRET" not in status

@@ -63,9 +63,10 @@ async def test_an_import_neither_merges_nor_hides_what_it_left(cli, studied, tmp
         (lambda text: text[:-200], "cut short"),
         (lambda text: "", "cut short"),
         (lambda text: '{"concepts": []}', "assign"),
-        (lambda text: text.replace('"version":1', '"version":2'), "Upgrade"),
+        (lambda text: text.replace('"version":2', '"version":99'), "Upgrade"),
         (lambda text: text.replace('"email"', '"mail"'), "damaged export"),
-        (lambda text: text.replace("GraphChanged", "Nonsense"), "1 left out"),
+        (lambda text: text.replace("CourseRevised", "Nonsense"), "1 left out"),
+        (lambda text: text.replace('"courses"', '"lost"'), "1 left out"),
     ],
 )
 async def test_a_spoiled_export_changes_nothing(cli, studied, tmp_path, spoil, says):

@@ -8,15 +8,15 @@ from contextlib import ExitStack
 import asyncpg
 import pytest
 
-from bench.crashes import everyone_advances, reckoning, stubborn_class, studying
-from bench.postgres import Postgres, node, router
+from bench.harness.postgres import Postgres, node, router
+from bench.speed.crashes import everyone_advances, reckoning, stubborn_class, studying
 from tests.support.clock import MINUTE, eventually
 from tests.support.discord import WEBHOOK
 from tests.support.tutor import ANA, Tutor
 from tests.support.web import returned, running_site
 from tutor_actors import TutorError
+from tutor_actors.actions import nudges
 from tutor_actors.model.calendar import iso_time
-from tutor_actors.pedagogy import nudging
 from tutor_actors.storage.store import StoreUnavailable
 
 pytestmark = pytest.mark.postgres
@@ -130,7 +130,7 @@ async def test_one_node_sends_each_nudge_and_another_takes_over_from_a_dead_one(
     async with Tutor(tmp_path, clock, **settings) as doomed:
         for n in range(20):
             await doomed("update_learner_profile", learner=f"{n}@x", webhook_url=f"{WEBHOOK}{n}")
-        claimed = await doomed.engine.supervisor.ask((await doomed.engine.accounts.require("0@x")).id, nudging.ring)
+        claimed = await doomed.engine.supervisor.ask((await doomed.engine.accounts.require("0@x")).id, nudges.ring)
         assert claimed.webhook.endswith("token0")  # and it dies before sending
     async with (
         Tutor(tmp_path, clock, alarms=True, **settings) as one,
@@ -178,11 +178,22 @@ async def test_a_whole_server_moves_over_and_every_command_works(site, cli, data
     (tmp_path / "graph.json").write_text('{"concepts": ["x"]}')
     (tmp_path / "ana.json").write_text(await cli("export", ANA, **there))
     for command in (
-        f"token {ANA}", "invite", "user add b@x --password-stdin", "user password b@x --password-stdin",
-        "user disable b@x", "user enable b@x", "user list", f"assign {tmp_path}/graph.json b@x", "report",
-        "topics --learner b@x", "status --learner b@x", "due --learner b@x", f"user erase {ANA}",
-        f"import {tmp_path}/ana.json", "check",
-    ):  # fmt: skip
+        f"token {ANA}",
+        "invite",
+        "user add b@x --password-stdin",
+        "user password b@x --password-stdin",
+        "user disable b@x",
+        "user enable b@x",
+        "user list",
+        f"assign {tmp_path}/graph.json b@x",
+        "report",
+        "topics --learner b@x",
+        "status --learner b@x",
+        "due --learner b@x",
+        f"user erase {ANA}",
+        f"import {tmp_path}/ana.json",
+        "check",
+    ):
         assert await cli(*command.split(), stdin="a password", **there)
     assert "pg_dump" in await cli("backup", "x", status=1, **there)
     assert "pg_restore" in await cli("restore", site.tutor.path, status=1, **there)

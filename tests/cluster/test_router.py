@@ -13,9 +13,9 @@ import jwt
 import pytest
 from starlette.responses import Response
 
-from bench.crashes import stubborn_class
-from bench.postgres import router
-from bench.students import dismiss
+from bench.harness.postgres import router
+from bench.harness.students import dismiss
+from bench.speed.crashes import stubborn_class
 from tutor_actors.server.http import HttpServer
 
 

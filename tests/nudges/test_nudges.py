@@ -13,7 +13,7 @@ from tutor_actors import Refusal
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.nudges import discord as courier
-from tutor_actors.nudges.webhook import parse_webhook
+from tutor_actors.teaching.nudging.webhooks import parse_webhook
 
 
 @pytest.fixture(autouse=True)
@@ -58,14 +58,18 @@ def test_webhooks_as_people_paste_them(url, kept):
 @pytest.mark.parametrize(
     "url",
     [
-        "http://discord.com/api/webhooks/1/t", "https://discord.com.example/api/webhooks/1/t",
-        "https://discord.com@example.org/api/webhooks/1/t", "https://other.discord.com/api/webhooks/1/t",
-        "https://discord.com:8443/api/webhooks/1/t", "https://discord.com/api/webhooks/1/../../users",
-        "https://discord.com/channels/1/2", "https://discord.com/api/webhooks/1/t?thread_id=1%262",
+        "http://discord.com/api/webhooks/1/t",
+        "https://discord.com.example/api/webhooks/1/t",
+        "https://discord.com@example.org/api/webhooks/1/t",
+        "https://other.discord.com/api/webhooks/1/t",
+        "https://discord.com:8443/api/webhooks/1/t",
+        "https://discord.com/api/webhooks/1/../../users",
+        "https://discord.com/channels/1/2",
+        "https://discord.com/api/webhooks/1/t?thread_id=1%262",
     ],
-)  # fmt: skip
+)
 def test_other_urls_are_refused(url):
-    with pytest.raises(Refusal, match="not a Discord webhook"):
+    with pytest.raises(Refusal, match="not_a_webhook"):
         parse_webhook(url)
 
 
@@ -154,8 +158,11 @@ async def test_preferred_windows_hold(nudged, discord):
     await queue(nudged)
     await nudged.live_through(6 * DAY)
     assert timetable(discord, "Asia/Tokyo") == [
-        ("Tue 18:00", "Reminder"), ("Tue 18:00", "Today"), ("Tue 21:00", "This evening"), ("Fri 06:00", "Today"),
-    ]  # fmt: skip
+        ("Tue 18:00", "Reminder"),
+        ("Tue 18:00", "Today"),
+        ("Tue 21:00", "This evening"),
+        ("Fri 06:00", "Today"),
+    ]
 
 
 async def test_a_server_that_was_down_sends_what_is_still_useful_once(nudged, discord):
@@ -207,7 +214,7 @@ async def test_a_silent_webhook_delays_no_call(nudged, discord):
     await queue(nudged)
     await eventually(lambda: discord.requests)
     await nudged.master("a")
-    assert not nudged.engine.postman.outcomes["retry"]
+    assert not nudged.engine.nudge_sender.outcomes["retry"]
     discord.released.set()
     await nudged.live_through(MINUTE)
     assert discord.texts == ["Hello"]
@@ -221,7 +228,7 @@ async def test_silence_times_out_and_is_retried(nudged, discord, monkeypatch):
         await queue(nudged)
         await nudged.quiet()
     await nudged.live_through(MINUTE)
-    assert (nudged.engine.postman.outcomes["retry"], discord.texts) == (1, ["Hello"])
+    assert (nudged.engine.nudge_sender.outcomes["retry"], discord.texts) == (1, ["Hello"])
 
 
 async def test_two_processes_on_one_file_send_each_post_once(nudged, discord, clock):

@@ -12,8 +12,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from bench.crashes import everyone_advances, kill_repeatedly, reckoning, stubborn_class, studying
-from bench.servers import COMMAND, Server
+from bench.harness.servers import COMMAND, Server
+from bench.speed.crashes import everyone_advances, kill_repeatedly, reckoning, stubborn_class, studying
 from tests.support import data
 from tests.support.processes import run
 from tests.support.tutor import CHAIN, chain

@@ -7,7 +7,7 @@ import pytest
 from tests.support.tutor import ANA, BEN, CHAIN, Tutor
 from tutor_actors import Refusal
 from tutor_actors.config import Settings
-from tutor_actors.server.engine import open_store
+from tutor_actors.engine import open_store
 from tutor_actors.storage.accounts import Accounts
 from tutor_actors.storage.grants import Client, Grants
 from tutor_actors.storage.journal import Journal
@@ -134,7 +134,7 @@ async def test_no_hot_actor_writes_an_erased_learner_back(nodes):
     account = await one.engine.accounts.require(ANA)
     await two.engine.accounts.erase(account.id)
     with pytest.raises(Refusal, match="no longer exists"):
-        await one.engine.call(account.id, one.engine.tool("init_domain"), {"name": "n", **CHAIN})
+        await one.ask(account.id, "init_domain", {"name": "n", **CHAIN})
     await one.restart()
     assert (await one.events(), list(await one.engine.store.query("SELECT 1 FROM snapshots"))) == (0, [])
 

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from bench.servers import COMMAND
+from bench.harness.servers import COMMAND
 
 
 def run(*arguments, stdin="", cwd=None, **settings):

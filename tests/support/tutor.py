@@ -8,7 +8,9 @@ import pytest
 from tests.support.clock import eventually
 from tutor_actors import Refusal, Runtime
 from tutor_actors.config import Settings
-from tutor_actors.server.engine import open_engine
+from tutor_actors.connector.catalogue import offered
+from tutor_actors.connector.toolbox import Toolbox
+from tutor_actors.engine import open_engine
 
 ANA, BEN = "ana@example.org", "ben@example.org"
 CHAIN = {"concepts": ["a", "b", "c"], "prerequisites": {"b": ["a"], "c": ["b"]}}
@@ -52,6 +54,15 @@ class Tutor:
     async def __call__(self, tool, /, learner=ANA, **arguments):
         return await self.runtime.call(learner, tool, arguments)
 
+    @property
+    def tools(self):
+        return offered(self.engine.settings)
+
+    async def ask(self, account_id, tool, arguments):
+        """A call that reaches the actor without first waiting for the database."""
+        toolbox = Toolbox(self.engine.settings)
+        return await self.engine.supervisor.ask(account_id, toolbox.decision(account_id, toolbox.tool(tool), arguments))
+
     async def events(self):
         return (await self.engine.store.query("SELECT count(*) FROM events"))[0][0]
 
@@ -65,7 +76,7 @@ class Tutor:
 
     async def state(self, learner=ANA):
         account = await self.engine.accounts.require(learner)
-        return await self.engine.supervisor.ask(account.id, lambda turn: turn.learner)
+        return await self.engine.supervisor.ask(account.id, lambda ctx: ctx.learner)
 
     async def domain(self, graph=CHAIN, name="Subject", **more):
         return (await self("init_domain", name=name, **graph, **more))["domain_id"]
@@ -124,7 +135,7 @@ class Tutor:
 
         async def idle():
             alarm = await self.engine.store.next_alarm()
-            ringing = any(task.get_coro().__qualname__ == "Postman.ring" for task in asyncio.all_tasks())
+            ringing = any(task.get_coro().__qualname__ == "NudgeSender.ring" for task in asyncio.all_tasks())
             asleep = any(not event.is_set() for _, event in self.clock.sleepers)
             return asleep and not ringing and (alarm is None or alarm > self.clock.now())
 

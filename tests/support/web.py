@@ -12,8 +12,8 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx2
 
 from tests.support.tutor import ANA, Tutor
-from tutor_actors.server.auth.passwords import hash_password
-from tutor_actors.server.auth.tokens import Tokens
+from tutor_actors.auth.passwords import hash_password
+from tutor_actors.auth.tokens import Tokens
 from tutor_actors.server.http import serving
 
 PASSWORD = "correct horse"
@@ -66,9 +66,13 @@ class Site:
 
     async def authorize(self, client, **query):
         defaults = {
-            "response_type": "code", "client_id": client["client_id"], "redirect_uri": client["redirect_uris"][0],
-            "code_challenge": CHALLENGE, "code_challenge_method": "S256", "state": "a b&c",
-        }  # fmt: skip
+            "response_type": "code",
+            "client_id": client["client_id"],
+            "redirect_uri": client["redirect_uris"][0],
+            "code_challenge": CHALLENGE,
+            "code_challenge_method": "S256",
+            "state": "a b&c",
+        }
         return await self.get("/authorize", params={k: v for k, v in (defaults | query).items() if v is not None})
 
     async def submit(self, page, headers=None, **fields):
@@ -82,9 +86,12 @@ class Site:
 
     async def redeem(self, client, code, auth=None, **form):
         defaults = {
-            "grant_type": "authorization_code", "code": code, "client_id": client["client_id"],
-            "redirect_uri": client["redirect_uris"][0], "code_verifier": VERIFIER,
-        }  # fmt: skip
+            "grant_type": "authorization_code",
+            "code": code,
+            "client_id": client["client_id"],
+            "redirect_uri": client["redirect_uris"][0],
+            "code_verifier": VERIFIER,
+        }
         return await self.post("/token", data=defaults | form, auth=auth)
 
     async def connect(self):

@@ -1,5 +1,6 @@
 """Bayesian knowledge tracing (Corbett and Anderson, 1995), with forgetting."""
 
+from functools import lru_cache
 from math import log2
 
 __all__ = ["PRIOR", "entropy", "information_gain", "learning_step", "noise", "posterior", "update"]
@@ -11,10 +12,10 @@ SLIP = 0.10
 GUESS = 0.20
 
 
-def noise(error_type: str = "", *, options: int = 0) -> tuple[float, float]:
+def noise(error_type: str = "", *, options: int = 0, slip: float = SLIP, guess: float = GUESS) -> tuple[float, float]:
     """Slip and guess for one answer. A syntax error says less about knowledge, and a gap says more."""
-    slip = SLIP + 0.15 if error_type == "SYNTAX_ERROR" else SLIP
-    guess = GUESS - 0.10 if error_type == "KNOWLEDGE_GAP" else GUESS
+    slip = slip + 0.15 if error_type == "SYNTAX_ERROR" else slip
+    guess = max(0.0, guess - 0.10) if error_type == "KNOWLEDGE_GAP" else guess
     return slip, max(guess, 1 / options) if options else guess
 
 
@@ -24,16 +25,16 @@ def posterior(p: float, correct: bool, *, slip: float = SLIP, guess: float = GUE
     return known / max(known + unknown, 1e-9)
 
 
-def learning_step(p: float) -> float:
-    return p * (1 - FORGET) + (1 - p) * LEARN
+def learning_step(p: float, *, learn: float = LEARN, forget: float = FORGET) -> float:
+    return p * (1 - forget) + (1 - p) * learn
 
 
 def update(p: float, correct: bool, *, slip: float = SLIP, guess: float = GUESS) -> float:
     return learning_step(posterior(p, correct, slip=slip, guess=guess))
 
 
-def p_correct(p: float) -> float:
-    return p * (1 - SLIP) + (1 - p) * GUESS
+def p_correct(p: float, *, slip: float = SLIP, guess: float = GUESS) -> float:
+    return p * (1 - slip) + (1 - p) * guess
 
 
 def entropy(p: float) -> float:
@@ -41,11 +42,12 @@ def entropy(p: float) -> float:
     return -p * log2(p) - (1 - p) * log2(1 - p) if 0 < p < 1 else 0.0
 
 
-_NOISE_IF_KNOWN, _NOISE_IF_UNKNOWN = entropy(SLIP), entropy(GUESS)
+_noise_entropy = lru_cache(maxsize=16)(entropy)
 
 
-def information_gain(p: float) -> float:
+def information_gain(p: float, *, slip: float = SLIP, guess: float = GUESS) -> float:
     """Bits that one more answer is expected to reveal: the mutual information of knowledge and answer."""
     if not 0 < p < 1:
         return 0.0
-    return max(0.0, entropy(p_correct(p)) - p * _NOISE_IF_KNOWN - (1 - p) * _NOISE_IF_UNKNOWN)
+    of_answer = entropy(p_correct(p, slip=slip, guess=guess))
+    return max(0.0, of_answer - p * _noise_entropy(slip) - (1 - p) * _noise_entropy(guess))

@@ -15,8 +15,8 @@ import click
 import platformdirs
 
 from tutor_actors.config import Settings
+from tutor_actors.engine import Engine, open_engine
 from tutor_actors.errors import Refusal, TutorError
-from tutor_actors.server.engine import Engine, open_engine
 
 P = ParamSpec("P")
 LOCAL_LEARNER = "me@localhost"

@@ -12,13 +12,13 @@ import click
 from tutor_actors.cli.common import FILE, asynchronous, echo, located_settings, note, opened
 from tutor_actors.clock import Clock
 from tutor_actors.config import Settings
+from tutor_actors.engine import Engine, open_engine, rules_of
 from tutor_actors.errors import Refusal, TutorError
-from tutor_actors.server.audit import BAD_SNAPSHOT, audit
-from tutor_actors.server.engine import Engine, open_engine, rules_of
-from tutor_actors.server.transfer import exporting
-from tutor_actors.server.transfer.arrivals import Arrival, admit
-from tutor_actors.server.transfer.sources import open_source
-from tutor_actors.storage import backups
+from tutor_actors.exchange import exporting
+from tutor_actors.exchange.audit import BAD_SNAPSHOT, audit
+from tutor_actors.exchange.importing import ImportedLearner, admit
+from tutor_actors.exchange.sources import open_source
+from tutor_actors.storage import backups, imports
 
 
 def _sqlite_only(settings: Settings, instead: str) -> Path:
@@ -31,7 +31,7 @@ async def _audit_all(engine: Engine) -> tuple[str, dict[str, str]]:
     """A count of what there is, and each email's problem."""
     accounts, events, problems = await engine.accounts.all(), 0, {}
     for account in accounts:
-        count, problem = await audit(engine.supervisor.journal, account)
+        count, problem = await audit(engine.library, account)
         events += count
         if problem:
             problems[account.email] = problem
@@ -48,9 +48,7 @@ async def _audit_copy(settings: Settings, copy: Path) -> tuple[str, list[str]]:
 
 async def _drop_bad_snapshots(engine: Engine, problems: dict[str, str]) -> None:
     for email in [email for email, problem in problems.items() if problem == BAD_SNAPSHOT]:
-        await engine.store.execute(
-            "DELETE FROM snapshots WHERE learner = $1", (await engine.accounts.require(email)).id
-        )
+        await engine.store.drop_snapshot((await engine.accounts.require(email)).id)
         note(f"{email}: dropped a snapshot that was not what the journal gives.")
         del problems[email]
 
@@ -131,26 +129,26 @@ async def export(email: str, as_csv: bool, output: Path | None) -> None:
         write = exporting.answers_csv if as_csv else exporting.everything
         private = output and open(output, "xb", opener=lambda path, flags: os.open(path, flags, 0o600))  # noqa: SIM115
         with private or nullcontext(sys.stdout.buffer) as file:
-            async for chunk in write(engine.supervisor.journal, account):
+            async for chunk in write(engine.library, account):
                 file.write(chunk)
 
 
-async def _admit(engine: Engine, arrival: Arrival | Refusal, *, keep_id: bool) -> tuple[str, list[str]]:
+async def _admit(engine: Engine, learner: ImportedLearner | Refusal, *, keep_id: bool) -> tuple[str, list[str]]:
     """The outcome, and the lines that report it."""
     try:
-        if isinstance(arrival, Refusal):
-            raise arrival
-        outcome = await admit(engine.store, arrival, engine.clock.now(), keep_id=keep_id)
+        if isinstance(learner, Refusal):
+            raise learner
+        outcome = await admit(engine, learner, keep_id=keep_id)
     except Refusal as error:
         return "left out", [str(error)]
-    email = arrival.account.email
+    email = learner.account.email
     if outcome == "conflict":
         return "left out", [f"{email}: not imported, as that email already has another account here."]
     if outcome == "already here":
         return outcome, [f"{email}: already here, and left as it is."]
     return outcome, [
-        f"{email}: imported, with {arrival.answers} answers.",
-        *(f"    {line}" for line in arrival.notes),
+        f"{email}: imported, with {learner.answers} answers.",
+        *(f"    {line}" for line in learner.notes),
     ]
 
 
@@ -163,13 +161,11 @@ async def import_(file: Path) -> None:
     with open_source(file, rules_of(settings), Clock().now()) as source:
         async with open_engine(settings, alarms=False) as engine:
             # Into a database that holds nobody else, ids are kept, so that connected clients stay signed in.
-            strangers = "SELECT 1 FROM learners WHERE origin IS NULL LIMIT 1"
-            moving = source.whole_server and not await engine.store.query(strangers)
-            moving = moving and not await engine.accounts.revocations()
+            moving = source.whole_server and await imports.is_unused(engine.store)
             if moving and source.shared:
                 await engine.store.transact(source.shared)
-            for number, arrival in enumerate(source.arrivals, 1):
-                outcome, (headline, *details) = await _admit(engine, arrival, keep_id=moving)
+            for number, learner in enumerate(source.learners, 1):
+                outcome, (headline, *details) = await _admit(engine, learner, keep_id=moving)
                 outcomes[outcome] += 1
                 reason = headline if outcome == "left out" else reason
                 for line in (f"[{number}/{source.count}] {headline}", *details):

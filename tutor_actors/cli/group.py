@@ -5,40 +5,24 @@ from pathlib import Path
 
 import click
 
+from tutor_actors.actions import courses
 from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
-from tutor_actors.cli.study import summary
-from tutor_actors.errors import Refusal, TutorError
-from tutor_actors.learner_actor import SetAside
+from tutor_actors.cli.study import Json, summary
+from tutor_actors.errors import Refusal, SetAside, TutorError
+from tutor_actors.exchange.course_files import explain, read_course
+from tutor_actors.exchange.exporting import BOM, csv_line
 from tutor_actors.model.calendar import iso_day, learner_day
-from tutor_actors.pedagogy import standing
-from tutor_actors.pedagogy.frontier import frontier
-from tutor_actors.pedagogy.names import fold
-from tutor_actors.pedagogy.turn import Json, Turn, Write
-from tutor_actors.server.limits import MAX_BODY_BYTES
-from tutor_actors.server.tools.arguments import parse, schema_of
-from tutor_actors.server.tools.domains import NewDomain, creation
-from tutor_actors.server.transfer.exporting import BOM, csv_line
-from tutor_actors.server.transfer.json_files import read_json
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.reports import standing, troubles
 
 COLUMNS = ("learner", "topic", "mastered", "total", "due", "last_studied", "stuck_on", "undone_failures", "edits")
-
-
-def _read_topic(path: Path, name: str | None) -> NewDomain:
-    if path.stat().st_size > MAX_BODY_BYTES:
-        raise Refusal(f"{path} is over the limit of 2 MiB.")
-    graph = read_json(path)
-    if not isinstance(graph, dict):
-        raise Refusal(f'{path} should hold {{"concepts": [names], "prerequisites": {{name: [names]}}}}.')
-    try:
-        return parse(NewDomain, schema_of(NewDomain), {"name": path.stem, **graph} | ({"name": name} if name else {}))
-    except Refusal as error:
-        raise Refusal(f"{path}: {error}") from error
-
-
-def _give(turn: Turn, topic: NewDomain, guided: bool) -> bool | Write[bool]:
-    if any(fold(domain.name) == fold(topic.name) for domain in turn.learner.domains.values()):
-        return False
-    return Write(creation(turn, topic, guided=guided)[1], lambda: True)
+_CAUSES = {
+    "misconception": "misconception: {0.label}",
+    "failures": "{0.count} wrong in a row",
+    "plateau": "no progress in {0.count} answers",
+}
 
 
 @click.command()
@@ -49,29 +33,30 @@ def _give(turn: Turn, topic: NewDomain, guided: bool) -> bool | Write[bool]:
 @asynchronous
 async def assign(file: Path, emails: tuple[str, ...], name: str | None, guided: bool) -> None:
     """Give learners a topic, from a JSON file of concepts and prerequisites."""
-    topic = _read_topic(file, name)
+    course = read_course(file, name=name, guided=guided)
     async with opened() as engine:
         accounts = [await engine.accounts.require(email) for email in emails]
         for account in accounts:
-            given = await engine.supervisor.ask(account.id, partial(_give, topic=topic, guided=guided))
-            outcome = f"assigned, {len(topic.concepts)} concepts" if given else "already there, left as it is"
-            echo(f'{account.email}: "{topic.name}" {outcome}')
+            try:
+                given = await engine.supervisor.ask(account.id, partial(courses.assign, new=course))
+            except Refused as refused:
+                raise Refusal(f"{file} was not assigned to {account.email}. {explain(refused)}") from refused
+            outcome = f"assigned, {len(course.outline.concepts)} concepts" if given else "already there, left as it is"
+            echo(f'{account.email}: "{course.name}" {outcome}')
 
 
-def _rows(turn: Turn) -> list[Json]:
-    rows = []
-    for domain in turn.learner.active_domains():
-        seen = max((concept.progress.seen_at for concept in domain.concepts.values()), default=0)
-        rows.append(
-            summary(turn, domain)
-            | {
-                "last_studied": iso_day(learner_day(seen, turn.learner.profile.timezone)) if seen else "never",
-                "stuck_on": "; ".join(f"{name} ({why})" for name, why in standing.stuck(frontier(turn, domain))),
-                "undone_failures": domain.undone_failures,
-                "edits": len(domain.edits),
-            }
-        )
-    return rows
+def _row(ctx: Context, enrolment: Enrolment) -> Json:
+    seen, stuck = standing.last_studied(enrolment), troubles.stuck(ctx, enrolment)
+    return summary(ctx, enrolment) | {
+        "last_studied": iso_day(learner_day(seen, ctx.learner.profile.timezone)) if seen else "never",
+        "stuck_on": "; ".join(f"{each.concept} ({_CAUSES[each.cause].format(each)})" for each in stuck),
+        "undone_failures": enrolment.changes.undone_failures,
+        "edits": len(enrolment.changes.edits),
+    }
+
+
+def _rows(ctx: Context) -> list[Json]:
+    return [_row(ctx, enrolment) for enrolment in ctx.learner.active()]
 
 
 def _print_table(rows: list[Json]) -> None:

@@ -8,11 +8,24 @@ from tutor_actors.version import NAME, VERSION
 
 @click.group(
     commands=[
-        serving.serve, serving.stdio, users.token, users.invite, users.user, study.topics, study.status, study.due,
-        group.assign, group.report, data.backup, data.restore, data.check, data.export, data.import_,
+        serving.serve,
+        serving.stdio,
+        users.token,
+        users.invite,
+        users.user,
+        study.topics,
+        study.status,
+        study.due,
+        group.assign,
+        group.report,
+        data.backup,
+        data.restore,
+        data.check,
+        data.export,
+        data.import_,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)  # fmt: skip
+)
 @click.version_option(VERSION, prog_name=NAME)
 def main() -> None:
     """A tutor that remembers and cannot skip ahead. Settings come from the environment, such as DB_PATH and PORT."""

@@ -18,8 +18,8 @@ from tutor_actors.cli.common import (
     personal_database,
 )
 from tutor_actors.config import Settings, is_loopback
+from tutor_actors.engine import open_engine
 from tutor_actors.errors import Refusal
-from tutor_actors.server.engine import open_engine
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ async def stdio(learner: str) -> None:
         account = await engine.accounts.ensure(learner, engine.clock.now())
         if account.disabled:
             raise Refusal(f"The account {account.email} is disabled. See `tutor-actors user enable`.")
-        from tutor_actors.server.sdk import serve_stdio
+        from tutor_actors.connector.transport.sdk import serve_stdio
 
         talking, signalled = asyncio.create_task(serve_stdio(engine, account.id)), _stop_signal()
         talking.add_done_callback(lambda _: signalled.set())

@@ -11,13 +11,12 @@ from tutor_actors.algorithms import kst
 from tutor_actors.cli.common import LOCAL_LEARNER, asynchronous, echo, opened
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import iso_time, zone
-from tutor_actors.model.domain import Domain
-from tutor_actors.pedagogy import gate, standing
-from tutor_actors.pedagogy.frontier import frontier
-from tutor_actors.pedagogy.names import fold, quoted
-from tutor_actors.pedagogy.turn import Json, Turn
-from tutor_actors.server.tools.results import time_or_none
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.names import fold, quoted
+from tutor_actors.teaching.reports import edits, reviews, standing
 
+Json = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 MARKS = {"mastered": "[x]", "fading": "[~]", "available": "[>]", "locked": "[ ]"}
 MAX_INDENT = 12
@@ -29,7 +28,7 @@ def _for_a_learner(command: F) -> F:
 
 
 async def _print(
-    learner: str | None, as_json: bool, read: Callable[[Turn], Json], lines: Callable[[Json], Iterator[str]]
+    learner: str | None, as_json: bool, read: Callable[[Context], Json], lines: Callable[[Json], Iterator[str]]
 ) -> None:
     async with opened() as engine:
         if learner is None:
@@ -45,16 +44,16 @@ async def _print(
             echo(line)
 
 
-def summary(turn: Turn, domain: Domain) -> Json:
-    view = frontier(turn, domain)
+def summary(ctx: Context, enrolment: Enrolment) -> Json:
+    overview = standing.overview(ctx, enrolment)
     return {
-        "topic_id": domain.id,
-        "topic": domain.name,
-        "guided": domain.guided,
-        "archived": domain.archived,
-        "mastered": view.mastered,
-        "total": len(domain.concepts),
-        "due": len(view.due),
+        "topic_id": enrolment.id,
+        "topic": enrolment.name,
+        "guided": enrolment.guided,
+        "archived": enrolment.archived,
+        "mastered": overview.mastered,
+        "total": overview.total,
+        "due": overview.due,
     }
 
 
@@ -69,32 +68,40 @@ def _headline(topic: Json) -> str:
 async def topics(learner: str | None, as_json: bool) -> None:
     """List a learner's topics."""
     await _print(
-        learner, as_json, lambda turn: {"topics": [summary(turn, domain) for domain in turn.learner.all_domains()]},
+        learner,
+        as_json,
+        lambda ctx: {"topics": [summary(ctx, each) for each in ctx.learner.newest_first()]},
         lambda found: iter([*map(_headline, found["topics"])] or ["No topics yet."]),
-    )  # fmt: skip
+    )
 
 
-def _status(turn: Turn, name: str | None) -> Json:
-    domains = list(reversed(turn.learner.domains.values()))
-    named = (domain for domain in domains if name == domain.id or fold(name or "") == fold(domain.name))
-    domain = next(named, None) if name else turn.learner.default_domain()
-    if domain is None:
-        known = quoted(domain.name for domain in domains) or "none yet"
+def _element(ctx: Context, enrolment: Enrolment, each: standing.Standing) -> Json:
+    due = each.progress.due
+    return {
+        "name": each.concept.name,
+        "state": each.state,
+        "basis": standing.basis(each.progress) or None,
+        "mastery": round(each.progress.p, 4),
+        "requires": enrolment.course.names(each.concept.requires),
+        "locked_by": standing.locked_by(ctx, enrolment, each.concept),
+        "next_review": iso_time(due) if due and each.scheduled else None,
+    }
+
+
+def _status(ctx: Context, name: str | None) -> Json:
+    enrolments = list(ctx.learner.last_used_first())
+    named = (each for each in enrolments if name == each.id or fold(name or "") == fold(each.name))
+    enrolment = next(named, None) if name else ctx.learner.current()
+    if enrolment is None:
+        known = quoted(each.name for each in enrolments) or "none yet"
         raise Refusal(f"There is no {f'topic {name!r}' if name else 'active topic'}. Topics: {known}.")
-    nodes, elements = frontier(turn, domain).nodes, []
-    for node in (nodes[key] for key in kst.topological_order(domain.graph())):
-        elements.append(
-            {
-                "name": node.name,
-                "state": standing.state(node),
-                "basis": standing.basis(node.concept.progress) or None,
-                "mastery": round(node.concept.progress.p, 4),
-                "requires": [nodes[need].name for need in node.concept.requires],
-                "locked_by": gate.locked_by(turn, domain, node.concept),
-                "next_review": time_or_none(node.due if node.card else None),
-            }
-        )
-    return summary(turn, domain) | {"elements": elements} | standing.on_trust(domain)
+    standings = {each.concept.id: each for each in standing.of_concepts(ctx, enrolment)}
+    order = kst.topological_order(enrolment.course.graph())
+    return summary(ctx, enrolment) | {
+        "elements": [_element(ctx, enrolment, standings[key]) for key in order],
+        "edits": [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)],
+        "undone_failures": enrolment.changes.undone_failures,
+    }
 
 
 def _tree(found: Json) -> Iterator[str]:
@@ -125,19 +132,20 @@ def _tree(found: Json) -> Iterator[str]:
 @asynchronous
 async def status(topic: str | None, learner: str | None, as_json: bool) -> None:
     """Show a topic's graph as a tree. Default: the last one studied."""
-    await _print(learner, as_json, lambda turn: _status(turn, topic), _tree)
+    await _print(learner, as_json, lambda ctx: _status(ctx, topic), _tree)
 
 
-def _due(turn: Turn) -> Json:
-    views = [(domain, frontier(turn, domain)) for domain in turn.learner.active_domains()]
-    rows = sorted((node.retention, node.due, domain.name, node.name) for domain, view in views for node in view.due)
+def _due(ctx: Context) -> Json:
+    active = ctx.learner.active()
+    rows = sorted((each.retention, each.due, each.enrolment.name, each.concept) for each in reviews.due(ctx, active))
+    next_due = reviews.next_due(ctx, active)
     return {
         "due": [
             {"topic": topic, "element": name, "retention": round(retention, 4), "due": iso_time(at)}
             for retention, at, topic, name in rows
         ],
-        "next_due": time_or_none(min((view.scheduled[0].due for _, view in views if view.scheduled), default=None)),
-        "timezone": turn.learner.profile.timezone,
+        "next_due": next_due and iso_time(next_due),
+        "timezone": ctx.learner.profile.timezone,
     }
 
 

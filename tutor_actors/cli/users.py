@@ -4,11 +4,11 @@ import sys
 
 import click
 
+from tutor_actors.auth.passwords import hash_password
+from tutor_actors.auth.tokens import Tokens
 from tutor_actors.cli.common import asynchronous, echo, note, opened
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import DAY, iso_time
-from tutor_actors.server.auth.passwords import hash_password
-from tutor_actors.server.auth.tokens import Tokens
 from tutor_actors.storage.accounts import normal_email
 
 _from_stdin = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")

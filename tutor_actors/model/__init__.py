@@ -1,1 +1,1 @@
-"""What is known of a learner, and the events that change it."""
+"""Courses, what is known of a learner, and the events that change it."""

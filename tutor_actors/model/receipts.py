@@ -1,48 +1,23 @@
-"""The receipts of a learner's last answers, by attempt or drill id.
+"""The receipts of a learner's last answers, by attempt or drill id, so that a repeated call is told the same.
 
 They are kept packed, under short digests of their ids. As objects they would be a third of a hot learner.
 """
 
 from hashlib import blake2s
-from typing import Literal
 
 from msgspec import Struct, msgpack
 
-Level = Literal["none", "moderate", "high"]
+from tutor_actors.model.records import Feedback
+
 KEEP = 100
 DIGEST_BYTES = 8
 
 
-class Marking(Struct, frozen=True, array_like=True, gc=False):
-    """The part of a receipt that only drills have."""
-
-    answer_digest: int
-    key: str
-    rung: int
-    clean: bool
-    by_server: bool
-    accents_only: bool = False
-    probe: bool = False
-    placed: int = 0
-
-
 class Receipt(Struct, frozen=True, array_like=True, gc=False):
-    """What a caller was told of an answer, kept to tell a repeat of the call the same."""
-
-    domain: str
+    enrolment: str
     concept: int
     success: bool
-    mastered: bool
-    p: float
-    predicted: float
-    review_in_hours: float
-    engagement: Literal["positive", "stable", "declining"] = "stable"
-    fatigue: Level = "none"
-    frustration: Level = "none"
-    unlocked: tuple[int, ...] = ()
-    revoked: bool = False
-    calibration_delta: float | None = None
-    marking: Marking | None = None
+    feedback: Feedback
 
 
 _pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(Receipt | None).decode

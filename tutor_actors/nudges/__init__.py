@@ -1,1 +1,1 @@
-"""Delivery of messages to learners."""
+"""Delivery of nudges to learners."""

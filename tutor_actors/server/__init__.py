@@ -1,1 +1,1 @@
-"""The entrances: HTTP, stdio and the tools behind them."""
+"""The HTTP server. It mounts the connector, the pages and OAuth, and reports health and metrics."""

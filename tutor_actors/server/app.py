@@ -1,4 +1,4 @@
-"""The ASGI app. It checks Host and Origin, then sends `/mcp` to the gate and everything else to the site."""
+"""The ASGI app. It checks Host and Origin, then sends `/mcp` to the connector and everything else to the site."""
 
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
@@ -9,13 +9,14 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings, is_loopback
-from tutor_actors.server.auth.tokens import Tokens
-from tutor_actors.server.engine import Engine
-from tutor_actors.server.fast_path import FastPath
-from tutor_actors.server.gate import Gate, refuse
+from tutor_actors.connector.toolbox import Toolbox
+from tutor_actors.connector.transport.endpoint import McpEndpoint, refuse
+from tutor_actors.connector.transport.fast_path import FastPath
+from tutor_actors.connector.transport.sdk import make_server
+from tutor_actors.engine import Engine
 from tutor_actors.server.metrics import Metrics
-from tutor_actors.server.sdk import make_server
 from tutor_actors.server.site import open_site
 
 _PROBES = ("/health", "/metrics")  # asked for by address, by a proxy or a scraper
@@ -28,13 +29,16 @@ def _hostname(url: bytes) -> str | None:
 
 
 class App:
-    def __init__(self, settings: Settings, gate: Gate, site: ASGIApp) -> None:
-        self._settings, self._gate, self._site = settings, gate, site
+    def __init__(self, settings: Settings, mcp: McpEndpoint, site: ASGIApp) -> None:
+        self._settings, self._mcp, self._site = settings, mcp, site
         self._is_our_host = lru_cache(maxsize=64)(self._check_host)
         self._from_browser = CORSMiddleware(
-            self._to_gate, allow_origin_regex=".*", allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"],
+            self._to_mcp,
+            allow_origin_regex=".*",
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["*"],
             expose_headers=["WWW-Authenticate", "Retry-After"],
-        )  # fmt: skip
+        )
 
     def _check_host(self, host: bytes) -> bool:
         name = _hostname(b"//" + host)
@@ -44,8 +48,8 @@ class App:
         allowed = (self._settings.origin, *self._settings.allowed_origins)
         return origin.decode("latin-1") in allowed or is_loopback(_hostname(origin))
 
-    async def _to_gate(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._gate.serve(scope, dict(scope["headers"]), receive, send)
+    async def _to_mcp(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._mcp.serve(scope, dict(scope["headers"]), receive, send)
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         headers, path = dict(scope["headers"]), scope["path"]
@@ -54,7 +58,7 @@ class App:
         if path != "/mcp" and path != "/mcp/":
             return self._site(scope, receive, send)
         if b"origin" not in headers:
-            return self._gate.serve(scope, headers, receive, send)
+            return self._mcp.serve(scope, headers, receive, send)
         if self._is_allowed_origin(headers[b"origin"]):
             return self._from_browser(scope, receive, send)
         return refuse(send, 403, "This Origin is not allowed. Add it to ALLOWED_ORIGINS if it is your client.")
@@ -62,9 +66,11 @@ class App:
 
 @asynccontextmanager
 async def open_app(engine: Engine) -> AsyncIterator[App]:
-    server, tokens = make_server(engine), Tokens(engine)
+    toolbox, tokens = Toolbox(engine.settings), Tokens(engine)
+    server = make_server(engine, toolbox)
     metrics = Metrics(engine) if engine.settings.metrics else None
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
-    gate = Gate(engine, tokens, FastPath(engine, server.server_info_stamp, metrics), manager.handle_request)
+    fast_path = FastPath(engine, toolbox, server.server_info_stamp, metrics.observe if metrics else None)
+    mcp = McpEndpoint(engine, tokens, fast_path, manager.handle_request)
     async with manager.run(), open_site(engine, tokens, metrics) as site:
-        yield App(engine.settings, gate, site)
+        yield App(engine.settings, mcp, site)

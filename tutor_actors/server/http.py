@@ -10,8 +10,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from tutor_actors.config import BadSetting, Settings
+from tutor_actors.engine import Engine
 from tutor_actors.server.app import open_app
-from tutor_actors.server.engine import Engine
 
 KEEP_ALIVE_SECONDS = 130  # longer than a proxy's, or it may reuse a connection that we are closing
 BACKLOG = 4_096
@@ -22,11 +22,19 @@ class HttpServer(uvicorn.Server):
     def __init__(self) -> None:
         super().__init__(
             uvicorn.Config(
-                "", lifespan="off", ws="none", interface="asgi3", access_log=False, log_config=None,
-                proxy_headers=False, server_header=False, timeout_keep_alive=KEEP_ALIVE_SECONDS, backlog=BACKLOG,
+                "",
+                lifespan="off",
+                ws="none",
+                interface="asgi3",
+                access_log=False,
+                log_config=None,
+                proxy_headers=False,
+                server_header=False,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
+                backlog=BACKLOG,
                 timeout_graceful_shutdown=GRACE_SECONDS,
             )
-        )  # fmt: skip
+        )
         self._listening = asyncio.Event()
 
     @contextmanager

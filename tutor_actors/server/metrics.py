@@ -10,7 +10,7 @@ from prometheus_client import CollectorRegistry, Metric, ProcessCollector, gener
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
-from tutor_actors.server.engine import Engine
+from tutor_actors.engine import Engine
 
 _BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, inf)
 _BOUNDS = [*(str(float(bound)) for bound in _BUCKETS[:-1]), "+Inf"]
@@ -45,13 +45,13 @@ class Metrics(Collector):
             yield CounterMetricFamily(f"tutor_{name}", meaning, total)
         for name, meaning, level in (
             ("hot_actors", "Learners in memory", len(supervisor.actors)),
-            ("hot_bytes", "Their estimated size", supervisor.size),
+            ("hot_bytes", "Their estimated size, with their courses", supervisor.size),
             ("mailbox_depth", "Calls waiting in all mailboxes", sum(a.waiting for a in supervisor.actors.values())),
         ):
             yield GaugeMetricFamily(f"tutor_{name}", meaning, level)
-        nudges = CounterMetricFamily("tutor_nudges", "Posts to Discord", labels=["outcome"])
+        nudges = CounterMetricFamily("tutor_nudges", "Nudges sent to Discord", labels=["outcome"])
         for outcome in ("sent", "retry", "rejected", "dead"):
-            nudges.add_metric([outcome], self._engine.postman.outcomes[outcome])
+            nudges.add_metric([outcome], self._engine.nudge_sender.outcomes[outcome])
         yield nudges
 
     def render(self) -> bytes:

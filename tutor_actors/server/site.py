@@ -14,19 +14,19 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tutor_actors.auth.authenticator import Authenticator
+from tutor_actors.auth.discovery import discovery_routes
+from tutor_actors.auth.endpoints import Endpoints
+from tutor_actors.auth.protocol import OAuthError, error_response
+from tutor_actors.auth.tokens import Tokens
+from tutor_actors.engine import Engine
 from tutor_actors.errors import TutorError, Unavailable
-from tutor_actors.server.auth.authorize import Authorize
-from tutor_actors.server.auth.discovery import discovery_routes
-from tutor_actors.server.auth.doorkeeper import Doorkeeper
-from tutor_actors.server.auth.endpoints import Endpoints
-from tutor_actors.server.auth.protocol import OAuthError, error_response
-from tutor_actors.server.auth.tokens import Tokens
-from tutor_actors.server.engine import Engine
 from tutor_actors.server.metrics import Metrics
-from tutor_actors.server.web.account import AccountPages
-from tutor_actors.server.web.pages import Pages
-from tutor_actors.server.web.progress import ProgressPages
-from tutor_actors.server.web.sessions import Sessions, SignedOut
+from tutor_actors.web.account import AccountPages
+from tutor_actors.web.consent import ConsentPages
+from tutor_actors.web.pages import Pages
+from tutor_actors.web.progress import ProgressPages
+from tutor_actors.web.sessions import Sessions, SignedOut
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ def _http_error(request: Request, error: Exception) -> Response:
 def _probes(engine: Engine, metrics: Metrics | None) -> list[Route]:
     async def health(request: Request) -> Response:
         try:
-            await engine.supervisor.journal.check()
+            await engine.journal.check()
         except Unavailable:
             return JSONResponse({"status": "unavailable"}, 503)
         if stopped := engine.tasks.stopped():
@@ -107,8 +107,8 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
 
 @asynccontextmanager
 async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> AsyncIterator[ASGIApp]:
-    door, pages = Doorkeeper(engine), Pages(engine.settings, tokens)
-    sessions = Sessions(engine, tokens, door, pages)
+    authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
+    sessions = Sessions(engine, tokens, authenticator, pages)
 
     def refused(request: Request, error: Exception) -> Response:
         if request.url.path.startswith(_FOR_CLIENTS):
@@ -121,12 +121,12 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
         routes=[
             *_probes(engine, metrics),
             *discovery_routes(engine.settings.origin),
-            *Endpoints(engine, tokens, door).routes(),
-            *Authorize(engine, tokens, door, pages).routes(),
+            *Endpoints(engine, tokens, authenticator).routes(),
+            *ConsentPages(engine, tokens, authenticator, pages).routes(),
             *pages.routes(),
             *sessions.routes(),
             *ProgressPages(engine, sessions, pages).routes(),
-            *AccountPages(engine, tokens, door, sessions, pages).routes(),
+            *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
         ],
         exception_handlers={
             OAuthError: error_response,

@@ -1,1 +1,1 @@
-"""The journal, snapshots and accounts. Events are opaque bytes here."""
+"""The journal, snapshots, courses and accounts, and all the SQL. Events and courses are opaque bytes here."""

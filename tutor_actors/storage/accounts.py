@@ -121,7 +121,9 @@ class Accounts:
         await self._store.execute("UPDATE learners SET disabled = 0 WHERE id = $1", learner)
 
     async def erase(self, learner: str) -> None:
-        await self._store.transact([("DELETE FROM learners WHERE id = $1", (learner,)), REVOKED])
+        """Their courses go too, but for those that another learner holds."""
+        unheld = "DELETE FROM courses WHERE NOT EXISTS (SELECT 1 FROM holdings WHERE version = courses.version)"
+        await self._store.transact([("DELETE FROM learners WHERE id = $1", (learner,)), (unheld, ()), REVOKED])
         await self._store.scrub()
 
     async def revocations(self) -> int:

@@ -52,9 +52,14 @@ class Grants:
 
     async def register(self, client: Client, now: float) -> None:
         await self._store.execute(
-            "INSERT INTO clients VALUES ($1, $2, $3, $4, $5, $6, 0)", client.id, client.name,
-            orjson.dumps(client.redirect_uris).decode(), client.auth_method, client.secret_hash, now,
-        )  # fmt: skip
+            "INSERT INTO clients VALUES ($1, $2, $3, $4, $5, $6, 0)",
+            client.id,
+            client.name,
+            orjson.dumps(client.redirect_uris).decode(),
+            client.auth_method,
+            client.secret_hash,
+            now,
+        )
 
     async def client(self, client_id: str) -> Client | None:
         sql = "SELECT id, name, redirect_uris, auth_method, secret_hash FROM clients WHERE id = $1"

@@ -20,7 +20,9 @@ class Journal:
         self._writes = Batcher(self._commit, limit=1_000)
         self._tails = Batcher(store.tails, limit=200)
         self._loads = Batcher(store.load, limit=50)
+        self._revisions = Batcher(self._read_revisions, limit=50)
         self.epoch = store.epoch
+        self.revisions = self._revisions.submit
         self.write = self._writes.submit  # resolves to False when an append hit the fence
         self.tail = self._tails.submit
         self._last_words: dict[str, asyncio.Future[bool]] = {}
@@ -39,6 +41,10 @@ class Journal:
         self.commits += 1
         self.appends += len(appends)
         return [item.learner not in fenced for item in batch]
+
+    async def _read_revisions(self, batch: Sequence[Sequence[str]]) -> list[dict[str, bytes]]:
+        """Learners who wake together often need the same course, which is then read once."""
+        return [await self.store.revisions(list({version for wanted in batch for version in wanted}))] * len(batch)
 
     def write_behind(self, append: Append) -> asyncio.Future[bool]:
         """For an actor that is leaving memory. Its successor is not loaded until this has succeeded or failed."""
@@ -72,5 +78,6 @@ class Journal:
 
     async def drain(self) -> None:
         await self._loads.drain()
+        await self._revisions.drain()
         await self._tails.drain()
         await self._writes.drain()

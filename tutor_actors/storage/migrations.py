@@ -52,6 +52,16 @@ STEPS = [
     CREATE INDEX grants_by_learner ON grants (learner);
     CREATE INDEX grants_by_client ON grants (client)
     """,
+    # Courses, apart from the journals that name them. A holding says that a learner needs that version.
+    """
+    CREATE TABLE courses (version TEXT PRIMARY KEY, base TEXT NOT NULL, body {bytes} NOT NULL);
+    CREATE TABLE holdings (
+        learner TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
+        version TEXT NOT NULL REFERENCES courses,
+        PRIMARY KEY (learner, version)
+    );
+    CREATE INDEX holdings_by_version ON holdings (version)
+    """,
 ]
 FORMAT = len(STEPS)
 

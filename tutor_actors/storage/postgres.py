@@ -25,7 +25,8 @@ from tutor_actors.storage.store import (
     Statement,
     Store,
     StoreUnavailable,
-)  # fmt: skip
+    holdings_in,
+)
 
 T = TypeVar("T")
 TIMEOUT_SECONDS = 10.0
@@ -44,7 +45,7 @@ _SESSION = {
 
 # Rows are locked in one order, so nodes cannot deadlock. An append's first event meets the fence, and the others
 # follow only if it passed.
-_COMMIT = """
+_WRITES = """
 WITH locked AS MATERIALIZED (SELECT id FROM learners WHERE id = ANY($1::text[]) ORDER BY id FOR NO KEY UPDATE),
 batch AS (
     SELECT * FROM unnest($2::text[], $3::bigint[], $4::bytea[], $5::boolean[]) AS e (learner, seq, body, first)
@@ -67,8 +68,18 @@ saved AS (
     WHERE learner IN (SELECT id FROM locked)
     ON CONFLICT (learner) DO UPDATE SET seq = excluded.seq, body = excluded.body WHERE excluded.seq >= snapshots.seq
 )
-SELECT ARRAY(SELECT * FROM passed)
 """
+# If an erasure removes a course between these two, the foreign key fails the commit, which is then sent again.
+_HOLDS = """,
+brought AS (
+    SELECT * FROM unnest($11::text[], $12::text[], $13::text[], $14::bytea[]) AS c (learner, version, base, body)
+    WHERE learner IN (SELECT id FROM locked)
+),
+added AS (INSERT INTO courses SELECT version, base, body FROM brought ORDER BY version ON CONFLICT DO NOTHING),
+held AS (INSERT INTO holdings SELECT learner, version FROM brought ON CONFLICT DO NOTHING)
+"""
+_PASSED = "SELECT ARRAY(SELECT * FROM passed)"
+_COMMIT, _COMMIT_WITH_COURSES = _WRITES + _PASSED, _WRITES + _HOLDS + _PASSED
 _STORED = """
 SELECT learner FROM unnest($1::text[], $2::bigint[], $3::bytea[]) AS sent (learner, seq, body)
 JOIN events USING (learner, seq, body)
@@ -122,9 +133,13 @@ class PostgresStore(Store):
     async def open(cls, url: str) -> Self:
         try:
             pool = await asyncpg.create_pool(
-                url, min_size=1, max_size=CONNECTIONS, timeout=TIMEOUT_SECONDS, server_settings=_SESSION,
+                url,
+                min_size=1,
+                max_size=CONNECTIONS,
+                timeout=TIMEOUT_SECONDS,
+                server_settings=_SESSION,
                 reset=_keep_as_is,
-            )  # fmt: skip
+            )
         except ValueError as error:  # its text may quote the password
             raise NotOurs("DATABASE_URL: write it like postgresql://user:password@host:5432/database") from error
         except _FAILURES as error:
@@ -163,7 +178,10 @@ class PostgresStore(Store):
         newest = {s.learner: (s.learner, s.seq, s.body) for s in sorted(snapshots, key=lambda s: s.seq)}
         writers = {append.learner for append in appends}
         arrays = [[*writers, *newest], *_columns(events, 4), *_columns(alarms, 2), *_columns([*newest.values()], 3)]
-        return writers.difference(await self._run(lambda db: db.fetchval(_COMMIT, *arrays)))
+        sql = _COMMIT
+        if holdings := holdings_in((*appends, *snapshots)):
+            sql, arrays = _COMMIT_WITH_COURSES, [*arrays, *_columns(holdings, 4)]
+        return writers.difference(await self._run(lambda db: db.fetchval(sql, *arrays)))
 
     async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
         """A lost connection leaves the outcome unknown. The batch is then sent again, and whatever hits the fence

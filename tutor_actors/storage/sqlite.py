@@ -5,6 +5,10 @@ holds up no read, and a watcher on the event loop that only asks whether anythin
 move the watcher's `data_version` too, so each transaction signs the `server` row. Signing writes nothing while
 the writer stays the same.
 
+Reads go through aiosqlite. The writer is a plain connection, because aiosqlite's public calls make a trip to its
+thread for each statement, and under load each trip waits for a turn of the event loop. `bench.speed.commits` shows
+what that costs.
+
 Each step of a statement gives up the GIL and must win it back from a busy event loop, so a batch is written and
 read with few statements of many rows.
 """
@@ -13,7 +17,8 @@ import asyncio
 import re
 import secrets
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -23,7 +28,17 @@ import aiosqlite
 
 from tutor_actors.errors import TutorError
 from tutor_actors.storage.sqlite_file import BUSY_SECONDS, prepare
-from tutor_actors.storage.store import KEEP_ALARM, Append, Loaded, Row, Snapshot, Statement, Store, StoreUnavailable
+from tutor_actors.storage.store import (
+    KEEP_ALARM,
+    Append,
+    Loaded,
+    Row,
+    Snapshot,
+    Statement,
+    Store,
+    StoreUnavailable,
+    holdings_in,
+)
 
 T = TypeVar("T")
 SCRUB_TRIES = 200
@@ -43,14 +58,25 @@ def _dialect(sql: str) -> str:
     return re.sub(r"\$(\d+)", r"?\1", sql)
 
 
-def _run_rows(db: sqlite3.Connection, sql: str, rows: Sequence[tuple[Any, ...]]) -> list[Any]:
-    """Run a statement whose `{}` stands for a VALUES list."""
-    found = []
+def _in_chunks(sql: str, rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[str, list[Any]]]:
+    """The statements for one whose `{}` stands for a VALUES list."""
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         chunk = rows[start : start + _ROWS_A_STATEMENT]
         values = ",".join([f"({','.join('?' * len(chunk[0]))})"] * len(chunk))
-        found += db.execute(sql.format(values), [*chain.from_iterable(chunk)]).fetchall()
-    return found
+        yield sql.format(values), [*chain.from_iterable(chunk)]
+
+
+def _run_rows(db: sqlite3.Connection, sql: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    for statement in _in_chunks(sql, rows):
+        db.execute(*statement)
+
+
+def _connect_writer(path: Path) -> sqlite3.Connection:
+    prepare(path)
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
+    for pragma in _WRITER_PRAGMAS:
+        db.execute(f"PRAGMA {pragma}").fetchall()
+    return db
 
 
 def _insert_events(db: sqlite3.Connection, appends: Sequence[Append]) -> bool:
@@ -80,6 +106,10 @@ def _commit(db: sqlite3.Connection, appends: Sequence[Append], snapshots: Sequen
         " WHERE excluded.seq >= snapshots.seq",
         [(snapshot.learner, snapshot.seq, snapshot.body) for snapshot in snapshots],
     )
+    if holdings := holdings_in((*appends, *snapshots)):
+        brought = "FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners) ON CONFLICT DO NOTHING"
+        _run_rows(db, f"INSERT INTO courses SELECT column2, column3, column4 {brought}", holdings)
+        _run_rows(db, f"INSERT INTO holdings SELECT * {brought}", [row[:2] for row in holdings])
     return fenced
 
 
@@ -95,8 +125,10 @@ def _lines(page: bytes | None) -> list[bytes]:
 
 
 class SqliteStore(Store):
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, path: Path) -> None:
-        self._writer, self._reader = writer, reader
+    def __init__(
+        self, writer: sqlite3.Connection, thread: ThreadPoolExecutor, reader: aiosqlite.Connection, path: Path
+    ) -> None:
+        self._writer, self._thread, self._reader = writer, thread, reader
         self._watcher = sqlite3.connect(path, timeout=0, isolation_level=None)
         self._signature = secrets.token_hex(8)
         self._data_version = self._writer_changes = self._epoch = 0
@@ -104,14 +136,14 @@ class SqliteStore(Store):
 
     @classmethod
     async def open(cls, path: Path) -> Self:
-        await asyncio.to_thread(prepare, path)
-        writer, reader = [
-            await aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
-            for _ in range(2)
-        ]
-        for pragma in _WRITER_PRAGMAS:
-            await writer.execute_fetchall(f"PRAGMA {pragma}")
-        return cls(writer, reader, path)
+        thread = ThreadPoolExecutor(1, "sqlite-writer")
+        try:
+            writer = await asyncio.wrap_future(thread.submit(_connect_writer, path))
+        except BaseException:
+            thread.shutdown(wait=False)
+            raise
+        reader = await aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
+        return cls(writer, thread, reader, path)
 
     def _look_again(self) -> None:
         self._looked = False
@@ -132,14 +164,20 @@ class SqliteStore(Store):
             self._epoch += 1  # so the caller asks the reader, which may wait, and reports what is wrong
         return self._epoch
 
-    @staticmethod
-    async def _hop(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
-        # aiosqlite's public calls make one hop each, and a commit made of several hops starves under load.
+    async def _on_writer(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
-            result: T = await connection._execute(work, connection._conn)  # type: ignore[no-untyped-call]
+            return await self._loop.run_in_executor(self._thread, work, self._writer)
         except sqlite3.Error as error:
             raise StoreUnavailable(error) from error
-        return result
+
+    async def _read(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
+        try:
+            return list(await self._reader.execute_fetchall(sql, parameters))
+        except sqlite3.Error as error:
+            raise StoreUnavailable(error) from error
+
+    async def _read_rows(self, sql: str, rows: Sequence[tuple[Any, ...]]) -> list[Any]:
+        return [row for statement in _in_chunks(sql, rows) for row in await self._read(*statement)]
 
     async def _write(self, work: Callable[[sqlite3.Connection], T]) -> T:
         def transaction(db: sqlite3.Connection) -> T:
@@ -156,7 +194,7 @@ class SqliteStore(Store):
                 raise
             return result
 
-        return await self._hop(self._writer, transaction)
+        return await self._on_writer(transaction)
 
     async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
         return await self._write(lambda db: _commit(db, appends, snapshots))
@@ -165,7 +203,7 @@ class SqliteStore(Store):
         sql = f"SELECT column3, {_PAGE % 'column2'} FROM (VALUES {{}}) JOIN learners ON id = column1"
         sql += " WHERE column2 = 0 OR EXISTS (SELECT 1 FROM events WHERE learner = id AND seq = column2)"
         rows = [(learner, seq, index) for index, (learner, seq) in enumerate(after)]
-        pages = dict(await self._hop(self._reader, lambda db: _run_rows(db, sql, rows)))
+        pages = dict(await self._read_rows(sql, rows))
         return [_lines(pages[index]) if index in pages else None for index in range(len(after))]
 
     async def load(self, learners: Sequence[str]) -> list[Loaded | None]:
@@ -174,12 +212,12 @@ class SqliteStore(Store):
             " FROM learners LEFT JOIN snapshots s ON s.learner = id"
             " AND EXISTS (SELECT 1 FROM events e WHERE e.learner = id AND e.seq = s.seq) WHERE id IN (VALUES {})"
         )
-        rows = await self._hop(self._reader, lambda db: _run_rows(db, sql, [(key,) for key in learners]))
+        rows = await self._read_rows(sql, [(key,) for key in learners])
         found = {key: Loaded(created_at, snapshot, _lines(page)) for key, created_at, snapshot, page in rows}
         return [found.get(key) for key in learners]
 
     async def query(self, sql: str, *parameters: Any) -> Sequence[Row]:
-        return await self._hop(self._reader, lambda db: db.execute(_dialect(sql), parameters).fetchall())
+        return await self._read(_dialect(sql), parameters)
 
     async def transact(self, statements: Sequence[Statement]) -> list[Sequence[Row]]:
         return await self._write(lambda db: [db.execute(_dialect(sql), row).fetchall() for sql, row in statements])
@@ -196,7 +234,7 @@ class SqliteStore(Store):
 
         self._epoch += 1
         for _ in range(SCRUB_TRIES):
-            if await self._hop(self._writer, truncate):
+            if await self._on_writer(truncate):
                 return
             await asyncio.sleep(0.1)
         raise TutorError(
@@ -207,4 +245,5 @@ class SqliteStore(Store):
     async def close(self) -> None:
         self._watcher.close()
         await self._reader.close()
-        await self._writer.close()
+        await self._on_writer(sqlite3.Connection.close)
+        self._thread.shutdown()

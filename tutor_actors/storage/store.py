@@ -1,8 +1,8 @@
 """What the rest of the program may ask of a database."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ Row = Sequence[Any]
 Statement = tuple[str, Sequence[Any]]
 
 KEEP_ALARM = -1.0
+HELD_REVISIONS = "SELECT version, body FROM holdings JOIN courses USING (version) WHERE learner = $1 ORDER BY version"
 
 
 class StoreUnavailable(Unavailable):
@@ -26,6 +27,14 @@ class NotOurs(TutorError):
     """The database is not one that this version may open. It was left untouched."""
 
 
+class CourseRow(NamedTuple):
+    """One version of a course, as a revision of the version `base`."""
+
+    version: str
+    base: str
+    body: bytes
+
+
 class Append(Struct, gc=False):
     """Events numbered from `seq`, to be stored all or none, with the learner's next alarm."""
 
@@ -33,18 +42,25 @@ class Append(Struct, gc=False):
     seq: int
     events: Sequence[bytes]
     alarm: float | None = KEEP_ALARM
+    courses: Sequence[CourseRow] = ()  # those that the events name, and that the learner may not hold yet
 
 
 class Snapshot(Struct, gc=False):
     learner: str
     seq: int
     body: bytes
+    courses: Sequence[CourseRow] = ()
 
 
 class Loaded(Struct, gc=False):
     created_at: float
     snapshot: bytes | None
     events: list[bytes]  # those after the snapshot, up to a page
+
+
+def holdings_in(batch: Iterable[Append | Snapshot]) -> list[tuple[str, str, str, bytes]]:
+    """Each learner with each course row that they bring."""
+    return [(item.learner, *row) for item in batch for row in item.courses]
 
 
 class Store(ABC):
@@ -84,6 +100,34 @@ class Store(ABC):
     async def execute(self, sql: str, *parameters: Any) -> Sequence[Row]:
         return (await self.transact([(sql, parameters)]))[0]
 
+    async def revisions(self, versions: Sequence[str]) -> dict[str, bytes]:
+        """The bodies of those versions of courses, and of all that they build on."""
+        places = ", ".join(f"${n + 1}" for n in range(len(versions)))
+        rows = await self.query(
+            f"WITH RECURSIVE needed AS (SELECT version, base FROM courses WHERE version IN ({places})"
+            " UNION SELECT courses.version, courses.base FROM courses JOIN needed ON courses.version = needed.base)"
+            " SELECT version, body FROM needed JOIN courses USING (version)",
+            *versions,
+        )
+        return {version: body for version, body in rows if isinstance(body, bytes)}
+
+    async def held_revisions(self, learner: str) -> Sequence[Row]:
+        """The version and body of every revision that the learner's journal needs."""
+        return await self.query(HELD_REVISIONS, learner)
+
+    async def count_events(self, learner: str) -> tuple[int, int]:
+        """How many there are, and the number of the last."""
+        ((count, last),) = await self.query("SELECT count(*), max(seq) FROM events WHERE learner = $1", learner)
+        return count, last or 0
+
+    async def snapshot_of(self, learner: str) -> Snapshot | None:
+        for seq, body in await self.query("SELECT seq, body FROM snapshots WHERE learner = $1", learner):
+            return Snapshot(learner, seq, body if isinstance(body, bytes) else b"")
+        return None
+
+    async def drop_snapshot(self, learner: str) -> None:
+        await self.execute("DELETE FROM snapshots WHERE learner = $1", learner)
+
     async def next_alarm(self) -> float | None:
         rows = await self.query(
             "SELECT alarm FROM learners WHERE alarm IS NOT NULL AND disabled = 0 ORDER BY 1 LIMIT 1"
@@ -95,8 +139,10 @@ class Store(ABC):
         rows = await self.execute(
             "UPDATE learners SET alarm = $2 WHERE alarm <= $1 AND id IN"
             " (SELECT id FROM learners WHERE alarm <= $1 AND disabled = 0 ORDER BY alarm LIMIT $3) RETURNING id",
-            now, until, limit,
-        )  # fmt: skip
+            now,
+            until,
+            limit,
+        )
         return [row[0] for row in rows]
 
     async def recall_alarms(self, now: float, *, beyond: float) -> None:

@@ -1,0 +1,157 @@
+"""Ways to choose the next exercise: ours, and two baselines. All see only right and wrong, and none stops early."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from bench.teaching.datasets import Graph
+from bench.teaching.learners import DAY
+from bench.teaching.offline import START, OfflineTutor
+
+
+class Policy(Protocol):
+    def choose(self, now: float) -> str: ...
+
+    def record(self, concept: str, right: bool, now: float) -> None: ...
+
+    def close_session(self) -> None: ...
+
+    def mastered(self) -> set[str]: ...
+
+
+Maker = Callable[[Graph], Policy]
+
+
+def course_order(graph: Graph) -> list[str]:
+    """Depth first, as a textbook goes: each concept comes soon after what it requires."""
+    order: dict[str, None] = {}
+
+    def visit(name: str) -> None:
+        if name not in order:
+            for need in graph[name]:
+                visit(need)
+            order[name] = None
+
+    for name in graph:
+        visit(name)
+    return list(order)
+
+
+class Ours:
+    """The real tools, with default settings. When nothing is left, the learner takes the optional challenge."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.tutor = OfflineTutor()
+        self.tutor.call("init_domain", name="Course", concepts=list(graph), prerequisites=graph)
+
+    def choose(self, now: float) -> str:
+        self.tutor.now = START + now
+        activity = self.tutor.call("get_next_activity")["activity"]
+        if activity["type"] == "CLOSE_SESSION":
+            self.close_session()
+            activity = self.tutor.call("get_next_activity")["activity"]
+        return str(activity["concept"])
+
+    def record(self, concept: str, right: bool, now: float) -> None:
+        self.tutor.now = START + now
+        self.tutor.call("record_interaction", concept=concept, success=right)
+
+    def close_session(self) -> None:
+        self.tutor.call("record_session_close")
+
+    def mastered(self) -> set[str]:
+        return self.tutor.mastered()
+
+
+class Syllabus:
+    """No gate: a fixed number of exercises on each concept, in course order, and what was covered counts as mastered.
+
+    After each of them come `revisions` exercises that cycle through what was covered. At the end, only those remain.
+    """
+
+    def __init__(self, graph: Graph, *, exercises: int, revisions: int) -> None:
+        self._lessons = deque(name for name in course_order(graph) for _ in range(exercises))
+        self._covered: deque[str] = deque()
+        self._revisions, self._owed = revisions, 0
+
+    def _revising(self) -> bool:
+        return bool(self._covered) and (self._owed > 0 or not self._lessons)
+
+    def choose(self, now: float) -> str:
+        return self._covered[0] if self._revising() else self._lessons[0]
+
+    def record(self, concept: str, right: bool, now: float) -> None:
+        if self._revising():
+            self._covered.rotate(-1)
+            self._owed -= 1
+            return
+        self._lessons.popleft()
+        self._owed = self._revisions
+        if not self._lessons or self._lessons[0] != concept:
+            self._covered.append(concept)
+
+    def close_session(self) -> None:
+        pass
+
+    def mastered(self) -> set[str]:
+        return set(self._covered)
+
+
+class ThreeInARow:
+    """Stays on a concept until three answers in a row are right, in course order, so prerequisites come first.
+
+    Reviews follow at fixed intervals, of which the last repeats, and go before new concepts. A missed review is
+    drilled until `repair` in a row are right, and its intervals start again. Spare time goes to the next review.
+    """
+
+    RUN = 3
+
+    def __init__(self, graph: Graph, *, days: tuple[int, ...], repair: int) -> None:
+        self._new = deque(course_order(graph))
+        self._days, self._repair = days, repair
+        self._due: dict[str, float] = {}
+        self._passes = dict.fromkeys(graph, 0)
+        self._drilled = ""
+        self._run = self._needed = 0
+
+    def choose(self, now: float) -> str:
+        if not self._drilled:
+            review = min(self._due, key=self._due.__getitem__, default="")
+            if review and (self._due[review] <= now or not self._new):
+                self._drilled, self._needed = review, 1
+            else:
+                self._drilled, self._needed = self._new.popleft(), self.RUN
+            self._run = 0
+        return self._drilled
+
+    def record(self, concept: str, right: bool, now: float) -> None:
+        self._run = self._run + 1 if right else 0
+        if not right and self._due.pop(concept, None) is not None:
+            self._passes[concept], self._needed = 0, self._repair
+        if self._run >= self._needed:
+            days = self._days[min(self._passes[concept], len(self._days) - 1)]
+            self._due[concept] = now + (days - 0.5) * DAY  # due from the start of that day's session
+            self._passes[concept] += 1
+            self._drilled = ""
+
+    def close_session(self) -> None:
+        pass
+
+    def mastered(self) -> set[str]:
+        return set(self._due)
+
+
+# Each baseline's settings, of which the simulation takes the best for each graph.
+BASELINES: dict[str, list[partial[Policy]]] = {
+    "Syllabus": [
+        partial(Syllabus, exercises=exercises, revisions=revisions)
+        for exercises in (1, 2, 3, 5, 8)
+        for revisions in (0, 1, 2, 4, 8)
+    ],
+    "Three in a row": [
+        partial(ThreeInARow, days=days, repair=repair)
+        for days in ((3,), (7,), (14,), (1, 3, 7, 14, 30), (2, 6, 18, 54))
+        for repair in (1, 3)
+    ],
+}

@@ -1,0 +1,115 @@
+import asyncio
+from ipaddress import ip_network
+
+import pytest
+
+from tests.support.tutor import ANA, BEN
+from tests.support.web import CALLBACK, PASSWORD, running_site
+from tutor_actors import Clock
+from tutor_actors.auth.addresses import caller
+
+
+async def create(site, **fields):
+    return await site.submit(await site.get("/create"), **fields)
+
+
+async def sign_in(site, headers=None, **fields):
+    return await site.submit(await site.get("/signin"), headers, **fields)
+
+
+async def test_emails_and_passwords_as_people_type_them(site):
+    assert (await create(site, email=" Ana@Example.ORG ", password="mot de passe\u0301")).status_code == 303
+    assert (await sign_in(site, email="ANA@example.org\t", password="mot de passé")).status_code == 303
+    assert (await sign_in(site, email="nobody@example.org")).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("fields", "says"),
+    [({"password": "é" * 37}, "72 bytes"), ({"password": "short"}, "8 characters"), ({"email": "ana"}, "not an email")],
+)
+async def test_a_bad_account_is_refused_clearly(site, fields, says):
+    assert says in (await create(site, **fields)).text
+    assert await site.engine.accounts.all() == []
+
+
+async def test_a_password_is_never_cut_short(site):
+    await create(site, password="p" * 72)
+    assert [(await sign_in(site, password="p" * n)).status_code for n in (72, 73)] == [303, 401]
+
+
+@pytest.mark.parametrize("email", [ANA, "me@localhost"])
+async def test_nobody_claims_an_account_made_by_token_or_stdio(site, email):
+    await site.token()
+    assert (await create(site, email=email)).status_code == 409
+    assert [(await sign_in(site, email=email, password=text)).status_code for text in (PASSWORD, "")] == [401, 401]
+
+
+async def test_registration_closed(tmp_path, clock):
+    async with running_site(tmp_path / "t.db", clock, registration="closed") as site:
+        assert "Create one" not in (await site.get("/signin")).text
+        assert (await sign_in(site, creating="1")).status_code == 403
+
+
+async def test_registration_by_invitation(tmp_path, clock, cli):
+    async with running_site(tmp_path / "tutor.db", clock, registration="invite") as site:
+        clock.time = Clock().now()  # the command reads the real one
+        code = await cli("invite")
+        tries = [
+            {"invite": "guess"},
+            {"invite": code, "password": "short"},
+            {"invite": code},
+            {"invite": code, "email": BEN},
+        ]
+        assert [(await create(site, **fields)).status_code for fields in tries] == [403, 400, 303, 403]
+
+
+async def test_a_class_of_30_behind_one_address_signs_in_at_once_typos_and_all(site):
+    emails = [f"pupil{n}@example.org" for n in range(30)]
+    for email in emails:
+        await site.account(email)
+    page = await site.get("/signin")
+    for email in emails[:15]:
+        assert (await site.submit(page, email=email, password="typo")).status_code == 401
+    responses = await asyncio.gather(*(site.submit(page, email=email) for email in emails))
+    assert [response.status_code for response in responses] == [303] * 30
+
+
+async def test_guessing_is_slowed_by_account_and_by_address(tmp_path, clock):
+    async with running_site(tmp_path / "t.db", clock, trusted_proxy_cidrs="127.0.0.0/8") as site:
+        await site.account()
+        page = await site.get("/signin")
+
+        async def statuses(tries):
+            posts = (
+                site.submit(page, {"X-Forwarded-For": source}, email=email, password="no") for email, source in tries
+            )
+            return sorted(response.status_code for response in await asyncio.gather(*posts))
+
+        assert await statuses((ANA, f"192.0.2.{n}") for n in range(15)) == [401] * 10 + [429] * 5
+        assert (await sign_in(site)).headers["retry-after"] == "60"
+        assert await statuses((f"{n}@x", f"10.0.0.{n}, 192.0.2.99") for n in range(52)) == [401] * 50 + [429] * 2
+        clock.advance(60)
+        assert (await sign_in(site)).status_code == 303
+
+
+async def test_registrations_get_half_and_token_failures_block_no_good_request(site):
+    client, tokens = await site.connect()  # approved, so not counted
+    registered = [await site.post("/register", json={"redirect_uris": [CALLBACK]}) for _ in range(6)]
+    assert [response.status_code for response in registered] == [201] * 5 + [429]
+    assert [(await site.refresh(client, "no")).status_code for _ in range(11)] == [400] * 10 + [429]
+    assert (await site.refresh(client, tokens["refresh_token"])).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "expected"),
+    [
+        ("192.0.2.1", ["198.51.100.1"], "192.0.2.1"),
+        ("10.0.0.1", ["203.0.113.9, 198.51.100.1", "10.0.0.2"], "198.51.100.1"),
+        ("::ffff:10.0.0.1", ["198.51.100.1:4711"], "198.51.100.1"),
+        ("10.0.0.1", ["[2001:db8::1]:80"], "2001:db8::/64"),
+        ("10.0.0.1", ["198.51.100.1, junk"], "10.0.0.1"),
+        ("10.0.0.1", [], "10.0.0.1"),
+    ],
+)
+def test_only_a_trusted_proxy_names_the_caller(peer, forwarded, expected):
+    assert caller(peer, forwarded, [ip_network("10.0.0.0/8")]) == expected

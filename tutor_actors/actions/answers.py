@@ -1,0 +1,140 @@
+"""Recording an answer that the tutor marked, and taking the last answer back."""
+
+from msgspec import Struct
+
+from tutor_actors.actions import lookup
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.model.calendar import HOUR
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import AnswerUndone
+from tutor_actors.model.receipts import Receipt
+from tutor_actors.model.records import ActivityType, Answer, Concept, ErrorType, Feedback
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES, Attempt
+from tutor_actors.teaching.mastery.evidence import assess
+from tutor_actors.teaching.mastery.update import rung_of
+from tutor_actors.teaching.reflection import metacognition
+from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.scheduling.activity import activity_for, next_activity
+from tutor_actors.teaching.scheduling.frontier import frontier
+from tutor_actors.teaching.scheduling.selection import Choice
+
+
+class Marked(Struct, kw_only=True, gc=False):
+    """An answer, as the tutor reports it."""
+
+    concept: str
+    success: bool
+    enrolment_id: str = ""  # by default the one that issued the attempt, or else the current one
+    attempt_id: str = ""
+    type: ActivityType | None = None  # by default the one that was issued
+    hints: int = 0
+    seconds: float | None = None
+    confidence: float | None = None
+    self_rating: float | None = None  # 1 to 5, given beforehand
+    error_type: ErrorType = ""
+    misconception: str = ""
+    misconception_detail: str = ""
+    notes: str = ""
+    initiated: bool | None = None
+    prediction_id: str = ""
+
+
+class Recorded(Struct, frozen=True, gc=False):
+    enrolment: Enrolment
+    feedback: Feedback
+    counted: bool = True  # False if its type is no exercise
+    duplicate: bool = False
+
+
+class Undone(Struct, frozen=True, kw_only=True):
+    enrolment: Enrolment
+    concept: Concept
+    was_right: bool
+    p: float
+    mastered: bool
+    rung: int
+
+
+def _repeat(ctx: Context, marked: Marked, receipt: Receipt | None) -> Recorded:
+    if receipt is None:
+        raise Refused("attempt_undone")
+    enrolment = lookup.require(ctx, marked.enrolment_id or receipt.enrolment)
+    sent = (enrolment.id, lookup.concept(enrolment, marked.concept, "concept").id, marked.success)
+    if receipt.feedback.marking or sent != (receipt.enrolment, receipt.concept, receipt.success):
+        raise Refused("attempt_reused")
+    return Recorded(enrolment, receipt.feedback, duplicate=True)
+
+
+def _attempt(ctx: Context, enrolment: Enrolment, concept: Concept, marked: Marked) -> Attempt:
+    activity = next_activity(ctx, enrolment)
+    assert activity is not None
+    if was_issued := activity.concept.id == concept.id:
+        chosen = activity.choice.reason == "agreed"
+    else:
+        node = frontier(ctx, enrolment).node(concept)
+        chosen = node.progress.seen_at < ctx.learner.session.started_at or node.progress.seen_day != ctx.day
+        activity = activity_for(ctx, enrolment, activity.phase, Choice(node, "learn", True), activity.fade)
+    answer = Answer(
+        type=marked.type or activity.exercise.type,
+        success=marked.success,
+        id=marked.attempt_id,
+        hints=marked.hints,
+        seconds=None if marked.seconds is None else int(marked.seconds),
+        confidence=marked.confidence,
+        error_type=marked.error_type,
+        notes=marked.notes,
+        misconception=marked.misconception.strip(),
+        misconception_detail=marked.misconception_detail,
+        calibration_id=marked.prediction_id,
+    )
+    return Attempt(
+        answer,
+        initiated=True if enrolment.upcoming.agreed == concept.id else marked.initiated,
+        chosen=chosen,
+        self_estimate=None if marked.self_rating is None else metacognition.self_estimate(marked.self_rating),
+        valued=was_issued and activity.brief is not None and activity.brief.kind == "competence_value",
+    )
+
+
+def record(ctx: Context, marked: Marked) -> Change[Recorded]:
+    """An attempt that was recorded before gets the feedback that it got then."""
+    learner = ctx.learner
+    if marked.attempt_id in learner.receipts:
+        return giving(_repeat(ctx, marked, learner.receipts[marked.attempt_id]))
+    issuer = marked.attempt_id.partition(".")[0]
+    enrolment = lookup.require(ctx, marked.enrolment_id or (issuer if issuer in learner.enrolments else ""))
+    if enrolment.guided:
+        raise Refused("drills_only", name=enrolment.name)
+    concept = lookup.open_concept(ctx, enrolment, marked.concept, "concept")
+    if marked.prediction_id:
+        prediction = learner.predictions.get(marked.prediction_id)
+        if prediction is None or (prediction.enrolment, prediction.concept) != (enrolment.id, concept.id):
+            raise Refused("prediction_elsewhere")
+    if marked.type in NOT_EXERCISES:
+        progress = ctx.progress(enrolment, concept.id)
+        hours = round(max(0.0, (progress.due or 0) - ctx.now) / HOUR, 2)
+        as_it_was = Feedback(progress.mastered, round(progress.p, 4), review_in_hours=hours)
+        return giving(Recorded(enrolment, as_it_was, counted=False))
+    event = assess(ctx, enrolment, concept, _attempt(ctx, enrolment, concept, marked))
+    return giving(Recorded(enrolment, event.feedback), (event,))
+
+
+def undo(ctx: Context, enrolment_id: str = "") -> Change[Undone]:
+    """Only the very last answer can be undone, once. An id, if given, must be that of its enrolment."""
+    last = ctx.learner.undo
+    if last is None:
+        raise Refused("nothing_to_undo")
+    enrolment = lookup.find(ctx, enrolment_id or last.enrolment)
+    if enrolment is None or enrolment.id != last.enrolment:
+        raise Refused("undo_elsewhere", id=last.enrolment)
+    restored = last.progress or ctx.rules.untouched
+    undone = Undone(
+        enrolment=enrolment,
+        concept=enrolment.course.concepts[last.concept],
+        was_right=last.success,
+        p=restored.p,
+        mastered=restored.mastered,
+        rung=rung_of(restored),
+    )
+    return giving(undone, [AnswerUndone(ctx.now, ctx.day)])

@@ -1,0 +1,113 @@
+"""Making, extending, mending, hiding and deleting courses."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from tutor_actors.actions import lookup
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.actions.goals import Purpose, purpose_events
+from tutor_actors.algorithms import bkt
+from tutor_actors.model import events as ev
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Edit, Scheduler
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.graph.draft import Draft, NewConcept
+from tutor_actors.teaching.names import clean, fold
+from tutor_actors.teaching.refusals import Refused
+
+MAX_ENROLMENTS = 200
+
+
+class Outline(Struct, frozen=True):
+    """Concepts to add. Their prerequisites may name new concepts and old ones."""
+
+    concepts: Sequence[NewConcept] = ()
+    prerequisites: Mapping[str, Sequence[str]] = {}
+
+
+class NewCourse(Struct, frozen=True):
+    name: str
+    outline: Outline = Outline()
+    purpose: Purpose = Purpose()
+    guided: bool = False
+    scheduler: Scheduler = "fsrs"
+
+
+class Created(Struct, frozen=True):
+    enrolment: Enrolment
+    inherited: bool  # the progress of a deleted course of the same name
+
+
+class Repair(Struct, frozen=True, kw_only=True):
+    """Applied in this order, so `prerequisites` goes by the new names. Each of its lists replaces the old one."""
+
+    remove: Sequence[str] = ()
+    rename: Mapping[str, str] = {}
+    prerequisites: Mapping[str, Sequence[str]] = {}
+    purpose: Purpose = Purpose()
+
+
+class Repaired(Struct, frozen=True):
+    changed: bool
+    edits: list[Edit]
+
+
+def _enrol(ctx: Context, new: NewCourse) -> tuple[ev.Enrolled, Enrolment]:
+    """The event, and a stand-in for the enrolment on which to draft its graph."""
+    if len(ctx.learner.enrolments) >= MAX_ENROLMENTS:
+        raise Refused("too_many_courses", limit=MAX_ENROLMENTS)
+    event = ev.Enrolled(ctx.now, ctx.new_id(), clean(new.name), new.guided, new.scheduler)
+    empty = Enrolment(event.enrolment, event.name, ctx.now)
+    for old in reversed(ctx.learner.deleted.values()):
+        if old.guided == new.guided and fold(old.name) == fold(new.name):
+            empty.changes.retired, empty.changes.next_concept_id = old.legacy(), old.changes.next_concept_id
+            event.inherits = old.id
+            if old.progress:
+                entropies = [bkt.entropy(ctx.progress(old, key).p) for key in old.course.concepts]
+                event.entry_entropy = sum(entropies) / len(entropies)
+            break
+    return event, empty
+
+
+def _additions(ctx: Context, enrolment: Enrolment, outline: Outline) -> list[ev.CourseRevised]:
+    draft = Draft(ctx, enrolment)
+    draft.add(outline.concepts)
+    draft.require(outline.prerequisites)
+    return draft.events()
+
+
+def create(ctx: Context, new: NewCourse) -> Change[Created]:
+    enrolled, empty = _enrol(ctx, new)
+    events = [enrolled, *_additions(ctx, empty, new.outline), *purpose_events(ctx, empty, new.purpose)]
+    return Change(events, lambda: Created(ctx.learner.enrolments[empty.id], bool(enrolled.inherits)))
+
+
+def assign(ctx: Context, new: NewCourse) -> Change[bool]:
+    """Create it unless the learner has a course of that name. The result says whether it was created."""
+    return giving(False) if lookup.by_name(ctx, new.name) else create(ctx, new).then(lambda _: True)
+
+
+def extend(ctx: Context, enrolment: Enrolment, outline: Outline, *, focus: bool = False) -> Change[None]:
+    """With `focus`, the course also becomes the current one."""
+    return giving(None, [*(lookup.focus(ctx, enrolment) if focus else ()), *_additions(ctx, enrolment, outline)])
+
+
+def repair(ctx: Context, enrolment: Enrolment, request: Repair) -> Change[Repaired]:
+    draft = Draft(ctx, enrolment)
+    if request.remove:
+        draft.remove(request.remove)
+    draft.rename(request.rename)
+    draft.require(request.prerequisites, replacing=True)
+    revisions = draft.events()
+    events = [*purpose_events(ctx, enrolment, request.purpose), *revisions]
+    return giving(Repaired(bool(events), [edit for revision in revisions for edit in revision.edits]), events)
+
+
+def archive(ctx: Context, enrolment: Enrolment, *, archived: bool) -> Change[None]:
+    return giving(None, [] if enrolment.archived == archived else [ev.Archived(ctx.now, enrolment.id, archived)])
+
+
+def delete(ctx: Context, enrolment: Enrolment, *, erase: bool) -> Change[None]:
+    """Unless erased, its progress returns in a later course of the same name."""
+    return giving(None, [ev.Unenrolled(ctx.now, enrolment.id, erase)])

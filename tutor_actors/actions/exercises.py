@@ -1,0 +1,67 @@
+"""Getting the next exercise, or negotiating another."""
+
+from msgspec import Struct
+
+from tutor_actors.actions import lookup
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.algorithms import fsrs
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import ConceptAgreed
+from tutor_actors.model.records import Concept
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.reflection import metacognition, sessions
+from tutor_actors.teaching.reports import alerts, standing, troubles
+from tutor_actors.teaching.scheduling.activity import Activity, next_activity
+
+
+class Assignment(Struct, frozen=True, gc=False):
+    """The next activity, with what the tutor should know before setting it."""
+
+    attempt_id: str
+    activity: Activity
+    overview: standing.Overview
+    alerts: list[alerts.Alert]
+    misconceptions: list[troubles.WrongBelief]  # those that are active on its concept
+    mirror: metacognition.Mirror | None
+    concepts_practised: int
+    needs_a_break: bool
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    wanted: Concept
+    accepted: bool
+    lock: standing.Lock | None
+    retention_lost: float | None  # by the planned concept if it waits a day
+
+
+def turn_to(ctx: Context, enrolment: Enrolment) -> Change[None]:
+    """Make it the current course."""
+    return giving(None, lookup.focus(ctx, enrolment))
+
+
+def assignment(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Assignment | None:
+    """`None` if the course has no concepts. It stays the same until it is answered."""
+    activity = next_activity(ctx, enrolment, more_reviews=more_reviews)
+    if activity is None:
+        return None
+    return Assignment(
+        attempt_id=f"{enrolment.id}.{enrolment.upcoming.attempt}",
+        activity=activity,
+        overview=standing.overview(ctx, enrolment),
+        alerts=alerts.pressing(ctx, enrolment, activity.concept),
+        misconceptions=troubles.active_on(ctx, enrolment, activity.concept),
+        mirror=metacognition.mirror(ctx, ctx.learner.tallies),
+        concepts_practised=sessions.concepts_practised(ctx, enrolment),
+        needs_a_break=sessions.is_overloaded(ctx),
+    )
+
+
+def negotiate(ctx: Context, enrolment: Enrolment, wanted: Concept) -> Change[Verdict]:
+    """Weigh the concept that the learner would rather study. If it is accepted, it comes next."""
+    planned, lock, lost = next_activity(ctx, enrolment), standing.lock(ctx, enrolment, wanted), None
+    if planned and planned.concept.id != wanted.id and (card := ctx.progress(enrolment, planned.concept.id).card):
+        lost = round(fsrs.retrievability(card, ctx.now) - fsrs.retrievability(card, ctx.now, days_later=1), 4)
+    accepted = lock is None and (lost is None or lost <= ctx.rules.max_tradeoff)
+    is_news = accepted and enrolment.upcoming.agreed != wanted.id
+    verdict = Verdict(wanted=wanted, accepted=accepted, lock=lock, retention_lost=lost)
+    return giving(verdict, [ConceptAgreed(ctx.now, enrolment.id, wanted.id)] if is_news else [])

@@ -1,0 +1,38 @@
+"""Saying what a course is for, and how much each concept serves that."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import Event, GoalSet, RelevanceSet
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.names import ConceptNames
+
+
+class Purpose(Struct, frozen=True):
+    """Whatever is empty here stays as it was."""
+
+    goal: str = ""
+    framings: Mapping[str, str] = {}
+
+
+def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list[Event]:
+    old, given = enrolment.goal, {axis: text.strip() for axis, text in purpose.framings.items() if text.strip()}
+    text, framings = purpose.goal.strip() or old.text, old.framings | given
+    return [] if (text, framings) == (old.text, old.framings) else [GoalSet(ctx.now, enrolment.id, text, framings)]
+
+
+def score(ctx: Context, enrolment: Enrolment, scores: Mapping[str, float]) -> Change[int]:
+    """Merge scores, by concept name. The result is how many had to be brought into the range 0 to 1."""
+    names, goal = ConceptNames(enrolment.course.ids), enrolment.goal
+    by_id = {names.find(name, "relevance"): min(1.0, max(0.0, value)) for name, value in scores.items()}
+    unchanged = by_id.items() <= goal.relevance.items() and not is_stale(enrolment)
+    clamped = sum(not 0 <= value <= 1 for value in scores.values())
+    return giving(clamped, [] if unchanged else [RelevanceSet(ctx.now, enrolment.id, by_id)])
+
+
+def is_stale(enrolment: Enrolment) -> bool:
+    """Whether the graph has changed since it was scored."""
+    return enrolment.goal.scored_graph < enrolment.changes.graphs

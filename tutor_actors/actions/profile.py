@@ -1,0 +1,69 @@
+"""Changing the learner's profile."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.model.events import ProfileSet
+from tutor_actors.model.records import Profile, Window
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.names import nearest
+from tutor_actors.teaching.nudging import alarms
+from tutor_actors.teaching.nudging.webhooks import parse_webhook
+from tutor_actors.teaching.refusals import Refused
+
+NO_WEBHOOK = "off"
+
+
+class ProfileChange(Struct, frozen=True, kw_only=True):
+    """Whatever is `None` or blank stays as it was."""
+
+    language: str = ""
+    objective: str = ""
+    device: str = ""
+    affect_baseline: str = ""
+    timezone: str = ""
+    webhook: str = ""  # its URL, or NO_WEBHOOK
+    do_not_disturb: bool | None = None
+    preferred_windows: tuple[Window, ...] | None = None
+    calibration_bias: float | None = None
+    autonomy_score: float | None = None
+
+
+class Updated(Struct, frozen=True):
+    profile: Profile
+    fields_given: int
+
+
+@cache
+def timezones() -> dict[str, str]:
+    """By their names in lower case."""
+    return {name.lower(): name for name in available_timezones() if name not in ("localtime", "Factory")}
+
+
+def _timezone(text: str) -> str:
+    wanted = text.strip().lower().replace(" ", "_")
+    if name := timezones().get(wanted):
+        return name
+    cities = sorted(name for key, name in timezones().items() if key.endswith(f"/{wanted}"))
+    raise Refused("unknown_timezone", text=text, nearest=cities or nearest(text, timezones().values()))
+
+
+def update(ctx: Context, change: ProfileChange) -> Change[Updated]:
+    tidy = {name: value.strip() if isinstance(value, str) else value for name, value in asdict(change).items()}
+    given: dict[str, Any] = {name: value for name, value in tidy.items() if value is not None and value != ""}
+    if "timezone" in given:
+        given["timezone"] = _timezone(change.timezone)
+    if url := given.get("webhook"):
+        given["webhook"] = "" if url.lower() == NO_WEBHOOK else parse_webhook(url)
+    old = ctx.learner.profile
+    new = replace(old, **given)
+    acknowledges_dead_webhook = "webhook" in given and ctx.learner.outbox.webhook_died_at is not None
+    if new == old and not acknowledges_dead_webhook:
+        return giving(Updated(new, len(given)))
+    alarm = alarms.wake_by(ctx, ctx.now) if new.webhook else []
+    return giving(Updated(new, len(given)), [ProfileSet(ctx.now, new, "webhook" in given), *alarm])

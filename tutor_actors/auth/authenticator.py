@@ -1,0 +1,85 @@
+"""Signing in and making accounts, and the limits on both.
+
+Only failures count, so a class behind one address can all sign in. An account allows `AUTH_RATE_LIMIT` failures a
+minute from anywhere, and an address five times that over all accounts.
+"""
+
+from collections.abc import Mapping
+
+from starlette.requests import Request
+
+from tutor_actors.auth import passwords
+from tutor_actors.auth.addresses import caller
+from tutor_actors.engine import Engine
+from tutor_actors.errors import Refusal
+from tutor_actors.limits import RateLimit
+from tutor_actors.messages import Problem
+from tutor_actors.storage.accounts import Account, normal_email
+
+SHARED_ADDRESS_FACTOR = 5
+
+
+def _email(text: str) -> str:
+    try:
+        return normal_email(text)
+    except Refusal:
+        raise Problem("email") from None
+
+
+class Authenticator:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, limit = engine, engine.settings.auth_rate_limit
+        self._by_account, self._by_address = RateLimit(limit), RateLimit(limit * SHARED_ADDRESS_FACTOR)
+        self.token_failures, self.registrations = RateLimit(limit), RateLimit((limit + 1) // 2)
+        self.fetches = RateLimit(limit)
+
+    def address(self, request: Request) -> str:
+        peer = request.client.host if request.client else ""
+        return caller(peer, request.headers.getlist("x-forwarded-for"), self._engine.settings.trusted_proxy_cidrs)
+
+    def _take(self, limit: RateLimit, key: str) -> None:
+        if wait := limit.take(key, self._engine.clock.now()):
+            raise Problem("too_many", status=429, wait_seconds=wait)
+
+    async def sign_in(self, request: Request, email: str, password: str) -> Account:
+        email, address = _email(email), self.address(request)
+        if wait := self._by_account.wait_seconds(email, self._engine.clock.now()):
+            raise Problem("too_many", status=429, wait_seconds=wait)  # and the rest of the class is not charged
+        self._take(self._by_address, address)
+        self._take(self._by_account, email)
+        account = await self._engine.accounts.by_email(email)
+        if not await passwords.check_password(password, account and account.password_hash) or account is None:
+            raise Problem("wrong_password", status=401)
+        self._by_address.give_back(address)
+        self._by_account.give_back(email)
+        if account.disabled:
+            raise Problem("disabled", status=403)
+        return account
+
+    async def create(self, request: Request, email: str, password: str, invite: str) -> Account:
+        accounts, registration, now = (
+            self._engine.accounts,
+            self._engine.settings.registration,
+            self._engine.clock.now(),
+        )
+        if registration == "closed":
+            raise Problem("closed", status=403)
+        email = _email(email)
+        self._take(self._by_address, self.address(request))
+        if registration == "invite" and not await accounts.is_invited(invite, now):
+            raise Problem("invite", status=403)
+        # The address that stdio uses is kept for it, even before its first run.
+        if email.endswith("@localhost"):
+            raise Problem("taken", status=409)
+        hashed = await passwords.hash_password(password)
+        account = await accounts.create(
+            email, now, password_hash=hashed, invite=invite if registration == "invite" else None
+        )
+        if account is None:
+            raise Problem("taken", status=409) if await accounts.by_email(email) else Problem("invite", status=403)
+        return account
+
+    async def admit(self, request: Request, form: Mapping[str, str], *, creating: bool) -> Account:
+        if creating:
+            return await self.create(request, form["email"], form["password"], form["invite"])
+        return await self.sign_in(request, form["email"], form["password"])

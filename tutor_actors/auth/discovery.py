@@ -1,0 +1,47 @@
+"""The metadata documents from which a client learns how to sign in (RFC 9728 and RFC 8414)."""
+
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from tutor_actors.auth.clients import AUTH_METHODS, GRANT_TYPES
+from tutor_actors.auth.tokens import SCOPE
+
+
+def discovery_routes(origin: str) -> list[Route]:
+    server = {
+        "issuer": origin,
+        "authorization_endpoint": f"{origin}/authorize",
+        "token_endpoint": f"{origin}/token",
+        "registration_endpoint": f"{origin}/register",
+        "revocation_endpoint": f"{origin}/revoke",
+        "scopes_supported": [SCOPE],
+        "response_types_supported": ["code"],
+        "response_modes_supported": ["query"],
+        "grant_types_supported": GRANT_TYPES,
+        "token_endpoint_auth_methods_supported": AUTH_METHODS,
+        "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
+        "code_challenge_methods_supported": ["S256"],
+        "authorization_response_iss_parameter_supported": True,
+        "client_id_metadata_document_supported": True,
+    }
+
+    def route(path: str, document: object) -> Route:
+        async def serve(request: object) -> JSONResponse:
+            return JSONResponse(document)
+
+        return Route(f"/.well-known/{path}", serve)
+
+    routes = []
+    for suffix in ("", "/mcp", "/mcp/"):
+        resource = {
+            "resource": origin + suffix,
+            "resource_name": "Tutor Actors",
+            "authorization_servers": [origin],
+            "scopes_supported": [SCOPE],
+            "bearer_methods_supported": ["header"],
+        }
+        routes += [
+            route(f"oauth-protected-resource{suffix}", resource),
+            route(f"oauth-authorization-server{suffix}", server),
+        ]
+    return routes

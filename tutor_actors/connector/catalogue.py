@@ -1,0 +1,57 @@
+"""Every tool, in the order in which clients list them."""
+
+from tutor_actors.config import Settings
+from tutor_actors.connector.classic import challenges, closing, context, domains, goals, progress, reflection, study
+from tutor_actors.connector.common import corrections, profile, shelving
+from tutor_actors.connector.guided import drills, steps, topics
+from tutor_actors.connector.tool import Tool
+
+TOOLS = (
+    topics.start,
+    topics.research,
+    topics.decompose,
+    steps.next_step,
+    steps.review,
+    drills.drill,
+    drills.grade,
+    drills.placement,
+    context.get_learner_context,
+    domains.init_domain,
+    domains.add_concepts,
+    study.get_next_activity,
+    study.record_interaction,
+    study.learning_negotiation,
+    goals.set_goal_relevance,
+    goals.get_goal_relevance,
+    challenges.check_mastery,
+    challenges.feynman_challenge,
+    challenges.transfer_challenge,
+    challenges.record_transfer_result,
+    reflection.record_affect,
+    reflection.calibration_check,
+    reflection.record_calibration_result,
+    reflection.get_autonomy_metrics,
+    reflection.get_metacognitive_mirror,
+    progress.get_dashboard_state,
+    progress.get_pending_alerts,
+    progress.get_olm_snapshot,
+    progress.get_misconceptions,
+    context.get_availability_model,
+    closing.record_session_close,
+    closing.queue_webhook_message,
+    shelving.archive_domain,
+    shelving.unarchive_domain,
+    shelving.delete_domain,
+    corrections.edit_graph,
+    corrections.undo_answer,
+    profile.update_learner_profile,
+)
+
+
+def offered(settings: Settings) -> dict[str, Tool]:
+    return {
+        tool.name: tool
+        for tool in TOOLS
+        if (settings.toolset == "all" or tool.flow in (settings.toolset, "both"))
+        and (settings.scores_goals or not tool.needs_goal)
+    }

@@ -1,0 +1,128 @@
+"""The next activity, as the classic tools show it."""
+
+from msgspec.structs import asdict
+
+from tutor_actors.actions import exercises
+from tutor_actors.connector.classic import signals
+from tutor_actors.connector.results import SET_UP, carry_on, clip, language_note, then, time_or_none
+from tutor_actors.connector.tool import Call, Json
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Reason
+from tutor_actors.teaching.reflection import metacognition
+
+_NEW_ANGLE = "Progress has stalled, so change the angle:"
+TASKS = {  # by the exercise's format
+    "diagnostic_question": (
+        "Ask one question that shows whether the learner already knows it. Teach nothing and give no hint."
+    ),
+    "misconception_targeted": (
+        "Set a problem on which the learner's misconception gives a visibly wrong result. Do not name it."
+    ),
+    "active_recall": "Have the learner recall and use it from memory, with no recap.",
+    "introduction": "Teach it briefly with one worked example, then ask one question.",
+    "practice_standard": "Set one new exercise on it.",
+    "practice_zpd": "Set one new exercise at the edge of the learner's reach.",
+    "feynman_explanation": "Have the learner explain it to a novice. Probe the gaps.",
+    "transfer_novel_context": "Set a problem in a context that the learner has not met.",
+    "build_challenge": "Have the learner make something with it, unguided.",
+    "debugging": f"{_NEW_ANGLE} show a flawed solution, and have the learner find and mend the flaw.",
+    "real_world_case": f"{_NEW_ANGLE} work through a real case, then ask one question on it.",
+    "teaching_exercise": f"{_NEW_ANGLE} have the learner teach it to you.",
+    "creative_application": f"{_NEW_ANGLE} have the learner invent an example of their own.",
+}
+RATIONALES: dict[Reason, str] = {
+    "agreed": "The learner chose it.",
+    "misconception": "A misconception is active.",
+    "review": "It is due for review.",
+    "probe": "Finding out what the learner already knows.",
+    "learn": "Its prerequisites are mastered, and it has the most to teach.",
+    "optional": "Nothing is left for now, so this is optional.",
+}
+_HINTS = {"full": "", "partial": " Give at most one hint.", "none": " Give no hints."}
+_RECORD = then(
+    "record_interaction", "Set this exercise, wait for the answer, then record it with attempt_id and want_next=true."
+)
+_OPTIONAL = then("record_session_close", "Nothing is left for now. Close, unless the learner wants the challenge.")
+_CLOSE = then("record_session_close", "Over 45 minutes of work: recap and close. A new session may follow a break.")
+
+
+def _no_exercise(kind: str, form: str, rationale: str, prompt: str) -> Json:
+    return {
+        "type": kind,
+        "concept": "",
+        "difficulty_target": 0,
+        "format": form,
+        "estimated_minutes": 0,
+        "rationale": rationale,
+        "prompt_for_llm": prompt,
+    }
+
+
+SETUP_ACTIVITY = {
+    "needs_domain_setup": True,
+    "activity": _no_exercise("SETUP_DOMAIN", "", "The learner has no active domain.", SET_UP["why"]),
+    "next": SET_UP,
+}
+
+
+def describe(call: Call, assigned: exercises.Assignment) -> Json:
+    activity = assigned.activity
+    name, exercise = activity.concept.name, activity.exercise
+    prompt = f'Concept: "{name}". {TASKS[exercise.format]}{_HINTS[activity.fade.hint_level]} {language_note(call)}'
+    if assigned.misconceptions:
+        labels = "; ".join(belief.misconception.label for belief in assigned.misconceptions[:3])
+        prompt += f" Misconceptions to confront without naming them: {labels}."
+    return {
+        "type": exercise.type,
+        "concept": name,
+        "difficulty_target": activity.difficulty,
+        "format": exercise.format,
+        "estimated_minutes": activity.minutes,
+        "rationale": RATIONALES[activity.choice.reason],
+        "prompt_for_llm": prompt,
+    }
+
+
+def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = False) -> Json:
+    assigned = exercises.assignment(call, enrolment, more_reviews=more_reviews)
+    if assigned is None:
+        return SETUP_ACTIVITY | {"domain_id": enrolment.id, "next": carry_on(call, enrolment)}
+    activity, overview = assigned.activity, assigned.overview
+    result: Json = {
+        "domain_id": enrolment.id,
+        "attempt_id": assigned.attempt_id,
+        "activity": describe(call, assigned),
+        "phase": activity.phase,
+        "done": overview.done,
+        "needs_domain_setup": False,
+        "session_concepts_done": assigned.concepts_practised,
+        "tutor_mode": activity.mode,
+        "motivation_brief": signals.shown_brief(activity.brief, activity.concept.name, activity.fade),
+        "metacognitive_mirror": signals.shown_mirror(assigned.mirror),
+        "active_misconceptions": [],
+        "known_misconception_types": [],
+        "alerts": list(map(signals.shown_alert, assigned.alerts)),
+        "next": _RECORD,
+    }
+    if known := activity.choice.node.progress.misconceptions:
+        result["active_misconceptions"] = clip(map(signals.shown_misconception, assigned.misconceptions), budget=10_000)
+        result["known_misconception_types"] = sorted(each.label for each in known)
+    if assigned.mirror:
+        result["mirror_instruction"] = "Once a session, relay it word for word, without judging."
+    if not overview.unlearned:
+        result["next_due"] = time_or_none(overview.next_due)
+    if activity.choice.reason == "optional":
+        result["next"] = _OPTIONAL
+        if overview.due:
+            result["reviews_waiting"] = f"{overview.due} are held for another day. more_reviews=true serves them."
+    if call.rules.fade:
+        result["autonomy_score"] = round(metacognition.autonomy(call, call.learner.tallies).score, 4)
+        result["autonomy_trend"] = metacognition.autonomy_trend(call.learner)
+        result["fade_params"] = asdict(activity.fade)
+    if enrolment.guided:
+        result["activity"]["prompt_for_llm"] = "This topic takes evidence only from drills. Call next_step."
+        result["next"] = then("next_step", "This topic is guided: get its next element there.")
+    elif assigned.needs_a_break:
+        result["activity"] = _no_exercise("CLOSE_SESSION", "session_overload", "Time for a break.", _CLOSE["why"])
+        result["motivation_brief"], result["next"] = signals.NO_BRIEF, _CLOSE
+    return result

@@ -1,0 +1,161 @@
+"""The classic loop: get an exercise, record the answer, or negotiate another exercise."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tutor_actors.actions import answers, exercises, lookup
+from tutor_actors.connector.classic.activity import SETUP_ACTIVITY, describe, next_activity
+from tutor_actors.connector.refusals import explain_lock, needs_guided_tools
+from tutor_actors.connector.results import SETUP_NEEDED, carry_on, then, unlocked
+from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
+from tutor_actors.errors import Refusal
+from tutor_actors.inputs.shapes import Long, Name, Share, Short
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import ActivityType
+
+LOCKED_TRADEOFF = 0.2  # shown for each missing prerequisite; the gate refuses whatever it is
+
+
+class NextActivity(Arguments):
+    more_reviews: bool = Field(False, description="Only if the learner asks for over 20 reviews in a day")
+
+
+@tool("sets")
+def get_next_activity(call: Call, args: NextActivity) -> Outcome:
+    """The exercise to set now, chosen by the server. Teach only this concept, then call record_interaction."""
+    enrolment = lookup.find(call, args.domain_id)
+    if enrolment is None:
+        return SETUP_ACTIVITY
+    if enrolment.guided and call.settings.toolset == "classic":
+        raise Refusal(needs_guided_tools(enrolment.name))
+    return exercises.turn_to(call, enrolment).then(
+        lambda _: next_activity(call, enrolment, more_reviews=args.more_reviews)
+    )
+
+
+class Interaction(Arguments):
+    concept: Name
+    success: bool = Field(description="Whether the learner's own answer was right")
+    attempt_id: Short = Field("", description="From the activity. Makes a retry safe")
+    want_next: bool = Field(False, description="Also return the next activity")
+    hints_requested: int = Field(0, ge=0, le=50)
+    predicted_mastery: float | None = Field(None, ge=1, le=5, description="The learner's self-rating beforehand")
+    confidence: Share | None = Field(None, description="How sure the learner seemed")
+    activity_type: ActivityType | None = Field(None, description="Default: the one issued")
+    response_time_seconds: Annotated[float, Field(ge=0, le=86_400)] | None = None
+    error_type: Literal["SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"] | None = None
+    misconception_type: Short = Field("", description="On a failure: a short label for the wrong belief")
+    misconception_detail: Long = ""
+    notes: Long = ""
+    self_initiated: bool | None = None
+    calibration_id: Short = ""
+
+
+def _recorded(call: Call, args: Interaction, recorded: answers.Recorded) -> Json:
+    enrolment, feedback = recorded.enrolment, recorded.feedback
+    result: Json = {
+        "updated": recorded.counted,
+        "new_mastery": feedback.p,
+        "predicted_success": feedback.predicted,
+        "mastered": feedback.mastered,
+        "unlocked": unlocked(enrolment, feedback.unlocked),
+        "next_review_in_hours": feedback.review_in_hours,
+        "engagement_signal": feedback.engagement,
+        "fatigue_signal": feedback.fatigue,
+        "frustration_signal": feedback.frustration,
+    }
+    if feedback.revoked:
+        result["mastery_revoked"] = True
+    if feedback.calibration_delta is not None:
+        result["calibration_delta"] = round(feedback.calibration_delta, 4)
+    if args.want_next or recorded.duplicate:
+        result["next_activity"] = activity = next_activity(call, enrolment)
+        result["next"] = activity["next"]
+    else:
+        result["next"] = carry_on(call, enrolment)
+    if recorded.duplicate:
+        result["duplicate"] = True
+    if not recorded.counted:
+        del result["predicted_success"]
+        result["message"] = f"{args.activity_type} is no exercise: nothing was recorded."
+    return result
+
+
+@tool("adds", offers_setup=True, takes_answers=True)
+def record_interaction(call: Call, args: Interaction) -> Outcome:
+    """Record one answer that the learner really gave, right or wrong. With want_next=true this is the only call
+    needed per exercise. A locked concept is refused."""
+    marked = answers.Marked(
+        concept=args.concept,
+        success=args.success,
+        enrolment_id=args.domain_id,
+        attempt_id=args.attempt_id,
+        type=args.activity_type,
+        hints=args.hints_requested,
+        seconds=args.response_time_seconds,
+        confidence=args.confidence,
+        self_rating=args.predicted_mastery,
+        error_type=args.error_type or "",
+        misconception=args.misconception_type,
+        misconception_detail=args.misconception_detail,
+        notes=args.notes,
+        initiated=args.self_initiated,
+        prediction_id=args.calibration_id,
+    )
+    return answers.record(call, marked).then(lambda recorded: _recorded(call, args, recorded))
+
+
+class Negotiation(Arguments):
+    session_id: Short = ""
+    learner_concept: Short = Field("", description="What the learner would rather study")
+    learner_rationale: Long = ""
+
+
+def _plan(call: Call, enrolment: Enrolment) -> Json | None:
+    assigned = exercises.assignment(call, enrolment)
+    if assigned is None:
+        return None
+    activity = describe(call, assigned)
+    return {"activity": activity, "rationale": activity["rationale"]}
+
+
+def _tradeoff(factor: str, system: str, learner: str, delta: float) -> Json:
+    return {"factor": factor, "system_plan_impact": system, "learner_plan_impact": learner, "delta": round(delta, 4)}
+
+
+def _negotiated(call: Call, enrolment: Enrolment, plan: Json, verdict: exercises.Verdict) -> Json:
+    onward, tradeoffs = carry_on(call, enrolment), []
+    if not verdict.accepted:
+        onward = then(onward["tool"], "Tell the learner why, and go on with the system's plan.")
+    result: Json = {"system_plan": plan, "next": onward}
+    if verdict.retention_lost is not None:
+        kept = f'Keeps "{plan["activity"]["concept"]}" fresh.'
+        tradeoffs.append(_tradeoff("retention", kept, "It fades a day more.", verdict.retention_lost))
+    if lock := verdict.lock:
+        cost = LOCKED_TRADEOFF * len(lock.missing)
+        tradeoffs.append(_tradeoff("prerequisites", "Its prerequisites are mastered.", explain_lock(lock), cost))
+        result["locked_by"], result["message"] = lock.missing, "To move faster, test what comes first with no lesson."
+    return result | {
+        "learner_proposal": verdict.wanted.name,
+        "tradeoffs": tradeoffs,
+        "accepted": verdict.accepted,
+        "counts_as_self_initiated": verdict.accepted,
+        "accepted_plan": _plan(call, enrolment) if verdict.accepted else plan,
+    }
+
+
+@tool("sets", offers_setup=True)
+def learning_negotiation(call: Call, args: Negotiation) -> Outcome:
+    """When the learner wants to study something else: shows the plan and weighs theirs. An accepted concept comes
+    next. A locked one is never accepted."""
+    enrolment = lookup.require(call, args.domain_id)
+    plan = _plan(call, enrolment)
+    if plan is None:
+        return SETUP_NEEDED | {"next": carry_on(call, enrolment)}
+    if not args.learner_concept.strip():
+        return {"system_plan": plan, "next": carry_on(call, enrolment)}
+    wanted = lookup.concept(enrolment, args.learner_concept, "learner_concept")
+    return exercises.negotiate(call, enrolment, wanted).then(
+        lambda verdict: _negotiated(call, enrolment, plan, verdict)
+    )

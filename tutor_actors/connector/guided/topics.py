@@ -1,0 +1,157 @@
+"""Opening a topic, and filling it with notes and elements."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from tutor_actors.actions import courses, lookup, notes, sessions
+from tutor_actors.actions.goals import Purpose
+from tutor_actors.connector import results
+from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, shown_drill, to_grade
+from tutor_actors.connector.results import clip, notices, page, then
+from tutor_actors.connector.tool import Call, Json, Offset, Outcome, TopicArguments, tool
+from tutor_actors.inputs.parsing import Strict
+from tutor_actors.inputs.shapes import Name, Names, Paragraph, Short
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Scheduler, Source
+from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
+from tutor_actors.teaching.graph.notes import open_sources, readable, withheld
+from tutor_actors.teaching.reports import standing
+
+_NEXT_STEP = then("next_step", "Get the element to teach. If the learner asks to test out, call placement.")
+_AT_STAGE: dict[sessions.Stage, Json] = {
+    "research": then(
+        "research", "Find out what the topic holds, and save notes. If you know it well, go to decompose."
+    ),
+    "outline": DECOMPOSE,
+    "placement": then("placement", "Placement is under way. To study instead, call next_step."),
+    "study": _NEXT_STEP,
+    "done": DONE,
+}
+_BRIEF = (
+    "Find out: the topic's main ideas, which depends on which, the usual mistakes, and an example of each. Write "
+    "one paragraph an element, naming it, so that each is given back when its element is taught."
+)
+
+
+class Start(TopicArguments):
+    topic: Short = Field("", description="Omit to resume the last")
+    goal: Paragraph = Field("", description="Why the learner wants it")
+    scheduler: Scheduler | None = Field(None, description="For a new topic. Default: fsrs")
+
+
+def _topics(call: Call) -> list[Json]:
+    rows = (
+        {"topic_id": each.id, "topic": each.name, **({"archived": True} if each.archived else {})}
+        for each in call.learner.last_used_first()
+    )
+    return clip(rows, limit=200, budget=14_000)
+
+
+def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
+    enrolment, drill = started.enrolment, started.drill
+    overview, left_off = standing.overview(call, enrolment), results.recent_answers(call, [enrolment])
+    result = {
+        "topic_id": enrolment.id,
+        "topic": enrolment.name,
+        "resumed": started.resumed,
+        "goal": enrolment.goal.text,
+        "scheduler": enrolment.scheduler,
+        "progress": {"mastered": overview.mastered, "total": overview.total},
+        "due_count": overview.due,
+        "next_due": results.time_or_none(overview.next_due),
+        "left_off": left_off[0] if left_off else None,
+        "open_drill": drill and shown_drill(enrolment, drill),
+        "edits": clip(results.edit_rows(enrolment), limit=5),
+        "undone_failures": enrolment.changes.undone_failures,
+        "instruction": results.language_note(call),
+        **notices(call),
+        "next": to_grade(drill) if drill else _AT_STAGE[started.stage],
+    }
+    if not args.topic.strip():
+        result["topics"] = _topics(call)
+    if started.similar:
+        result["similar_topics"] = started.similar
+        result["message"] = "If the learner meant one of similar_topics, delete_domain this one and start that."
+    if args.scheduler not in (None, enrolment.scheduler):
+        result["message"] = f"The scheduler is chosen once, so this topic keeps {enrolment.scheduler}."
+    return result
+
+
+@tool("sets", flow="guided")
+def start(call: Call, args: Start) -> Outcome:
+    """Begin here to tutor on any subject. Opens a new topic, or resumes one by name; with no name, resumes the last.
+    Then follow each result's next."""
+    if args.topic.strip() and not args.domain_id:
+        change = sessions.start(call, args.topic, Purpose(args.goal), args.scheduler or "fsrs")
+    elif enrolment := lookup.find(call, args.domain_id, archived=True):
+        change = sessions.resume(call, enrolment, Purpose(args.goal))
+    else:
+        return {"topic_id": None, "resumed": False, "topics": _topics(call), **notices(call), "next": results.START}
+    return change.then(lambda started: _opened(call, args, started))
+
+
+class Citation(Strict):
+    title: Short = ""
+    url: Paragraph = ""
+
+
+class Research(TopicArguments):
+    notes: str = Field("", max_length=20_000, description="One paragraph an element, naming it and no later one")
+    sources: list[Citation] = Field(default_factory=list, max_length=50)
+    offset: Offset = 0
+
+
+def _saved_notes(call: Call, enrolment: Enrolment, offset: int) -> Json:
+    passages, sources = readable(call, enrolment), open_sources(call, enrolment)
+    rows, more = page(passages[offset:], offset, len(passages), budget=24_000)
+    return {
+        "topic_id": enrolment.id,
+        "brief": _BRIEF,
+        "notes": rows,
+        "withheld": withheld(call, enrolment),
+        "sources": clip(({"title": source.title, "url": source.url} for source in sources), budget=8_000),
+        **more,
+    }
+
+
+@tool("sets", flow="guided")
+def research(call: Call, args: Research) -> Outcome:
+    """Save your notes on the topic; the server fetches nothing. Without notes: what to find out, and what is saved."""
+    enrolment = lookup.require(call, args.domain_id)
+    course = enrolment.course
+    onward = _NEXT_STEP if course.concepts else DECOMPOSE
+    if not args.notes.strip() and not args.sources:
+        onward = onward if course.notes or course.concepts else then("research", "Send your notes.")
+        return _saved_notes(call, enrolment, args.offset) | {"next": onward}
+    saving = notes.save(call, enrolment, args.notes, [Source(source.title, source.url) for source in args.sources])
+    return saving.then(lambda added: {"topic_id": enrolment.id, "saved": True, "passages_added": added, "next": onward})
+
+
+class Element(Strict):
+    name: Name
+    concept: Short = Field("", description="A heading that groups elements")
+    summary: Paragraph = Field("", description="What to teach; hidden while locked")
+    requires: Names = Field(default_factory=list, description="Names of its direct prerequisites")
+
+
+class Decomposition(TopicArguments):
+    elements: Annotated[list[Element], Field(min_length=1, max_length=MAX_CONCEPTS, fail_fast=True)]
+
+
+@tool("once", flow="guided")
+def decompose(call: Call, args: Decomposition) -> Outcome:
+    """Break the topic into small elements, each with the elements that it requires. Call again to add more."""
+    enrolment = lookup.require(call, args.domain_id)
+    outline = courses.Outline(
+        [NewConcept(element.name, element.concept, element.summary) for element in args.elements],
+        {element.name: element.requires for element in args.elements},
+    )
+    return courses.extend(call, enrolment, outline, focus=True).then(
+        lambda _: {
+            "topic_id": enrolment.id,
+            "added": len(args.elements),
+            "available": results.available(call, enrolment),
+            "next": _NEXT_STEP,
+        }
+    )

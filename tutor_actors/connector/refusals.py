@@ -1,0 +1,139 @@
+"""Each refusal in words for a model: what was wrong, and how to fix the call."""
+
+from tutor_actors.connector.results import carry_on
+from tutor_actors.connector.tool import Call, Tool
+from tutor_actors.model.calendar import iso_time
+from tutor_actors.teaching.names import quoted
+from tutor_actors.teaching.refusals import Code, Refused
+from tutor_actors.teaching.reports.standing import Lock
+
+_ASK_AGAIN = (
+    "Nothing was recorded. If the learner's final answer is clear, send just that part, uncorrected; if they gave "
+    'up, send "I don\'t know"; otherwise ask them again.'
+)
+_INSTEAD = {"exercise": "get_next_activity", "drill": "next_step", "placement": "placement", "probe": "grade"}
+
+# Each is filled in with the refusal's facts, `now`, and `onward`, the tool with which study goes on.
+TEXTS: dict[Code, str] = {
+    "invalid": "{problems} Nothing was changed. Fix that and call again.",
+    "too_many_keys": "Too many keys: at most {limit} in a map of concepts, and only the known ones elsewhere.",
+    "no_course": "The learner has no active domain. Call {onward} first.",
+    "unknown_course": 'domain not found: "{id}". Send one of these ids: {known}.',
+    "archived": 'domain not found: "{name}" is archived. Call unarchive_domain to bring it back.',
+    "unknown_concept": '{field}: unknown concept "{name}". {hint}. Use a name that the graph has.',
+    "ambiguous_concept": '{field}: "{name}" could be {matches}. Send one of them exactly.',
+    "too_many_courses": "A learner has at most {limit} domains. Call delete_domain on one first.",
+    "too_many_concepts": "A domain has at most {limit} concepts. Split the subject into several domains.",
+    "too_many_prerequisites": (
+        '"{name}" would have {count} prerequisites, and the limit is {limit}. List only its direct ones.'
+    ),
+    "too_many_notes": (
+        "A topic holds at most {characters:,} characters of notes and {sources} sources. "
+        "Send less, or put the rest in the elements' summaries."
+    ),
+    "concept_exists": 'The concept "{name}" already exists. Send each new name once, and no existing one.',
+    "concept_repeated": 'The concept "{name}" is listed twice. Send each new name once, and no existing one.',
+    "name_clash": 'rename: two concepts would be called "{name}". Choose another name.',
+    "last_concept": "remove: a domain needs at least one concept. Keep one, or call delete_domain.",
+    "cycle": "The prerequisites form a cycle, each requiring the next: {path}. Drop one of them.",
+    "locked": "{lock} Nothing was recorded. Call {instead}.",
+    "drills_only": '"{name}" is a guided topic, and takes evidence only from drills. Call drill.',
+    "attempt_undone": "attempt_id: that answer was undone. Call get_next_activity for a new exercise and id.",
+    "attempt_reused": (
+        "attempt_id: already used for another concept or outcome, so nothing was recorded. For a new answer, "
+        "call get_next_activity and use its id. To correct the last one, call undo_answer."
+    ),
+    "nothing_to_undo": (
+        "There is nothing to undo: only the very last answer can be, once, and not a placement probe. Call {onward}."
+    ),
+    "undo_elsewhere": "domain_id: the last answer was in {id}, and only it can be undone.",
+    "field_needed": '{field}: required when check is "{check}".',
+    "field_unused": '{field}: has no use when check is "{check}". Leave it out, or change check.',
+    "tolerance_too_wide": "tolerance: at most a tenth of the key. Tighten it, or ask for a rounded answer.",
+    "bad_options": "options: send 2 to 8, all different.",
+    "key_not_an_option": "key: must be the text of exactly one of the options, not its letter.",
+    "key_not_a_number": 'key: "{key:.60}" is not one plain number. Write it like 1000, 0.5 or 1/2, with no unit.',
+    "probe_needs_key": 'check: a placement probe is marked by the server. Use "choice", "number" or "text".',
+    "rung_needs_rubric": (
+        'check: "{name}" is at the rung explain_back. Ask the learner to explain it in their own words, with check '
+        '"rubric" and 1 to 6 criteria.'
+    ),
+    "question_used": "question: already used today on this element. Write a new one.",
+    "unknown_drill": "drill_id: not found, or replaced by a newer drill. Call next_step, which shows any open drill.",
+    "drill_lapsed": "drill_id: it is over a day old, or its element is now locked. Call next_step.",
+    "drill_undone": "drill_id: that answer was undone, and its drill is void. Call drill with a new question.",
+    "drill_graded": (
+        "drill_id: already graded with another answer, and the first stands. Call next_step; "
+        "if you sent the wrong answer by mistake, call undo_answer."
+    ),
+    "not_an_option": "answer: must be exactly one option, by its text or its letter (A to {last_letter}). "
+    + _ASK_AGAIN,
+    "not_a_number": "answer: must be one number, such as 0.5, 1/2 or -3, with no unit or working. " + _ASK_AGAIN,
+    "ambiguous_number": (
+        'answer: "{answer}" is ambiguous, as the separator may mark thousands or decimals. Nothing was recorded. '
+        "Ask the learner to write it without a thousands separator, or as a fraction."
+    ),
+    "criteria_count": (
+        "criteria_met: send {count} booleans, one for each criterion of the drill. If you no longer have its "
+        "criteria, call drill with a new question."
+    ),
+    "unknown_prediction": "prediction_id: not found. Send the id that calibration_check returned.",
+    "prediction_elsewhere": "calibration_id: not found for this concept. Send calibration_check's id, or omit it.",
+    "prediction_scored": "prediction_id: already scored {actual:g}. Call calibration_check for a new one.",
+    "unknown_timezone": 'timezone: "{text}" is not an IANA time zone. Send one such as {nearest}.',
+    "not_a_webhook": (
+        "webhook_url: not a Discord webhook. It looks like https://discord.com/api/webhooks/<id>/<token>, and is "
+        "copied from a channel's settings, under Integrations."
+    ),
+    "due_in_the_past": "scheduled_for: is in the past. Now is {now}; send a later time.",
+    "expires_too_soon": "expires_at: must be later than scheduled_for, and than now.",
+    "outbox_full": "At most {limit} messages may wait. Queue this one after some have been sent.",
+}
+
+
+def explain_lock(lock: Lock) -> str:
+    return (
+        f'"{lock.concept}" is locked until the learner masters {quoted(lock.missing)}. '
+        f"Do not teach it yet. Can be studied now: {quoted(lock.available)}."
+    )
+
+
+def needs_guided_tools(name: str) -> str:
+    return (
+        f'"{name}" is a guided topic, which needs the server to run with TOOLSET=all. Until then, send '
+        "another domain_id from get_learner_context, or call init_domain."
+    )
+
+
+def _spelled_out(refused: Refused) -> dict[str, str]:
+    """The facts that are not yet text."""
+    facts = refused.facts
+    match refused.code:
+        case "unknown_course":
+            return {"known": ", ".join(f"{key} ({name})" for key, name in facts["known"]) or "none yet"}
+        case "unknown_concept" if facts["nearest"]:
+            return {"hint": f"Nearest: {quoted(facts['nearest'])}"}
+        case "unknown_concept":
+            return {"hint": f"Known: {quoted(facts['known']) or 'none yet'}"}
+        case "ambiguous_concept":
+            return {"matches": quoted(facts["matches"])}
+        case "cycle":
+            return {"path": " -> ".join(facts["path"])}
+        case "locked":
+            return {"lock": explain_lock(facts["lock"]), "instead": _INSTEAD[facts["instead"]]}
+        case "unknown_timezone":
+            return {"nearest": " or ".join(facts["nearest"]) or "Europe/Paris"}
+    return {}
+
+
+def of_arguments(refused: Refused) -> str:
+    return TEXTS[refused.code].format_map(refused.facts)
+
+
+def of_action(call: Call, tool: Tool, refused: Refused) -> str:
+    if refused.code == "no_course" and tool.flow == "guided":
+        return "There is no topic yet. Call start with the topic's name."
+    if refused.code == "drills_only" and call.settings.toolset == "classic":
+        return needs_guided_tools(refused.facts["name"])
+    general = {"now": iso_time(call.now), "onward": carry_on(call)["tool"]}
+    return TEXTS[refused.code].format_map(general | refused.facts | _spelled_out(refused))

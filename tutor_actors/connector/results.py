@@ -1,0 +1,106 @@
+"""What results have in common: the pointer to the next tool, a bound on their size, and some shared parts."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import TypeVar
+
+import orjson
+
+from tutor_actors.connector.tool import Call, Json
+from tutor_actors.model.calendar import DAY, iso_time
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.teaching.reports import edits, habits, standing
+
+T = TypeVar("T")
+PAGE_ROWS = 200
+PAGE_BYTES = 36_000  # with the rest of a result, under 20,000 tokens
+
+
+def then(tool: str, why: str) -> Json:
+    return {"tool": tool, "why": why}
+
+
+SET_UP = then("init_domain", "Ask what the learner wants to learn, then declare its concepts and prerequisites.")
+START = then("start", "Ask what the learner wants to learn, and send it as topic.")
+SETUP_NEEDED = {
+    "needs_domain_setup": True,
+    "reason": "The learner has no active domain.",
+    "next_action_for_llm": "Call init_domain.",
+    "next": SET_UP,
+}
+_STUDY = then("get_next_activity", "Get the next exercise.")
+_STEP = then("next_step", "Get the next element to teach.")
+_DECOMPOSE = then("decompose", "Break the topic into elements, each with what it requires.")
+
+
+def carry_on(call: Call, enrolment: Enrolment | None = None) -> Json:
+    """Back to studying, in the flow that the enrolment belongs to."""
+    current, toolset = call.learner.current(), call.settings.toolset
+    enrolment = current if enrolment is None or enrolment.archived else enrolment
+    if enrolment is None:
+        return START if toolset == "guided" else SET_UP
+    guided = toolset == "guided" or (toolset == "all" and enrolment.guided)
+    pointer = (_STEP if enrolment.course.concepts else _DECOMPOSE) if guided else _STUDY
+    return (
+        pointer if enrolment is current else then(pointer["tool"], f"{pointer['why']} Send domain_id {enrolment.id}.")
+    )
+
+
+def clip(rows: Iterable[T], *, limit: int = 50, budget: int = 4_000) -> list[T]:
+    """The first rows that fit in `budget` bytes, and at least one."""
+    kept: list[T] = []
+    for row in islice(rows, limit):
+        budget -= len(orjson.dumps(row))
+        if budget < 0 and kept:
+            break
+        kept.append(row)
+    return kept
+
+
+def page(rows: Iterable[T], offset: int, total: int, *, budget: int = PAGE_BYTES) -> tuple[list[T], Json]:
+    """A page of rows, and the key that leads to the next one, if any. `rows` begin at `offset`."""
+    kept = clip(rows, limit=PAGE_ROWS, budget=budget)
+    end = offset + len(kept)
+    return kept, {"next_offset": end} if end < total else {}
+
+
+def time_or_none(at: float | None) -> str | None:
+    return None if at is None else iso_time(at)
+
+
+def language_note(call: Call) -> str:
+    language = call.learner.profile.language
+    return f"Teach in this language: {language}." if language else "Teach in the learner's own language."
+
+
+def notices(call: Call) -> Json:
+    """What went wrong with the learner's nudges lately, for the model to pass on."""
+    outbox, found = call.learner.outbox, []
+    if outbox.webhook_died_at is not None:
+        found.append(
+            "Discord no longer accepts the learner's webhook, so reminders are off. Tell them, and set a new "
+            'webhook_url (or "off") with update_learner_profile.'
+        )
+    if week := [f"{kind} ({ending})" for at, kind, ending in outbox.lost if call.age(at) < 7 * DAY]:
+        found.append(f"Messages not delivered this week: {', '.join(week)}.")
+    return {"notices": found} if found else {}
+
+
+def available(call: Call, enrolment: Enrolment) -> list[str]:
+    return clip([concept.name for concept in standing.available(call, enrolment, limit=50)], budget=3_000)
+
+
+def unlocked(enrolment: Enrolment, concept_ids: tuple[int, ...]) -> list[str]:
+    return clip(enrolment.course.names(concept_ids), limit=200, budget=8_000) if concept_ids else []
+
+
+def edit_rows(enrolment: Enrolment) -> list[Json]:
+    return [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)]
+
+
+def recent_answers(call: Call, enrolments: Iterable[Enrolment]) -> list[Json]:
+    return [
+        {"at": iso_time(answer.at), "concept": answer.concept, "success": answer.success}
+        | ({"notes": answer.notes} if answer.notes else {})
+        for answer in habits.last_answers(call, enrolments)
+    ]

@@ -1,0 +1,89 @@
+"""What a tool is: a class of arguments, and a function that calls an action and words its result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import cleandoc
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, Field
+
+from tutor_actors.actions.change import Change
+from tutor_actors.config import Settings
+from tutor_actors.inputs.parsing import Strict, schema_of
+from tutor_actors.inputs.shapes import Short
+from tutor_actors.teaching.context import Context
+
+Json = dict[str, Any]
+Outcome = Json | Change[Json]
+Flow = Literal["classic", "guided", "both"]
+# "once": the same call sent twice in a row would act twice, so the repeat is given the first result.
+Effect = Literal["reads", "sets", "adds", "once"]
+Offset = Annotated[int, Field(ge=0, le=10**9, description="A result's next_offset")]
+
+
+class Call(Context, gc=False):
+    """A context that also knows which tools the caller has."""
+
+    settings: Settings
+
+
+class Arguments(Strict):
+    domain_id: Short = Field("", validation_alias=AliasChoices("domain_id", "topic_id"))
+
+
+class TopicArguments(Arguments):
+    """The same, but that the schema shows the guided flow's word."""
+
+    domain_id: Short = Field("", validation_alias=AliasChoices("topic_id", "domain_id"))
+
+
+class Paged(Arguments):
+    offset: Offset = 0
+
+
+@dataclass(frozen=True)
+class Tool:
+    decide: Callable[[Call, Any], Outcome]
+    effect: Effect
+    flow: Flow = "classic"
+    destructive: bool = False
+    open_world: bool = False
+    needs_goal: bool = False  # it is left out when REGULATION_GOAL is off
+    offers_setup: bool = False  # a learner with no course gets a result that leads to one, not a refusal
+    takes_answers: bool = False  # an overloaded server serves it when it refuses others
+
+    @cached_property
+    def name(self) -> str:
+        return self.decide.__name__
+
+    @cached_property
+    def description(self) -> str:
+        return " ".join(cleandoc(self.decide.__doc__ or "").split())
+
+    @cached_property
+    def arguments(self) -> type[Arguments]:
+        arguments: type[Arguments] = self.decide.__annotations__["args"]
+        return arguments
+
+    @property
+    def schema(self) -> Json:
+        return schema_of(self.arguments)
+
+    def listing(self) -> Json:
+        return {
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": self.schema,
+            "annotations": {
+                "readOnlyHint": self.effect == "reads",
+                "destructiveHint": self.destructive,
+                "idempotentHint": self.effect in ("reads", "sets"),
+                "openWorldHint": self.open_world,
+            },
+        }
+
+
+def tool(effect: Effect, *, flow: Flow = "classic", **traits: bool) -> Callable[[Callable[[Call, Any], Outcome]], Tool]:
+    """Make a tool of a function. Its name, its docstring and the type of its `args` are what clients see."""
+    return lambda decide: Tool(decide, effect, flow, **traits)

@@ -1,0 +1,1 @@
+"""Getting calls to the toolbox, over HTTP or stdio. Nothing here knows a tool by name."""

@@ -1,0 +1,127 @@
+"""`/mcp`. Load, token, size and rate are checked once, before the fast path or the SDK takes the request."""
+
+from collections.abc import Sequence
+
+import orjson
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tutor_actors.auth.tokens import SCOPE, Tokens
+from tutor_actors.connector.transport.fast_path import FastPath
+from tutor_actors.engine import Engine
+from tutor_actors.errors import Unavailable
+from tutor_actors.limits import MAX_BODY_BYTES, MAX_DEPTH, RateLimit, too_deep
+
+Headers = Sequence[tuple[bytes, bytes]]
+_JSON = (b"content-type", b"application/json")
+_ACCEPT = (b"accept", b"application/json, text/event-stream")
+_RETRY_SOON = [(b"retry-after", b"1")]
+
+
+async def refuse(send: Send, status: int, message: str, headers: Headers = (), *, request_id: object = None) -> None:
+    """As a JSON-RPC error, which clients show to the model."""
+    body = orjson.dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": -32000, "message": message}})
+    length = (b"content-length", b"%d" % len(body))
+    await send({"type": "http.response.start", "status": status, "headers": [_JSON, length, *headers]})
+    await send({"type": "http.response.body", "body": body})
+
+
+async def _rest_of_body(first: bytes, receive: Receive) -> bytes | None:
+    """Stops once it is past the limit. `None` if the client left."""
+    body = bytearray(first)
+    while len(body) <= MAX_BODY_BYTES:
+        message = await receive()
+        if message["type"] != "http.request":
+            return None
+        body += message.get("body", b"")
+        if not message.get("more_body"):
+            break
+    return bytes(body)
+
+
+class McpEndpoint:
+    def __init__(self, engine: Engine, tokens: Tokens, fast_path: FastPath, sdk: ASGIApp) -> None:
+        self._tokens, self._fast_path, self._sdk = tokens, fast_path, sdk
+        self._now, self._counts = engine.clock.now, engine.counts
+        self._room = engine.settings.max_waiting_calls
+        self._kept_for_answers = self._room // 2  # so an overloaded server ends exercises before it begins more
+        self._rate = RateLimit(engine.settings.mcp_rate_limit)
+        metadata = f"{engine.settings.origin}/.well-known/oauth-protected-resource/mcp"
+        self._challenge = f'Bearer resource_metadata="{metadata}", scope="{SCOPE}"'.encode()
+
+    async def _unauthorized(self, send: Send, *, had_token: bool) -> None:
+        challenge = self._challenge + (b', error="invalid_token"' if had_token else b"")
+        problem = "The token is expired, revoked or not for this server." if had_token else "A token is required."
+        await refuse(send, 401, f"{problem} Sign in to get one.", [(b"www-authenticate", challenge)])
+
+    async def _shed(self, send: Send) -> None:
+        self._counts["shed"] += 1
+        await refuse(send, 503, "The server is overloaded, and did nothing. Retry shortly.", _RETRY_SOON)
+
+    async def serve(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send) -> None:
+        if not self._room:
+            return await self._shed(send)
+        self._room -= 1
+        try:
+            return await self._serve(scope, headers, receive, send)
+        finally:
+            self._room += 1
+
+    async def _serve(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send) -> None:
+        now, authorization = self._now(), headers.get(b"authorization", b"")
+        try:
+            learner = self._tokens.cached(authorization, now) or await self._tokens.verify(authorization)
+        except Unavailable as error:
+            return await refuse(send, 503, str(error), _RETRY_SOON)
+        if learner is None:
+            return await self._unauthorized(send, had_token=bool(authorization))
+        if scope["method"] != "POST":
+            return await refuse(send, 405, "Use POST: this server has no sessions or streams.", [(b"allow", b"POST")])
+
+        declared = int(headers.get(b"content-length", 0))
+        body: bytes | None = b""
+        if declared <= MAX_BODY_BYTES:
+            first = await receive()
+            body = first.get("body") if first["type"] == "http.request" else None
+            if first.get("more_body"):
+                body = await _rest_of_body(body or b"", receive)
+        if body is None:
+            return None
+        if declared > MAX_BODY_BYTES or len(body) > MAX_BODY_BYTES:
+            return await refuse(send, 413, "A request is at most 2 MiB. Send it in smaller calls.")
+        if too_deep(body):
+            return await refuse(send, 400, f"A request is at most {MAX_DEPTH} levels deep.")
+        try:
+            message = orjson.loads(body)
+        except orjson.JSONDecodeError:
+            message = {"method": "tools/call"}  # the SDK's parser is laxer, so this may yet be one
+
+        if self._room < self._kept_for_answers and not self._fast_path.is_an_answer(message):
+            return await self._shed(send)
+        counted = self._rate.per_minute and type(message) is dict and message.get("method") == "tools/call"
+        if counted and (wait := self._rate.take(learner, now)):
+            self._counts["rate_limited"] += 1
+            text = f"At most {self._rate.per_minute} tool calls a minute. Retry in {wait} seconds."
+            return await refuse(send, 429, text, [(b"retry-after", b"%d" % wait)], request_id=message.get("id"))
+        tool = self._fast_path.tool_for(headers, message)
+        if tool is None or (len(headers) != len(scope["headers"]) and _repeats_a_header(scope["headers"])):
+            return await self._hand_over(scope, learner, body, receive, send)
+        reply = await self._fast_path.answer(learner, tool, headers, message)
+        length = (b"content-length", b"%d" % len(reply))
+        await send({"type": "http.response.start", "status": 200, "headers": [_JSON, length]})
+        return await send({"type": "http.response.body", "body": reply})
+
+    async def _hand_over(self, scope: Scope, learner: str, body: bytes, receive: Receive, send: Send) -> None:
+        self._counts["hand_overs"] += 1
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        # We always answer JSON and keep no sessions, so neither of these headers may get a client refused.
+        headers = [header for header in scope["headers"] if header[0] not in (b"accept", b"mcp-session-id")]
+        await self._sdk({**scope, "learner": learner, "headers": [*headers, _ACCEPT]}, replay, send)
+
+
+def _repeats_a_header(headers: Headers) -> bool:
+    names = [name for name, _ in headers if name.startswith(b"mcp-") or name == b"content-type"]
+    return len(names) != len(set(names))

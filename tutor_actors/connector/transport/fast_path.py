@@ -1,0 +1,118 @@
+"""Answers a well-formed `tools/call` without the SDK, at a tenth of its cost. Anything doubtful is handed over."""
+
+from asyncio import sleep
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+import orjson
+from mcp_types import ClientCapabilities, Implementation
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from tutor_actors.connector.tool import Json, Tool
+from tutor_actors.connector.toolbox import Toolbox, failure
+from tutor_actors.engine import Engine
+
+Observer = Callable[[str, str, float], None]  # of a call's tool, outcome and seconds
+
+_LEGACY = {None, *(version.encode() for version in HANDSHAKE_PROTOCOL_VERSIONS)}
+_MODERN = {version.encode(): version for version in MODERN_PROTOCOL_VERSIONS}
+_PREFIX = "io.modelcontextprotocol/"
+_VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
+_CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
+_MESSAGE_KEYS = {"jsonrpc", "id", "method", "params"}
+_PARAMS_KEYS = {"name", "arguments", "_meta"}
+_RESULT = b'{"jsonrpc":"2.0","id":%b,"result":{"content":[{"type":"text","text":%b}],%b%b}}'
+MAX_TRUSTED_METAS = 1_000
+
+
+class FastPath:
+    def __init__(self, engine: Engine, toolbox: Toolbox, server_info: Json, observe: Observer | None) -> None:
+        self._ask, self._toolbox, self._tools, self._observe = engine.supervisor.ask, toolbox, toolbox.tools, observe
+        stamp = orjson.dumps({_PREFIX + "serverInfo": server_info})
+        self._modern_tail = b',"resultType":"complete","_meta":' + stamp
+        self._checked_metas: dict[bytes, bool] = {}
+        self._last_meta: object = object()
+
+    def _well_shaped(self, meta: Any, *, modern: bool) -> bool:
+        """The SDK's own models judge the keys that it knows. A client repeats them, so the verdict is kept."""
+        if modern and meta == self._last_meta:
+            return True
+        if type(meta) is not dict or type(meta.get("progressToken", 0)) not in (int, str):
+            return False
+        known = {key: value for key, value in meta.items() if key.startswith(_PREFIX)}
+        if not modern or not known.keys() <= {_VERSION, _CAPABILITIES, _CLIENT}:
+            return not known
+        text = orjson.dumps(known)
+        verdict = self._checked_metas.get(text)
+        if verdict is None:
+            verdict = _valid_envelope(known)
+            if len(self._checked_metas) < MAX_TRUSTED_METAS and len(text) < 2_000:
+                self._checked_metas[text] = verdict
+        if verdict and len(known) == len(meta):
+            self._last_meta = meta
+        return verdict
+
+    def is_an_answer(self, message: Any) -> bool:
+        """Whether it seems to call a tool that takes a learner's answer."""
+        params = message.get("params") if type(message) is dict else None
+        name = params.get("name") if type(params) is dict else None
+        return type(name) is str and name in self._tools and self._tools[name].takes_answers
+
+    def tool_for(self, headers: dict[bytes, bytes], message: Any) -> Tool | None:
+        """`None` unless the SDK would certainly run this same call."""
+        if type(message) is not dict or message.keys() != _MESSAGE_KEYS:
+            return None
+        params = message["params"]
+        if not (
+            message["method"] == "tools/call"
+            and message["jsonrpc"] == "2.0"
+            and type(message["id"]) in (int, str)
+            and type(params) is dict
+            and params.keys() <= _PARAMS_KEYS
+            and type(name := params.get("name")) is str
+            and ((arguments := params.get("arguments")) is None or type(arguments) is dict)
+            and headers.get(b"content-type") in _CONTENT_TYPES
+        ):
+            return None
+        version = headers.get(b"mcp-protocol-version")
+        if version in _LEGACY:
+            sound = "_meta" not in params or self._well_shaped(params["_meta"], modern=False)
+        else:
+            sound = (
+                version in _MODERN
+                and self._well_shaped(params.get("_meta"), modern=True)
+                and params["_meta"].get(_VERSION) == _MODERN[version]
+                and headers.get(b"mcp-method") == b"tools/call"
+                and headers.get(b"mcp-name") == name.encode()
+            )
+        return self._tools.get(name) if sound else None
+
+    async def answer(self, learner: str, tool: Tool, headers: dict[bytes, bytes], message: Json) -> bytes:
+        """Yielding between reading, deciding and writing lets all waiting calls go through each stage together.
+        Its code then stays in the processor's caches, which under load saves far more than the yields cost."""
+        began, outcome = perf_counter(), "ok"
+        try:
+            decide = self._toolbox.decision(learner, tool, message["params"].get("arguments"))
+            await sleep(0)
+            decided = await self._ask(learner, decide)
+            await sleep(0)
+            result = orjson.dumps(decided)
+            text, rest = result.decode(), b'"structuredContent":%b,"isError":false' % result
+        except Exception as error:
+            text, rest, outcome = failure(tool, error), b'"isError":true', "error"
+        if self._observe:
+            self._observe(tool.name, outcome, perf_counter() - began)
+        tail = b"" if headers.get(b"mcp-protocol-version") in _LEGACY else self._modern_tail
+        return _RESULT % (orjson.dumps(message["id"]), orjson.dumps(text), rest, tail)
+
+
+def _valid_envelope(known: Json) -> bool:
+    try:
+        ClientCapabilities.model_validate(known.get(_CAPABILITIES), strict=True, by_name=False)
+        if _CLIENT in known:
+            Implementation.model_validate(known[_CLIENT], strict=True, by_name=False)
+    except ValidationError:
+        return False
+    return True

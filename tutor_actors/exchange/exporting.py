@@ -1,0 +1,100 @@
+"""A learner's data as JSON that `import` reads back, and their answers as CSV."""
+
+import csv
+import io
+from collections.abc import AsyncIterator, Iterable
+
+import orjson
+
+from tutor_actors.history import BESIDE_CALLS, replay
+from tutor_actors.library import Library
+from tutor_actors.model import events as ev
+from tutor_actors.model.calendar import iso_time
+from tutor_actors.model.learner import Learner
+from tutor_actors.storage.accounts import Account
+
+FORMAT, VERSION = "tutor-actors-export", 2
+COLUMNS = (
+    "time",
+    "topic",
+    "concept",
+    "type",
+    "correct",
+    "hints",
+    "seconds",
+    "confidence",
+    "mastery",
+    "mastered",
+    "marked_by",
+    "question",
+    "answer",
+    "misconception",
+    "notes",
+    "undone",
+)
+_OF_THE_ANSWER = ("type", "hints", "seconds", "confidence", "misconception", "notes")
+BOM = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which makes it text."""
+
+    def safe(cell: object) -> object:
+        risky = isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r")))
+        return f"'{cell}" if risky else cell
+
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(safe, cells))
+    return line.getvalue()
+
+
+async def everything(library: Library, account: Account) -> AsyncIterator[bytes]:
+    """The journal itself, an event a line, and then the revisions of its courses. All else follows from these."""
+    head = {"format": FORMAT, "version": VERSION, "account": account._asdict(), "events": []}
+    yield orjson.dumps(head).removesuffix(b"]}")
+    separator = b"\n"
+    async for page in library.journal.history(account.id):
+        yield separator + b",\n".join(page)
+        separator = b",\n"
+    revisions = await library.journal.store.held_revisions(account.id)
+    yield b'\n],"courses":{' + b",".join(b'\n"%b":%b' % (version.encode(), body) for version, body in revisions)
+    yield b"\n}}\n"
+
+
+def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
+    enrolment, feedback = learner.enrolments[event.enrolment], event.feedback
+    row: dict[str, object] = dict.fromkeys(COLUMNS, "")
+    if isinstance(event, ev.Answered):
+        concept, success, words = event.concept, event.answer.success, event.answer.words
+        row |= {name: getattr(event.answer, name) for name in _OF_THE_ANSWER}
+    else:
+        concept, success, words = event.probe.concept, event.success, event.words
+        row["type"] = "PLACEMENT_PROBE"
+    if words:
+        row |= {"question": words.question, "answer": words.answer}
+    return row | {
+        "time": iso_time(event.at),
+        "topic": enrolment.name,
+        "concept": enrolment.course.concepts[concept].name,
+        "correct": int(success),
+        "mastery": round(feedback.p, 4),
+        "mastered": int(feedback.mastered),
+        "marked_by": "server" if feedback.marking and feedback.marking.by_server else "model",
+        "undone": 0,
+    }
+
+
+async def answers_csv(library: Library, account: Account) -> AsyncIterator[bytes]:
+    learner, lines = Learner(account.id, account.created_at), [BOM + csv_line(COLUMNS)]
+    last: dict[str, object] | None = None  # held back, since it may yet be undone
+    async for event in replay(library, learner, rest_seconds=BESIDE_CALLS):
+        if isinstance(event, ev.Answered | ev.Probed):
+            lines += [csv_line(last.values())] if last else []
+            last = _row(learner, event)
+        elif isinstance(event, ev.AnswerUndone) and last:
+            last["undone"] = 1
+        if len(lines) >= 500:
+            yield "".join(lines).encode()
+            lines = []
+    yield "".join([*lines, csv_line(last.values()) if last else ""]).encode()

@@ -1,0 +1,101 @@
+"""Storing an imported learner: whole or not at all, once, and never on top of someone else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+from tutor_actors.engine import Engine
+from tutor_actors.errors import Refusal
+from tutor_actors.library import rows_of
+from tutor_actors.model.apply import apply
+from tutor_actors.model.calendar import zone
+from tutor_actors.model.course import EMPTY, Course, decode_revision
+from tutor_actors.model.events import Answered, CourseRevised, Event, Imported
+from tutor_actors.model.learner import Learner
+from tutor_actors.model.stored import snapshots
+from tutor_actors.model.stored.codec import EventReader, encode_event
+from tutor_actors.storage import imports
+from tutor_actors.storage.accounts import Account, new_id
+from tutor_actors.storage.store import CourseRow, Statement
+from tutor_actors.teaching.nudging.webhooks import parse_webhook
+
+
+@dataclass
+class ImportedLearner:
+    account: Account  # its `origin` (a source, then # and a count of answers) tells a second import from a namesake
+    events: list[bytes]
+    revisions: Mapping[str, bytes]  # of the courses that the events name, by version
+    notes: list[str] = field(default_factory=list)  # what was repaired or left out
+    extras: list[Statement] = field(default_factory=list)  # rows that hold only if the account keeps its id
+    answers: int = 0
+
+
+class Rewrite:
+    """A journal that is being written outside any actor, in today's format, and the learner that it gives."""
+
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
+        self.events: list[bytes] = []
+        self.courses: dict[str, CourseRow] = {}
+
+    def add(self, *events: Event) -> None:
+        for event in events:
+            apply(self.learner, event)
+            self.events.append(encode_event(event))
+            if isinstance(event, CourseRevised):
+                whole = not event.course.lineage.keys() - {event.course.version} <= self.courses.keys()
+                self.courses |= {row.version: row for row in rows_of(event.course, whole=whole)}
+
+
+def _rewritten(imported: ImportedLearner) -> Rewrite:
+    """Each course's version is worked out afresh, so that a file cannot put its own text under another's version."""
+
+    @cache
+    def course(version: str) -> Course:
+        revision = decode_revision(imported.revisions[version])
+        return (course(revision.base) if revision.base else EMPTY).revised(revision)
+
+    learner = Learner(imported.account.id, imported.account.created_at)
+    rewrite, reader = Rewrite(learner), EventReader(course)
+    try:
+        for body in imported.events:
+            rewrite.add(event := reader.read(body, learner))
+            imported.answers += isinstance(event, Answered)
+        zone(learner.profile.timezone)
+        if learner.profile.webhook:
+            parse_webhook(f"https://discord.com/api/webhooks/{learner.profile.webhook}")
+    except Exception as error:
+        raise Refusal(
+            f"The history of {imported.account.email} is damaged near event {learner.seq + 1} "
+            f"({type(error).__name__}), and was not imported."
+        ) from error
+    return rewrite
+
+
+async def admit(
+    engine: Engine, imported: ImportedLearner, *, keep_id: bool
+) -> Literal["imported", "already here", "conflict"]:
+    """A new id shuts out any actor that is still hot from before an erasure. Results keep showing the old one."""
+    rewrite, account = _rewritten(imported), imported.account
+    source = (account.origin or f"tutor-actors:{account.id}").partition("#")[0]
+    if here := await engine.accounts.by_email(account.email):
+        came_from, _, answers_then = (here.origin or "").partition("#")
+        if came_from == source and imported.answers > int(answers_then) and here.origin != account.origin:
+            raise Refusal(
+                f"{account.email} was imported before, and has answered more in this file since. To take the newer "
+                f"history, run `tutor-actors user erase {account.email}` and import again."
+            )
+        return "already here" if here.id == account.id or came_from == source else "conflict"
+    if not keep_id:
+        rewrite.add(Imported(engine.clock.now(), rewrite.learner.id))
+    whole = imports.WholeLearner(
+        account=account._replace(id=account.id if keep_id else new_id(), origin=f"{source}#{imported.answers}"),
+        alarm=rewrite.learner.outbox.alarm,
+        events=rewrite.events,
+        courses=list(rewrite.courses.values()),
+        snapshot=snapshots.encode(rewrite.learner),
+        extras=imported.extras if keep_id else (),
+    )
+    await imports.insert(engine.store, whole)
+    return "imported"

@@ -1,0 +1,123 @@
+"""Checking a mapping against a class, with problems that say how to fix it, and that class as a JSON schema."""
+
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from tutor_actors.teaching.refusals import Refused
+
+Json = dict[str, Any]
+
+_SHOWN_IN_SCHEMA = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems", "required")
+_ERRORS_SHOWN = 5
+_NESTED = {dict, list}
+MAX_FIELDS, MAX_ENTRIES = 50, 2_000
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+A = TypeVar("A", bound=Strict)
+
+
+@cache
+def schema_of(model: type[Strict]) -> Json:
+    """Inlined and singly typed, which is all that some clients accept."""
+    full = model.model_json_schema()
+
+    def simplify(node: Json) -> Json:
+        if "anyOf" in node:
+            node = node["anyOf"][0] | node
+        if "$ref" in node:
+            node = full["$defs"][node["$ref"].rpartition("/")[2]] | node
+        simple = {key: node[key] for key in _SHOWN_IN_SCHEMA if key in node}
+        if node["type"] == "array":
+            simple["items"] = simplify(node["items"])
+        elif node["type"] == "object":
+            simple["properties"] = {key: simplify(value) for key, value in node.get("properties", {}).items()}
+            values = node.get("additionalProperties") or next(iter(node.get("patternProperties", {}).values()), None)
+            if values:
+                simple["additionalProperties"] = simplify(values)
+        return simple
+
+    full.pop("description", None)
+    return simplify(full)
+
+
+def _mend(value: Any, schema: Json) -> Any:
+    """Undo what senders do to well-meant input: JSON inside strings, nulls for omissions, 3.0 for 3."""
+    kind = schema.get("type", "string")
+    if isinstance(value, str) and kind != "string":
+        with suppress(orjson.JSONDecodeError):
+            value = orjson.loads(value)
+    if isinstance(value, str) and "enum" in schema:
+        return next((word for word in schema["enum"] if word.lower() == value.strip().lower()), value)
+    if isinstance(value, float) and kind == "integer" and value.is_integer():
+        return int(value)
+    if isinstance(value, list) and kind == "array" and len(value) <= schema.get("maxItems", len(value)):
+        return [_mend(item, schema["items"]) for item in value]
+    if isinstance(value, dict) and kind == "object":
+        known, others = schema["properties"], schema.get("additionalProperties")
+        return {
+            key: _mend(item, known.get(key) or others or {})
+            for key, item in value.items()
+            if (item is not None and item != "")
+            or key in schema.get("required", ())
+            or not (key in known or (others and item is None))
+        }
+    return value
+
+
+def _explain(error: ErrorDetails, schema: Json, noun: str) -> str:
+    path = [part for part in error["loc"] if part != "[key]"]
+    where = ".".join(str(part)[:60] for part in path) or f"{noun}s"
+    parent = schema
+    for part in path[:-1]:
+        parent = parent.get("items") or parent["properties"].get(part) or parent.get("additionalProperties", parent)
+    match error["type"]:
+        case "extra_forbidden":
+            known = list(parent["properties"])
+            sent = str(path[-1])[:60].lower()
+            close = [name for name in known if sent in name.split("_")] or get_close_matches(sent, known, 1, 0.5)
+            guess = f' Did you mean "{close[0]}"?' if close else ""
+            return f'Unknown {noun} "{where}".{guess} Known: {", ".join(known)}.'
+        case "missing":
+            return f"{where}: required."
+        case "string_pattern_mismatch":
+            return f"{where}: must not be empty."
+        case "model_type" | "dict_type":
+            keys = ", ".join(parent.get("items", {}).get("properties", ()))
+            return f"{where}: should be an object{keys and f' with {keys}'}."
+    return f"{where}: {error['msg'].removeprefix('Input ').removeprefix('Value error, ')}."
+
+
+def _oversized(value: Any, depth: int = 3) -> bool:
+    """pydantic reads a whole mapping, and explains every entry, before it looks at its length."""
+    if type(value) is dict:
+        limit = MAX_ENTRIES if depth == 2 else MAX_FIELDS
+        return len(value) > limit or (depth > 1 and any(_oversized(item, depth - 1) for item in value.values()))
+    return type(value) is list and depth > 1 and any(_oversized(item, depth - 1) for item in value[:MAX_ENTRIES])
+
+
+def parse(model: type[A], given: Any, *, noun: str = "key") -> A:
+    """`noun` is the reader's word for a key. A refusal's `field` is the first one at fault."""
+    if (len(given) > MAX_FIELDS or not _NESTED.isdisjoint(map(type, given.values()))) and _oversized(given):
+        raise Refused("too_many_keys", limit=MAX_ENTRIES)
+    validate = model.__pydantic_validator__.validate_python
+    try:
+        parsed: A = validate(given)
+    except ValidationError:
+        schema = schema_of(model)
+        try:
+            parsed = validate(_mend(given, schema))
+        except ValidationError as error:
+            found = error.errors(include_url=False, include_input=False, include_context=False)
+            problems = " ".join(_explain(problem, schema, noun) for problem in found[:_ERRORS_SHOWN])
+            raise Refused("invalid", problems=problems, field=next(iter(found[0]["loc"]), "")) from None
+    return parsed

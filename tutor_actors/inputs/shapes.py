@@ -1,0 +1,106 @@
+"""The shapes and limits that more than one face accepts. Their descriptions are shown in the tools' schemas."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
+
+from tutor_actors.actions.courses import NewCourse, Outline
+from tutor_actors.actions.goals import Purpose
+from tutor_actors.actions.profile import ProfileChange
+from tutor_actors.inputs.parsing import Strict
+from tutor_actors.model.records import Window
+from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
+from tutor_actors.teaching.nudging.windows import WEEKDAYS
+
+MAX_WINDOWS = 28
+NOT_BLANK = r"[^\s\x1c-\x1f]"
+_TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
+
+Name = Annotated[str, Field(max_length=200, pattern=NOT_BLANK)]
+Short = Annotated[str, Field(max_length=200)]
+Paragraph = Annotated[str, Field(max_length=2_000)]
+Long = Annotated[str, Field(max_length=4_096)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Names = Annotated[list[Name], Field(max_length=MAX_CONCEPTS, fail_fast=True)]
+Prerequisites = Annotated[
+    dict[Name, Names], Field(max_length=MAX_CONCEPTS, description="Concept: the concepts that it directly requires")
+]
+
+
+class Framings(Strict):
+    financial: Paragraph = ""
+    employment: Paragraph = ""
+    intellectual: Paragraph = ""
+    innovation: Paragraph = ""
+
+
+class OutlineFields(Strict):
+    concepts: Names = Field(min_length=1)
+    prerequisites: Prerequisites = Field(default_factory=dict)
+
+    def outline(self) -> Outline:
+        return Outline([NewConcept(name) for name in self.concepts], self.prerequisites)
+
+
+class CourseFields(OutlineFields):
+    name: Name
+    personal_goal: Paragraph = Field("", validation_alias=AliasChoices("personal_goal", "goal"))
+    value_framings: Framings | None = Field(None, description="What the subject is worth to this learner")
+
+    def course(self, *, guided: bool = False) -> NewCourse:
+        return NewCourse(
+            self.name, self.outline(), Purpose(self.personal_goal, dict(self.value_framings or ())), guided
+        )
+
+
+def _time_of_day(text: str) -> str:
+    if match := _TIME_OF_DAY.fullmatch(text.strip().lower()):
+        hour, minute, half = int(match[1]), int(match[2] or 0), match[3]
+        if minute < 60 and (1 <= hour <= 12 if half else hour * 60 + minute <= 24 * 60):
+            return f"{hour % 12 + 12 * (half == 'pm') if half else hour % 24:02}:{minute:02}"
+    raise ValueError("should be a time of day, such as 18:30")
+
+
+def _day(text: Any) -> Any:
+    word = text.strip().lower().rstrip(".") if isinstance(text, str) else ""
+    return next((day for day in WEEKDAYS if len(word) >= 3 and day.startswith(word)), text)
+
+
+class StudyWindow(Strict):
+    day: Annotated[
+        Literal["daily", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+        BeforeValidator(_day),
+    ]
+    start: Annotated[Short, AfterValidator(_time_of_day)] = Field(description="HH:MM")
+    end: Annotated[Short, AfterValidator(_time_of_day)]
+
+
+class ProfileFields(Strict):
+    language: Short = Field("", description="To teach in")
+    objective: Long = ""
+    timezone: Short = Field("", description="IANA name")
+    webhook_url: Paragraph = Field("", description='A Discord webhook for reminders, or "off"')
+    do_not_disturb: bool | None = None
+    preferred_windows: list[StudyWindow] | None = Field(
+        None, max_length=MAX_WINDOWS, description="When reminders may arrive; [] for any time"
+    )
+    device: Short = ""
+    affect_baseline: Short = ""
+    calibration_bias: float | None = Field(None, ge=-1, le=1)
+    autonomy_score: Share | None = None
+
+    def change(self) -> ProfileChange:
+        windows = self.preferred_windows
+        return ProfileChange(
+            language=self.language,
+            objective=self.objective,
+            device=self.device,
+            affect_baseline=self.affect_baseline,
+            timezone=self.timezone,
+            webhook=self.webhook_url,
+            do_not_disturb=self.do_not_disturb,
+            preferred_windows=None if windows is None else tuple(Window(w.day, w.start, w.end) for w in windows),
+            calibration_bias=self.calibration_bias,
+            autonomy_score=self.autonomy_score,
+        )

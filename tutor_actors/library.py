@@ -1,0 +1,93 @@
+"""The courses that are in memory, and the reading of events and snapshots that refer to them.
+
+There is one copy of each version, which lasts for as long as any learner holds it.
+"""
+
+import weakref
+from collections.abc import Callable
+
+from tutor_actors.model.course import EMPTY, Course, decode_revision, encode_revision, version_of
+from tutor_actors.model.events import CourseRevised, Event
+from tutor_actors.model.learner import Learner
+from tutor_actors.model.stored import snapshots
+from tutor_actors.model.stored.codec import EventReader
+from tutor_actors.storage.journal import Journal
+from tutor_actors.storage.store import CourseRow
+
+CONCEPT_BYTES = 550  # of memory, besides its text; `bench.speed.sharing` compares the estimate with the real figure
+
+
+class DamagedCourse(ValueError):
+    pass
+
+
+class _NotInMemory(Exception):
+    pass
+
+
+def rows_of(course: Course, *, whole: bool) -> list[CourseRow]:
+    """What to store for it: its own revision, and if `whole` those that it builds on too."""
+    versions = course.lineage if whole else [course.version]
+    return [CourseRow(each, course.lineage[each].base, encode_revision(course.lineage[each])) for each in versions]
+
+
+def _size(course: Course) -> int:
+    text = sum([len(each.name) + len(each.heading) + len(each.summary) for each in course.concepts.values()])
+    return CONCEPT_BYTES * len(course.concepts) + text + sum(map(len, course.notes))
+
+
+class Library:
+    def __init__(self, journal: Journal, on_resize: Callable[[int], None]) -> None:
+        self.journal, self._on_resize = journal, on_resize
+        self._courses = weakref.WeakValueDictionary({EMPTY.version: EMPTY})
+        self._reader = EventReader(self._in_memory)
+
+    def _in_memory(self, version: str) -> Course:
+        if (course := self._courses.get(version)) is None:
+            raise _NotInMemory(version)
+        return course
+
+    def share(self, course: Course) -> Course:
+        """The one copy of its version."""
+        if shared := self._courses.get(course.version):
+            return shared
+        self._courses[course.version], size = course, _size(course)
+        self._on_resize(size)
+        weakref.finalize(course, self._on_resize, -size)
+        return course
+
+    def _build(self, version: str, bodies: dict[str, bytes]) -> Course:
+        if course := self._courses.get(version):
+            return course
+        if version_of(bodies.get(version, b"")) != version:
+            raise DamagedCourse(version)
+        revision = decode_revision(bodies[version])
+        return self._build(revision.base, bodies).after(version, revision)
+
+    async def fetch(self, versions: list[str]) -> dict[str, Course]:
+        """The caller must hold on to the result for as long as it needs them."""
+        found = {version: course for version in versions if (course := self._courses.get(version))}
+        if missing := [version for version in versions if version not in found]:
+            bodies = await self.journal.revisions(missing)
+            found |= {version: self.share(self._build(version, bodies)) for version in missing}
+        return found
+
+    async def read_event(self, body: bytes, learner: Learner) -> Event:
+        """`learner` is as they were just before it."""
+        try:
+            event = self._reader.read(body, learner)
+        except _NotInMemory as needed:
+            _held = await self.fetch(list(needed.args))
+            return self._reader.read(body, learner)
+        if type(event) is CourseRevised:
+            event.course = self.share(event.course)  # one that was upgraded from format 1 is new
+        return event
+
+    async def read_snapshot(self, snapshot: bytes) -> Learner | None:
+        """`None` if it cannot be used."""
+        if (versions := snapshots.versions_in(snapshot)) is None:
+            return None
+        try:
+            return snapshots.decode(snapshot, await self.fetch(versions))
+        except DamagedCourse:
+            return None

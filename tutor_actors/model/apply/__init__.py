@@ -1,0 +1,45 @@
+"""How each event changes a learner. Only bookkeeping happens here: every judgement is already in the event."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tutor_actors.model import events as ev
+from tutor_actors.model.apply import answers, courses, drills, outbox, reflection
+from tutor_actors.model.learner import Learner
+
+HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
+    ev.Enrolled: courses.enrolled,
+    ev.CourseRevised: courses.revised,
+    ev.GoalSet: courses.goal_set,
+    ev.RelevanceSet: courses.relevance_set,
+    ev.Focused: courses.focused,
+    ev.Archived: courses.archived,
+    ev.Unenrolled: courses.unenrolled,
+    ev.ActivityIssued: answers.activity_issued,
+    ev.ConceptAgreed: answers.concept_agreed,
+    ev.Answered: answers.answered,
+    ev.AnswerUndone: answers.undone,
+    ev.ProgressSet: answers.progress_set,
+    ev.TransferScored: answers.transfer_scored,
+    ev.DrillOpened: drills.opened,
+    ev.ProbePicked: drills.probe_picked,
+    ev.Probed: drills.probed,
+    ev.Imported: reflection.imported,
+    ev.ProfileSet: reflection.profile_set,
+    ev.SessionClosed: reflection.session_closed,
+    ev.IntentionSet: reflection.intention_set,
+    ev.AffectRecorded: reflection.affect_recorded,
+    ev.Predicted: reflection.predicted,
+    ev.PredictionScored: reflection.prediction_scored,
+    ev.WebhookDied: outbox.webhook_died,
+    ev.NudgeQueued: outbox.changed,
+    ev.NudgeConsidered: outbox.changed,
+    ev.NudgeEnded: outbox.changed,
+    ev.OutboxHeld: outbox.changed,
+    ev.AlarmSet: outbox.changed,
+}
+
+
+def apply(learner: Learner, event: ev.Event) -> None:
+    HANDLERS[type(event)](learner, event)
+    learner.seq += 1

@@ -1,0 +1,132 @@
+"""Events that change progress: answers, undos, placement and transfer scores."""
+
+from tutor_actors.model import events as ev
+from tutor_actors.model.apply import drills, keep, reflection, tallies
+from tutor_actors.model.enrolment import DAWN, FAILED, WON
+from tutor_actors.model.learner import Learner, Recent, Undo
+from tutor_actors.model.progress import Misconception, from_record
+from tutor_actors.model.receipts import Receipt
+
+
+def activity_issued(learner: Learner, event: ev.ActivityIssued) -> None:
+    learner.enrolments[event.enrolment].upcoming.issued = event.issued
+
+
+def concept_agreed(learner: Learner, event: ev.ConceptAgreed) -> None:
+    learner.focus(event.enrolment).upcoming.agreed = event.concept
+
+
+def _with_misconception(known: tuple[Misconception, ...], event: ev.Answered) -> tuple[Misconception, ...]:
+    old = next((each for each in known if each.label == event.answer.misconception), None)
+    new = Misconception(
+        label=event.answer.misconception,
+        detail=event.answer.misconception_detail or (old.detail if old else ""),
+        count=old.count + 1 if old else 1,
+        first_at=old.first_at if old else event.at,
+        last_at=event.at,
+        successes_then=event.progress.practice.successes,
+    )
+    return (*(each for each in known if each is not old), new)[-keep.PER_CONCEPT :]
+
+
+def _remember(learner: Learner, event: ev.Answered) -> None:
+    answer = event.answer
+    learner.session = event.session
+    learner.recent.append(
+        Recent(
+            at=event.at,
+            enrolment=event.enrolment,
+            concept=event.concept,
+            success=answer.success,
+            seconds=answer.seconds,
+            confidence=answer.confidence,
+            error_type=answer.error_type,
+            notes=answer.notes[: keep.NOTE_CHARACTERS],
+        )
+    )
+    del learner.recent[: -keep.ANSWERS]
+    tallies.count(learner.tallies, event.counted)
+    if answer.id:
+        learner.receipts[answer.id] = Receipt(event.enrolment, event.concept, answer.success, event.feedback)
+    if event.feedback.calibration_delta is not None:
+        reflection.calibrate(learner, event.at, event.session.day, event.feedback.calibration_delta)
+
+
+def answered(learner: Learner, event: ev.Answered) -> None:
+    enrolment, concept_id, answer, day = learner.focus(event.enrolment), event.concept, event.answer, event.session.day
+    old, diary = enrolment.progress.get(concept_id), enrolment.diary
+    tallies.count_in_diary(diary, event.counted, event.session.number)
+    mark = diary.marks.get(concept_id, 0)
+    learner.undo = Undo(
+        enrolment=enrolment.id,
+        concept=concept_id,
+        success=answer.success,
+        has_receipt=bool(answer.id),
+        question_digest=answer.words.question_digest if answer.words else 0,
+        counted=event.counted,
+        calibrated=event.feedback.calibration_delta is not None,
+        progress=old,
+        ability=enrolment.ability,
+        pace=enrolment.pace,
+        session=learner.session,
+        mark=mark,
+        agreed=enrolment.upcoming.agreed,
+    )
+    diary.marks[concept_id] = mark | (WON if answer.success else FAILED)
+    if old is None or old.seen_day != day:
+        diary.p_at_dawn[day] = diary.p_at_dawn.get(day, b"") + DAWN.pack(concept_id, event.pace.p_before)
+        keep.newest(diary.p_at_dawn, keep.DAYS)
+
+    misconceptions = old.misconceptions if old else ()
+    if answer.misconception:
+        misconceptions = _with_misconception(misconceptions, event)
+    enrolment.set_progress(concept_id, from_record(event.progress, misconceptions))
+    enrolment.ability, enrolment.pace = event.ability, event.pace
+    enrolment.upcoming.attempt += 1
+    enrolment.upcoming.agreed = enrolment.drills.picked = None
+    if answer.words:
+        drills.close(enrolment.drills, concept_id, answer.words, success=answer.success, day=day)
+    _remember(learner, event)
+
+
+def undone(learner: Learner, event: ev.AnswerUndone) -> None:
+    undo, learner.undo = learner.undo, None
+    assert undo is not None
+    enrolment = learner.enrolments[undo.enrolment]
+    enrolment.set_progress(undo.concept, undo.progress)
+    enrolment.ability, enrolment.pace = undo.ability, undo.pace
+    enrolment.changes.undone_failures += not undo.success
+    enrolment.upcoming.attempt += 1
+    if enrolment.upcoming.agreed is None and undo.agreed in enrolment.course.concepts:
+        enrolment.upcoming.agreed = undo.agreed
+
+    tallies.count(enrolment.diary.tallies, undo.counted, -1)
+    enrolment.diary.marks[undo.concept] = undo.mark
+    if not undo.mark:
+        del enrolment.diary.marks[undo.concept]
+    if undo.question_digest:
+        drills.spend_question(enrolment.drills, event.day, undo.question_digest)
+    drills.abandon(enrolment.drills)  # it was set for a rung that no longer holds
+
+    tallies.count(learner.tallies, undo.counted, -1)
+    learner.session, answered_at = undo.session, learner.recent.pop().at
+    if undo.calibrated:
+        learner.calibrations = [sample for sample in learner.calibrations if sample[0] != answered_at]
+    if undo.has_receipt:
+        learner.receipts.void_last()
+
+
+def progress_set(learner: Learner, event: ev.ProgressSet) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    for concept_id, record in event.progress.items():
+        old = enrolment.progress.get(concept_id)
+        enrolment.set_progress(concept_id, from_record(record, old.misconceptions if old else ()))
+    learner.undo = None
+    enrolment.drop_cache()
+
+
+def transfer_scored(learner: Learner, event: ev.TransferScored) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    assert event.concept in enrolment.course.concepts
+    earlier = enrolment.transfers.get(event.concept, ())
+    enrolment.transfers[event.concept] = (*earlier, event.transfer)[-keep.PER_CONCEPT :]

@@ -1,0 +1,98 @@
+"""Events that begin, change or end an enrolment."""
+
+from msgspec.structs import replace
+
+from tutor_actors.model import events as ev
+from tutor_actors.model.apply import drills, keep
+from tutor_actors.model.course import Course
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.learner import Learner
+
+
+def enrolled(learner: Learner, event: ev.Enrolled) -> None:
+    new = Enrolment(event.enrolment, event.name, event.at, guided=event.guided, scheduler=event.scheduler)
+    new.entry_entropy = event.entry_entropy
+    if event.inherits:
+        # Deleting and remaking a course must wipe neither the evidence nor the record of how it was come by.
+        old = learner.deleted.pop(event.inherits)
+        drills.abandon(old.drills)
+        new.ability, new.drills = old.ability, replace(old.drills, picked=None)
+        new.changes = replace(old.changes, graphs=0, retired=old.legacy())
+        keep.newest(new.changes.retired, keep.RETIRED_CONCEPTS)
+    learner.enrolments[new.id] = new
+
+
+def _retire(learner: Learner, enrolment: Enrolment, concept_id: int) -> None:
+    enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
+    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance):
+        by_concept.pop(concept_id, None)
+    if enrolment.drills.open and enrolment.drills.open.concept == concept_id:
+        drills.abandon(enrolment.drills)
+    if enrolment.upcoming.agreed == concept_id:
+        enrolment.upcoming.agreed = None
+    if learner.undo and (learner.undo.enrolment, learner.undo.concept) == (enrolment.id, concept_id):
+        learner.undo = None
+
+
+def _recall(enrolment: Enrolment, name: str, concept_id: int) -> None:
+    retired = enrolment.changes.retired.pop(name)
+    if retired.progress:
+        enrolment.progress[concept_id] = retired.progress
+    if retired.transfers:
+        enrolment.transfers[concept_id] = retired.transfers
+
+
+def _follow_graph(learner: Learner, enrolment: Enrolment, course: Course) -> None:
+    old, new, changes = enrolment.course.concepts, course.concepts, enrolment.changes
+    if any(key not in new or new[key].requires != concept.requires for key, concept in old.items()):
+        drills.interrupt_placement(enrolment.drills)
+    for key in old:
+        if key not in new:
+            _retire(learner, enrolment, key)
+    for key, concept in new.items() if changes.retired else ():
+        if key not in old and concept.name in changes.retired:
+            _recall(enrolment, concept.name, key)
+    keep.newest(changes.retired, keep.RETIRED_CONCEPTS)
+    changes.next_concept_id = max(changes.next_concept_id, max(new, default=0) + 1)
+    changes.graphs += 1
+
+
+def revised(learner: Learner, event: ev.CourseRevised) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    if event.course.concepts != enrolment.course.concepts:
+        _follow_graph(learner, enrolment, event.course)
+    enrolment.course = event.course
+    enrolment.changes.edits = [*enrolment.changes.edits, *((event.at, edit) for edit in event.edits)][-keep.REPORTS :]
+    enrolment.drop_cache()
+
+
+def goal_set(learner: Learner, event: ev.GoalSet) -> None:
+    goal = learner.enrolments[event.enrolment].goal
+    goal.text, goal.framings = event.goal, event.framings
+
+
+def relevance_set(learner: Learner, event: ev.RelevanceSet) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    enrolment.goal.relevance.update(event.scores)
+    enrolment.goal.scored_graph, enrolment.goal.scored_at = enrolment.changes.graphs, event.at
+    enrolment.drop_cache()
+
+
+def focused(learner: Learner, event: ev.Focused) -> None:
+    learner.focus(event.enrolment)
+
+
+def archived(learner: Learner, event: ev.Archived) -> None:
+    enrolment = learner.enrolments[event.enrolment] if event.archived else learner.focus(event.enrolment)
+    enrolment.archived = event.archived
+    enrolment.drop_cache()
+
+
+def unenrolled(learner: Learner, event: ev.Unenrolled) -> None:
+    enrolment = learner.enrolments.pop(event.enrolment)
+    enrolment.drop_cache()
+    if learner.undo and learner.undo.enrolment == enrolment.id:
+        learner.undo = None
+    if not event.erase:
+        learner.deleted[enrolment.id] = enrolment
+        keep.newest(learner.deleted, keep.DELETED_ENROLMENTS)

@@ -1,0 +1,21 @@
+"""How much of each kind of thing a hot learner keeps.
+
+An old journal may rely on anything that was kept when it was written, so these may be raised but never lowered.
+"""
+
+from typing import Any
+
+ANSWERS = 20
+NOTE_CHARACTERS = 300
+DAYS = 30
+SAMPLES = 30  # of affect and of calibration
+PREDICTIONS = 50
+PER_CONCEPT = 20  # misconceptions, and transfer scores
+REPORTS = 20  # edits, and lost nudges
+DELETED_ENROLMENTS = 200
+RETIRED_CONCEPTS = 2_000
+
+
+def newest(oldest_first: dict[Any, Any], count: int) -> None:
+    while len(oldest_first) > count:
+        del oldest_first[next(iter(oldest_first))]

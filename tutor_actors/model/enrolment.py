@@ -1,0 +1,129 @@
+"""An enrolment: one learner's progress on one course. It holds only what they have touched, by concept id."""
+
+import struct
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct, field
+
+from tutor_actors.algorithms.prediction import Skill
+from tutor_actors.model.course import EMPTY, Course
+from tutor_actors.model.progress import Progress
+from tutor_actors.model.records import Drill, Edit, Issued, Pace, Probe, Scheduler, Tally, Transfer
+
+WON, FAILED = 1, 2
+DAWN = struct.Struct("<If")  # a concept, and its p before its first answer of a day
+
+
+class Goal(Struct, omit_defaults=True):
+    """Why the learner takes the course, and how much each concept serves that."""
+
+    text: str = ""
+    framings: dict[str, str] = {}
+    relevance: dict[int, float] = {}
+    scored_at: float | None = None
+    scored_graph: int = 0  # the number of graph changes when it was last scored
+
+
+class Upcoming(Struct, omit_defaults=True):
+    """What is settled about the next answer."""
+
+    attempt: int = 0  # raised by every answer and undo
+    agreed: int | None = None  # the concept that the learner negotiated
+    issued: Issued | None = None  # as it stood when the learner last left memory
+
+
+class Diary(Struct, omit_defaults=True):
+    """The last month's bookkeeping."""
+
+    session: int = 0  # the number of the session that `marks` describes
+    marks: dict[int, int] = {}  # concept: WON | FAILED
+    tallies: list[Tally] = []
+    p_at_dawn: dict[int, bytes] = {}  # day: a DAWN for each concept answered, packed to save memory
+
+
+class Drills(Struct, omit_defaults=True):
+    open: Drill | None = None
+    abandoned: dict[int, float] = {}  # concept: when its ungraded drill was opened
+    spent_day: int = 0
+    spent_questions: set[int] = set()  # digests of the questions passed or undone on `spent_day`
+    picked: int | None = None  # the concept that placement will probe next
+    probes: list[Probe] = []
+
+
+class Retired(Struct, frozen=True, array_like=True):
+    """A concept that has left the course. Its progress returns with its name."""
+
+    id: int
+    requires: tuple[int, ...]
+    progress: Progress | None
+    transfers: tuple[Transfer, ...]
+
+
+class Changes(Struct, omit_defaults=True):
+    """What edits and undos have left behind."""
+
+    graphs: int = 0  # how often the graph has changed
+    edits: list[tuple[float, Edit]] = []
+    undone_failures: int = 0
+    retired: dict[str, Retired] = {}
+    next_concept_id: int = 1
+
+
+class Cache:
+    """What `teaching` has worked out from an enrolment. It is never stored, and can be dropped at any time."""
+
+    __slots__ = ("activity", "changed", "frontier")
+
+    def __init__(self) -> None:
+        self.changed: list[int] = []  # concepts whose progress the frontier has yet to see
+        self.frontier: Any = None
+        self.activity: Any = None
+
+
+class Enrolment(Struct, omit_defaults=True, dict=True):
+    id: str
+    name: str
+    created_at: float
+    course: Course = EMPTY
+    guided: bool = False  # it takes evidence only from drills
+    scheduler: Scheduler = "fsrs"
+    archived: bool = False
+
+    progress: dict[int, Progress] = {}
+    transfers: dict[int, tuple[Transfer, ...]] = {}  # oldest first
+    ability: Skill | None = None  # across the course, once there is an answer
+    pace: Pace = Pace()
+    entry_entropy: float = 0.0  # of the progress that it inherited, if any
+
+    goal: Goal = field(default_factory=Goal)
+    upcoming: Upcoming = field(default_factory=Upcoming)
+    diary: Diary = field(default_factory=Diary)
+    drills: Drills = field(default_factory=Drills)
+    changes: Changes = field(default_factory=Changes)
+
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache()
+
+    def drop_cache(self) -> None:
+        """After a change that may bear on any concept. What was issued before it no longer stands."""
+        self.__dict__.pop("cache", None)
+        self.upcoming.issued = None
+
+    def set_progress(self, concept_id: int, progress: Progress | None) -> None:
+        assert concept_id in self.course.concepts
+        if progress is None:
+            del self.progress[concept_id]
+        else:
+            self.progress[concept_id] = progress
+        if self.cache.frontier is not None:
+            self.cache.changed.append(concept_id)
+
+    def as_retired(self, concept_id: int) -> Retired:
+        requires = self.course.concepts[concept_id].requires
+        return Retired(concept_id, requires, self.progress.get(concept_id), self.transfers.get(concept_id, ()))
+
+    def legacy(self) -> dict[str, Retired]:
+        """What a later enrolment of the same name inherits, by concept name."""
+        return self.changes.retired | {name: self.as_retired(key) for name, key in self.course.ids.items()}

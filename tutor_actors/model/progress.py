@@ -1,0 +1,101 @@
+"""One learner's progress on one concept, as it is held in memory. A concept that was never touched has none."""
+
+from typing import TypeVar
+
+from msgspec import Struct
+
+from tutor_actors.algorithms import fsrs, sm2
+from tutor_actors.algorithms.prediction import Skill
+from tutor_actors.model.records import RECALL, Estimate, Failure, Mastery, Practice, ProgressRecord, Schedule
+
+Part = TypeVar("Part", bound=Struct)
+
+
+class Misconception(Struct, frozen=True, array_like=True, gc=False):
+    label: str
+    detail: str
+    count: int
+    first_at: float
+    last_at: float
+    successes_then: int  # the concept's successes when it was last seen
+
+
+class Progress(Struct, frozen=True, array_like=True, gc=False):
+    """Replaced whole by each answer, so that an undo can restore it. The parts of `ProgressRecord` say what its
+    fields mean."""
+
+    p: float
+    skill: Skill
+    best_p: float
+    stalled: int = 0
+
+    card: fsrs.Card | None = None
+    sm2_card: sm2.Card | None = None
+
+    mastered: bool = False
+    mastery_changed_at: float = 0.0
+    rung: int = RECALL
+    applied: bool = False
+    server_marked: bool = False
+    challenge_passed: bool = False
+    placed: bool = False
+    provisional: bool = False
+
+    attempts: int = 0
+    successes: int = 0
+    clean_run: int = 0
+    fail_run: int = 0
+    seen_at: float = 0.0
+    seen_day: int = 0
+    days: int = 0
+    initiated: int = 0
+    failure: Failure | None = None
+    challenges: str = ""
+
+    misconceptions: tuple[Misconception, ...] = ()
+
+    @property
+    def due(self) -> float | None:
+        card = self.sm2_card or self.card
+        return card.due if card else None
+
+    def retention(self, now: float) -> float:
+        return fsrs.retrievability(self.card, now) if self.card else 1.0
+
+
+def from_record(record: ProgressRecord, misconceptions: tuple[Misconception, ...] = ()) -> Progress:
+    estimate, schedule, mastery, practice = record.estimate, record.schedule, record.mastery, record.practice
+    return Progress(
+        p=estimate.p,
+        skill=estimate.skill,
+        best_p=estimate.best_p,
+        stalled=estimate.stalled,
+        card=schedule.card,
+        sm2_card=schedule.sm2_card,
+        mastered=mastery.mastered,
+        mastery_changed_at=mastery.mastery_changed_at,
+        rung=mastery.rung,
+        applied=mastery.applied,
+        server_marked=mastery.server_marked,
+        challenge_passed=mastery.challenge_passed,
+        placed=mastery.placed,
+        provisional=mastery.provisional,
+        attempts=practice.attempts,
+        successes=practice.successes,
+        clean_run=practice.clean_run,
+        fail_run=practice.fail_run,
+        seen_at=practice.seen_at,
+        seen_day=practice.seen_day,
+        days=practice.days,
+        initiated=practice.initiated,
+        failure=practice.failure,
+        challenges=practice.challenges,
+        misconceptions=misconceptions,
+    )
+
+
+def to_record(progress: Progress) -> ProgressRecord:
+    def part(kind: type[Part]) -> Part:
+        return kind(*[getattr(progress, name) for name in kind.__struct_fields__])
+
+    return ProgressRecord(part(Estimate), part(Schedule), part(Mastery), part(Practice))

@@ -1,0 +1,334 @@
+"""The values that events and courses are made of. Their shapes are the storage format.
+
+A record that is `array_like` is stored by position, and any other by its field names. Add a field at the end, with a
+default that means "not given", and rename or remove none. No default here is a number that teaching might tune.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tutor_actors.algorithms import fsrs, sm2
+from tutor_actors.algorithms.prediction import Skill
+
+ActivityType = Literal[
+    "NEW_CONCEPT",
+    "PRACTICE",
+    "RECALL_EXERCISE",
+    "DIAGNOSTIC_PROBE",
+    "DEBUG_MISCONCEPTION",
+    "DEBUGGING_CASE",
+    "MASTERY_CHALLENGE",
+    "FEYNMAN_PROMPT",
+    "TRANSFER_PROBE",
+    "REST",
+    "CLOSE_SESSION",
+    "SETUP_DOMAIN",
+]
+Check = Literal["choice", "number", "text", "rubric"]
+Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]
+Engagement = Literal["positive", "stable", "declining"]
+ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
+Level = Literal["none", "moderate", "high"]
+Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
+Reason = Literal["agreed", "misconception", "review", "probe", "learn", "optional"]
+Scheduler = Literal["fsrs", "sm2"]
+
+RUNGS = ("recall", "explain_back", "apply")
+RECALL, EXPLAIN_BACK, APPLY = range(3)
+
+
+# What a course holds
+
+
+class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
+    id: int
+    name: str
+    requires: tuple[int, ...] = ()
+    heading: str = ""
+    summary: str = ""
+
+
+class Source(Struct, frozen=True, gc=False):
+    title: str
+    url: str
+
+
+class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How one version of a course differs from the version `base`. With no base, it is the whole course."""
+
+    base: str = ""
+    concepts: tuple[Concept, ...] = ()  # new or changed
+    removed: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()  # added, like the sources and the former names
+    sources: tuple[Source, ...] = ()
+    former_names: tuple[tuple[str, int], ...] = ()
+
+
+class Edit(Struct, frozen=True, array_like=True, gc=False):
+    """A change to a graph that a teacher would want to know of. Format 1 kept only a sentence, which is `worded`."""
+
+    kind: Literal["renamed", "unlocked", "remade", "cut_loose", "worded"]
+    names: tuple[str, ...]
+
+
+# Where a learner stands on one concept
+
+
+class Estimate(Struct, frozen=True, array_like=True, gc=False):
+    p: float  # the chance that the concept is known
+    skill: Skill
+    best_p: float
+    stalled: int  # answers since p last beat best_p
+
+
+class Schedule(Struct, frozen=True, array_like=True, gc=False):
+    card: fsrs.Card | None
+    sm2_card: sm2.Card | None
+
+
+class Mastery(Struct, frozen=True, array_like=True, gc=False):
+    mastered: bool
+    mastery_changed_at: float
+    rung: int
+    applied: bool  # passed the rung `apply` since mastery was last revoked
+    server_marked: bool  # likewise, passed a drill that the server marked
+    challenge_passed: bool
+    placed: bool
+    provisional: bool  # placed as a prerequisite of what was tested, and not yet passed
+
+
+class Failure(Struct, frozen=True, array_like=True, gc=False):
+    at: float
+    day: int
+    hints: int
+    error_type: ErrorType
+    misconception: str
+
+
+class Practice(Struct, frozen=True, array_like=True, gc=False):
+    attempts: int
+    successes: int
+    clean_run: int
+    fail_run: int
+    seen_at: float
+    seen_day: int
+    days: int  # distinct days with an answer
+    initiated: int  # answers that no nudge prompted
+    failure: Failure | None  # the latest, while it is recent
+    challenges: str  # a letter for each of the last 50 answers: C, F, T, or "." for any other type
+
+
+class ProgressRecord(Struct, frozen=True, array_like=True, gc=False):
+    estimate: Estimate
+    schedule: Schedule
+    mastery: Mastery
+    practice: Practice
+
+
+class Transfer(Struct, frozen=True, array_like=True, gc=False):
+    context: str
+    score: float
+    at: float
+
+
+# Questions and answers
+
+
+class Issued(Struct, frozen=True, gc=False):
+    """An activity that was handed out, and awaits its answer."""
+
+    at: float
+    day: int
+    attempt: int
+    agreed: int | None  # the concept that the learner had negotiated, if any
+    concept: int
+    reason: Reason
+    recall: bool
+    phase: Phase
+
+
+class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
+    id: str
+    concept: int
+    at: float
+    question: str
+    check: Check
+    rung: int
+    key: str = ""
+    also: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    tolerance: float = 0.0
+    rubric: tuple[str, ...] = ()
+    replacement: bool = False
+    probe: bool = False
+
+
+class Probe(Struct, frozen=True, array_like=True, gc=False):
+    """A graded placement question."""
+
+    at: float
+    concept: int
+    outcome: Literal["failed", "helped", "passed", "placed"]
+    reach: int  # how many concepts it could have placed
+
+
+class Words(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A graded drill, in the learner's own words."""
+
+    question: str
+    answer: str
+    question_digest: int
+    criteria_met: tuple[bool, ...] = ()
+
+
+class Answer(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What the learner did."""
+
+    type: ActivityType
+    success: bool
+    id: str = ""  # of the attempt or the drill
+    hints: int = 0
+    seconds: int | None = None
+    confidence: float | None = None
+    error_type: ErrorType = ""
+    notes: str = ""
+    misconception: str = ""
+    misconception_detail: str = ""
+    calibration_id: str = ""
+    words: Words | None = None
+
+
+class Marking(Struct, frozen=True, array_like=True, gc=False):
+    """The part of feedback that only drills have."""
+
+    answer_digest: int
+    key: str
+    rung: int
+    clean: bool
+    by_server: bool
+    accents_only: bool = False
+    probe: bool = False
+    placed: int = 0
+
+
+class Feedback(Struct, frozen=True, array_like=True, gc=False):
+    """What the caller was told of an answer."""
+
+    mastered: bool
+    p: float
+    predicted: float = 0.0
+    review_in_hours: float = 0.0
+    engagement: Engagement = "stable"
+    fatigue: Level = "none"
+    frustration: Level = "none"
+    unlocked: tuple[int, ...] = ()
+    revoked: bool = False
+    calibration_delta: float | None = None
+    marking: Marking | None = None
+
+
+class Pace(Struct, frozen=True, array_like=True, gc=False):
+    """What the latest answers in a course mean for the next choice."""
+
+    diagnostic: bool = True
+    answers: int = 0
+    latest: tuple[int, ...] = ()  # the last distinct concepts, newest first
+    review_run: int = 0
+    debug_run: int = 0
+    value_briefs: int = 0
+    crossed: float = 0.0  # the milestone that the last answer took p past, if any
+    p_before: float = 0.0
+
+
+class Session(Struct, frozen=True, array_like=True, gc=False):
+    number: int = 0
+    started_at: float = 0.0
+    last_at: float = 0.0
+    active_seconds: float = 0.0
+    answers: int = 0
+    successes: int = 0
+    initiated: bool = False
+    day: int = 0
+    streak_days: int = 0
+    streak_since: float = 0.0
+
+
+class Tally(Struct, frozen=True, array_like=True, gc=False):
+    """One day's totals, or what one answer adds to them."""
+
+    day: int
+    answers: int = 0
+    initiated: int = 0
+    sessions: int = 0
+    initiated_sessions: int = 0
+    known_answers: int = 0  # on concepts that were already known
+    known_hints: int = 0
+    repeats: int = 0  # anything but a first lesson
+    proactive: int = 0
+    reviews: int = 0
+    active_seconds: int = 0
+
+
+# What learners say of themselves
+
+
+class Window(Struct, frozen=True, gc=False):
+    day: str  # "monday" to "sunday", or "daily"
+    start: str  # HH:MM on the learner's clock
+    end: str  # earlier than `start` when the window passes midnight
+
+
+class Profile(Struct, frozen=True, omit_defaults=True, gc=False):
+    device: str = ""
+    language: str = ""
+    objective: str = ""
+    affect_baseline: str = ""
+    calibration_bias: float | None = None
+    autonomy_score: float | None = None
+    timezone: str = "UTC"
+    webhook: str = ""  # the part of the URL after /webhooks/
+    do_not_disturb: bool = False
+    preferred_windows: tuple[Window, ...] = ()
+
+
+class Affect(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Ratings are 1 to 4, or 0 where none was given."""
+
+    id: int
+    session_id: str
+    created_at: float
+    day: int
+    at: float
+    energy: int = 0
+    confidence: int = 0
+    satisfaction: int = 0
+    difficulty: int = 0
+    intent: int = 0
+    autonomy: float | None = None
+
+
+class Prediction(Struct, frozen=True, array_like=True, gc=False):
+    enrolment: str
+    concept: int
+    predicted: float
+    actual: float | None = None
+
+
+class Intention(Struct, frozen=True, gc=False):
+    at: float
+    enrolment: str
+    trigger: str
+    action: str
+    scheduled_for: float | None = None
+
+
+class Nudge(Struct, frozen=True, omit_defaults=True, gc=False):
+    id: int
+    kind: str
+    due: float
+    expires: float
+    text: str
+    priority: int = 0
+    enrolment: str = ""
+    automatic: bool = False  # written by the server, not the model

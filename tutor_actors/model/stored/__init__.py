@@ -1,0 +1,1 @@
+"""Events and snapshots as bytes, and the reading of older formats."""

@@ -1,1 +1,0 @@
-"""Teaching decisions: pure functions of a learner's state and the time."""

@@ -1,1 +1,0 @@
-"""Getting learners out of a database, and into one."""

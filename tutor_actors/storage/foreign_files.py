@@ -1,0 +1,67 @@
+"""Reading a SQLite file that `import` was given. It is never written."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from tutor_actors.errors import Refusal
+from tutor_actors.storage.accounts import Account
+from tutor_actors.storage.grants import Grant
+from tutor_actors.storage.sqlite_file import APPLICATION_ID, SQLITE_HEADER, format_of, is_tutor_mcp, read_only
+from tutor_actors.storage.store import HELD_REVISIONS, Statement
+from tutor_actors.storage.tutor_mcp import TutorMcpFile
+
+
+class OwnFile:
+    """A database of ours, of any released format."""
+
+    def __init__(self, db: sqlite3.Connection, stored_format: int) -> None:
+        self._db, self._format = db, stored_format
+
+    def accounts(self) -> list[Account]:
+        rows = self._db.execute(f"SELECT {', '.join(Account._fields)} FROM learners ORDER BY email")
+        return [Account(*row) for row in rows]
+
+    def events(self, learner: str) -> list[bytes]:
+        return [
+            body for (body,) in self._db.execute("SELECT body FROM events WHERE learner = ? ORDER BY seq", (learner,))
+        ]
+
+    def revisions(self, learner: str) -> dict[str, bytes]:
+        return dict(self._db.execute(HELD_REVISIONS.replace("$1", "?"), (learner,))) if self._format > 1 else {}
+
+    def _copies(self, table: str, columns: str = "*", where: str = "true", *parameters: Any) -> list[Statement]:
+        rows = self._db.execute(f"SELECT {columns} FROM {table} WHERE {where}", parameters)
+        places = ", ".join(f"${n + 1}" for n in range(len(rows.description)))
+        return [(f"INSERT INTO {table} VALUES ({places}) ON CONFLICT DO NOTHING", row) for row in rows]
+
+    def grants(self, learner: str) -> list[Statement]:
+        return self._copies("grants", ", ".join(Grant._fields), "learner = ?", learner)
+
+    def clients_and_invitations(self) -> list[Statement]:
+        return self._copies("clients") + self._copies("invites")
+
+
+def is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
+
+
+@contextmanager
+def open_database(path: Path) -> Iterator[OwnFile | TutorMcpFile | None]:
+    """`None` for a database of any other program."""
+    try:
+        with closing(read_only(path)) as db:
+            db.execute("BEGIN")  # one view of it, should its server be running
+            if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(" ".join(verdict.split()))
+            if is_tutor_mcp(db):
+                yield TutorMcpFile(db)
+            elif db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID and (found := format_of(db, path)):
+                yield OwnFile(db, found)
+            else:
+                yield None
+    except sqlite3.Error as error:
+        raise Refusal(f"{path} is damaged or cut short: {error}. Copy it again, with its server stopped.") from error

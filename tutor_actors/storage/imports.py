@@ -1,0 +1,53 @@
+"""Writing a whole imported learner in one transaction."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tutor_actors.storage.accounts import Account
+from tutor_actors.storage.store import CourseRow, Statement, Store
+
+EVENTS_A_STATEMENT = 400
+
+
+class WholeLearner(Struct, frozen=True, kw_only=True):
+    account: Account
+    alarm: float | None
+    events: Sequence[bytes]
+    courses: Sequence[CourseRow]
+    snapshot: bytes
+    extras: Sequence[Statement]
+
+
+def _event_inserts(learner: str, events: Sequence[bytes]) -> list[Statement]:
+    statements: list[Statement] = []
+    for start in range(0, len(events), EVENTS_A_STATEMENT):
+        chunk = events[start : start + EVENTS_A_STATEMENT]
+        rows = ",".join(f"($1, ${2 * n + 2}, ${2 * n + 3})" for n in range(len(chunk)))
+        values = [value for seq, body in enumerate(chunk, start + 1) for value in (seq, body)]
+        statements.append((f"INSERT INTO events VALUES {rows}", (learner, *values)))
+    return statements
+
+
+async def insert(store: Store, whole: WholeLearner) -> None:
+    account, courses = whole.account, sorted(whole.courses)
+    columns = ", ".join(Account._fields)
+    await store.transact(
+        [
+            (
+                f"INSERT INTO learners ({columns}, alarm) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+                (*account, whole.alarm),
+            ),
+            *(("INSERT INTO courses VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", row) for row in courses),
+            *(("INSERT INTO holdings VALUES ($1, $2)", (account.id, row.version)) for row in courses),
+            *_event_inserts(account.id, whole.events),
+            ("INSERT INTO snapshots VALUES ($1, $2, $3)", (account.id, len(whole.events), whole.snapshot)),
+            *whole.extras,
+        ]
+    )
+
+
+async def is_unused(store: Store) -> bool:
+    """It holds nobody but those who were imported, and nothing has ever been revoked in it."""
+    used = "SELECT 1 FROM server WHERE revocations > 0 OR EXISTS (SELECT 1 FROM learners WHERE origin IS NULL)"
+    return not await store.query(used)

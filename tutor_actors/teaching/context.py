@@ -1,0 +1,39 @@
+"""What every decision is given."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from tutor_actors.algorithms import prediction
+from tutor_actors.model import calendar
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.learner import Learner
+from tutor_actors.model.progress import Progress
+from tutor_actors.teaching.rules import Rules
+
+
+class Context(Struct, gc=False):
+    learner: Learner
+    now: float
+    day: int  # on the learner's calendar
+    rules: Rules
+    new_id: Callable[[], str]
+
+    def progress(self, enrolment: Enrolment, concept_id: int) -> Progress:
+        return enrolment.progress.get(concept_id) or self.rules.untouched
+
+    def ability(self, enrolment: Enrolment) -> prediction.Skill:
+        return enrolment.ability or prediction.NEW_LEARNER
+
+    def age(self, at: float) -> float:
+        return calendar.age(at, self.now)
+
+    def days_since(self, day: int) -> float:
+        return calendar.days_since(day, self.day)
+
+    def is_today(self, day: int) -> bool:
+        return day == self.day or not calendar.days_since(day, self.day)
+
+
+def context_at(now: float, learner: Learner, rules: Rules, new_id: Callable[[], str]) -> Context:
+    return Context(learner, now, calendar.learner_day(now, learner.profile.timezone), rules, new_id)

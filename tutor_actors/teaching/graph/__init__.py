@@ -1,0 +1,1 @@
+"""The prerequisite graph: editing it, its gate, and what hangs on it."""

@@ -1,0 +1,1 @@
+"""The server's marking of drills."""

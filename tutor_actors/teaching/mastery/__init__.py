@@ -1,0 +1,1 @@
+"""What answers show of what the learner knows."""

@@ -1,0 +1,66 @@
+"""Matching what someone typed against known names."""
+
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from itertools import islice
+
+from tutor_actors.teaching.refusals import Refused
+
+SHOWN = 8
+
+
+def clean(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared when they do not match exactly."""
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
+
+
+def some(names: Iterable[str]) -> tuple[str, ...]:
+    """As many as `quoted` needs."""
+    return tuple(islice(names, SHOWN + 1))
+
+
+def quoted(names: Iterable[str]) -> str:
+    shown = [f'"{name}"' for name in some(names)]
+    return ", ".join(shown[:SHOWN]) + (" and more" if len(shown) > SHOWN else "")
+
+
+def nearest(name: str, known: Collection[str]) -> list[str]:
+    # difflib is quadratic in the length of a name, and this runs on the event loop.
+    short = {fold(candidate)[:40]: candidate for candidate in known}
+    target = fold(name)[:40]
+    letters = set(target)
+    likely = sorted(short, key=lambda candidate: len(letters.symmetric_difference(candidate)))[:100]
+    return [short[match] for match in get_close_matches(target, likely, n=3, cutoff=0.5)]
+
+
+class ConceptNames:
+    """Matches a name exactly, or else ignoring case and spacing if just one fits."""
+
+    def __init__(self, ids: Mapping[str, int]) -> None:
+        self._ids = ids
+        self._folded: dict[str, list[str]] = {}
+
+    def matches(self, name: str) -> list[str]:
+        name = clean(name)
+        if name in self._ids:
+            return [name]
+        if not self._folded:
+            for known in self._ids:
+                self._folded.setdefault(fold(known), []).append(known)
+        return self._folded.get(fold(name), [])
+
+    def find(self, name: str, field: str) -> int:
+        """`field` says where the name was given, for a refusal."""
+        matches = self.matches(name)
+        if len(matches) == 1:
+            return self._ids[matches[0]]
+        if matches:
+            raise Refused("ambiguous_concept", field=field, name=name, matches=matches)
+        raise Refused(
+            "unknown_concept", field=field, name=name, nearest=nearest(name, self._ids), known=some(self._ids)
+        )

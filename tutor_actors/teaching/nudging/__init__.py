@@ -1,0 +1,1 @@
+"""Which nudges to send, and when. Sending them is the job of `tutor_actors.nudges`."""

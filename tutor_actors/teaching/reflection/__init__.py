@@ -1,0 +1,1 @@
+"""How the learner learns, rather than what: sessions, calibration, autonomy and motivation."""

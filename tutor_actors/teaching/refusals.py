@@ -1,0 +1,69 @@
+"""Why a request was refused: a code and its facts. Each face finds its own words for them."""
+
+from typing import Any, Literal
+
+from tutor_actors.errors import Refusal
+
+Code = Literal[
+    # The shape of a request
+    "invalid",
+    "too_many_keys",
+    # Finding things
+    "no_course",
+    "unknown_course",
+    "archived",
+    "unknown_concept",
+    "ambiguous_concept",
+    # Making and editing courses
+    "too_many_courses",
+    "too_many_concepts",
+    "too_many_prerequisites",
+    "too_many_notes",
+    "concept_exists",
+    "concept_repeated",
+    "name_clash",
+    "last_concept",
+    "cycle",
+    # Answers
+    "locked",
+    "drills_only",
+    "attempt_undone",
+    "attempt_reused",
+    "nothing_to_undo",
+    "undo_elsewhere",
+    # Setting a drill
+    "field_needed",
+    "field_unused",
+    "tolerance_too_wide",
+    "bad_options",
+    "key_not_an_option",
+    "key_not_a_number",
+    "probe_needs_key",
+    "rung_needs_rubric",
+    "question_used",
+    # Grading a drill
+    "unknown_drill",
+    "drill_lapsed",
+    "drill_undone",
+    "drill_graded",
+    "not_an_option",
+    "not_a_number",
+    "ambiguous_number",
+    "criteria_count",
+    # Self-estimates
+    "unknown_prediction",
+    "prediction_elsewhere",
+    "prediction_scored",
+    # The profile and nudges
+    "unknown_timezone",
+    "not_a_webhook",
+    "due_in_the_past",
+    "expires_too_soon",
+    "outbox_full",
+]
+
+
+class Refused(Refusal):
+    def __init__(self, code: Code, /, **facts: Any) -> None:
+        super().__init__(code)
+        self.code, self.facts = code, facts

@@ -1,0 +1,29 @@
+"""What was changed by a correction rather than by study. Tools, pages and commands all show it to the learner."""
+
+from msgspec import Struct
+
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Edit
+from tutor_actors.teaching.names import quoted
+
+_SENTENCES = {
+    "renamed": 'Renamed the mastered "{0}" to "{1}".',
+    "unlocked": "Unlocked by an edit, not by study: {names}.",
+    "remade": "Remade with fewer prerequisites: {names}.",
+    "cut_loose": "Dropped prerequisites of what was placed by a test: {names}.",
+    "worded": "{0}",
+}
+
+
+class Reported(Struct, frozen=True):
+    at: float
+    sentence: str
+
+
+def sentence(edit: Edit) -> str:
+    return _SENTENCES[edit.kind].format(*edit.names, names=quoted(edit.names))
+
+
+def reported(enrolment: Enrolment) -> list[Reported]:
+    """Newest first."""
+    return [Reported(at, sentence(edit)) for at, edit in reversed(enrolment.changes.edits)]

@@ -1,0 +1,101 @@
+"""Where a learner stands in a course and on each of its concepts, the same for every tool, page and command."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
+
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.progress import Progress
+from tutor_actors.model.records import Concept
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.names import SHOWN, some
+from tutor_actors.teaching.scheduling import selection
+from tutor_actors.teaching.scheduling.frontier import frontier
+
+State = Literal["mastered", "fading", "available", "locked"]
+Basis = Literal["", "placed", "model-graded"]
+
+
+class Overview(Struct, frozen=True, gc=False):
+    mastered: int
+    total: int
+    unlearned: int  # how many serve the goal and are not mastered
+    due: int
+    next_due: float | None
+    done: bool
+
+
+class Standing(Struct, frozen=True, kw_only=True, gc=False):
+    concept: Concept
+    progress: Progress
+    state: State
+    retention: float
+    slipping: Literal["", "fading", "critical"]
+    scheduled: bool  # whether its reviews are served, which they are not while it is locked or of no use to the goal
+    held_back: bool  # it was answered so lately that another concept would go first
+
+
+class Lock(Struct, frozen=True):
+    concept: str
+    missing: list[str]
+    available: tuple[str, ...]  # some of what can be studied instead
+
+
+def overview(ctx: Context, enrolment: Enrolment) -> Overview:
+    view = frontier(ctx, enrolment)
+    return Overview(view.mastered, len(view.course.concepts), view.unlearned, len(view.due), view.next_due(), view.done)
+
+
+def available(ctx: Context, enrolment: Enrolment, *, limit: int) -> list[Concept]:
+    """What can be learned now, best first."""
+    return frontier(ctx, enrolment).available(limit=limit)
+
+
+def of_concepts(ctx: Context, enrolment: Enrolment, *, offset: int = 0) -> Iterator[Standing]:
+    """In declared order."""
+    view, rules, held = frontier(ctx, enrolment), ctx.rules, selection.held_back(ctx, enrolment)
+    for concept in islice(view.course.concepts.values(), offset, None):
+        progress, locked = ctx.progress(enrolment, concept.id), view.gate.is_locked(concept)
+        retention = progress.retention(ctx.now)
+        fading = retention < rules.fading and not locked
+        yield Standing(
+            concept=concept,
+            progress=progress,
+            state=("fading" if fading else "mastered") if progress.mastered else "locked" if locked else "available",
+            retention=retention,
+            slipping=("critical" if retention < rules.critical else "fading") if fading else "",
+            scheduled=progress.card is not None and view.node(concept).card is not None,
+            held_back=concept.id in held,
+        )
+
+
+def basis(progress: Progress) -> Basis:
+    """What a mastery rests on, where that is less than study with the server's marks."""
+    if not progress.mastered:
+        return ""
+    if progress.placed:
+        return "placed"
+    return "model-graded" if progress.applied and not progress.server_marked else ""
+
+
+def is_locked(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
+    return frontier(ctx, enrolment).gate.is_locked(concept)
+
+
+def locked_by(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[str]:
+    return [enrolment.course.concepts[key].name for key in frontier(ctx, enrolment).gate.missing(concept)]
+
+
+def lock(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lock | None:
+    """Why the concept is locked, if it is."""
+    if not (missing := locked_by(ctx, enrolment, concept)):
+        return None
+    for_the_goal = available(ctx, enrolment, limit=SHOWN + 1)
+    any_open = (each.concept for each in of_concepts(ctx, enrolment) if each.state == "available")
+    return Lock(concept.name, missing, some(each.name for each in for_the_goal or any_open))
+
+
+def last_studied(enrolment: Enrolment) -> float | None:
+    return max((progress.seen_at for progress in enrolment.progress.values()), default=0) or None

@@ -1,0 +1,1 @@
+"""When a concept is due, and what comes next."""

@@ -1,0 +1,115 @@
+"""The next activity: a concept, an exercise on it, how hard to make it, and how to present it.
+
+An activity is held until it is answered or a session's gap passes, so that a review falling due cannot change it
+between the question and its answer.
+"""
+
+from msgspec import Struct
+
+from tutor_actors.algorithms.irt import sigmoid
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import ActivityIssued
+from tutor_actors.model.records import Concept, Issued, Phase
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.reflection import fade, metacognition, motivation
+from tutor_actors.teaching.scheduling import exercises
+from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
+from tutor_actors.teaching.scheduling.phase import phase
+from tutor_actors.teaching.scheduling.selection import Choice, choose
+
+
+class Activity(Struct, gc=False):
+    phase: Phase
+    choice: Choice
+    concept: Concept
+    exercise: exercises.Exercise
+    difficulty: float
+    minutes: int
+    mode: metacognition.Mode
+    brief: motivation.Brief | None
+    fade: fade.Fade
+
+
+class _Held(Struct, gc=False):
+    issued: Issued
+    activity: Activity
+    seq: int  # of the learner's last event when `activity` was made
+    certain: bool  # it would be chosen again at any time while it is held
+
+
+def _effort(
+    ctx: Context, enrolment: Enrolment, choice: Choice, exercise: exercises.Exercise, fading: fade.Fade
+) -> tuple[float, int, metacognition.Mode]:
+    difficulty, minutes, rules = exercise.difficulty, exercise.minutes, ctx.rules
+    if difficulty is None:
+        ability = ctx.ability(enrolment).belief.mean + choice.node.progress.skill.belief.mean
+        reach = sigmoid(ability - fade.AIM_LOGITS[fading.zpd_aggressiveness])
+        difficulty = min(rules.hardest, max(rules.easiest, reach))
+    mode = metacognition.tutor_mode(ctx)
+    if mode == "lighter":
+        difficulty, minutes = difficulty * 0.7, max(min(5, minutes), int(minutes * 0.6))
+    elif mode == "scaffolding":
+        difficulty *= 0.75
+    difficulty += 0.1 * metacognition.bias(ctx.learner)
+    return round(min(rules.hardest, max(rules.easiest, difficulty)), 4), minutes, mode
+
+
+def activity_for(ctx: Context, enrolment: Enrolment, current: Phase, choice: Choice, fading: fade.Fade) -> Activity:
+    concept, exercise = choice.node.concept, exercises.exercise_for(ctx.rules, choice)
+    difficulty, minutes, mode = _effort(ctx, enrolment, choice, exercise, fading)
+    brief = None
+    if fading is not fade.HIGH:
+        brief = motivation.brief(ctx, enrolment, concept, lesson=exercise is exercises.LESSON)
+    return Activity(current, choice, concept, exercise, difficulty, minutes, mode, brief, fading)
+
+
+def _stands(ctx: Context, enrolment: Enrolment, view: Frontier, issued: Issued) -> bool:
+    upcoming = enrolment.upcoming
+    return (
+        (issued.attempt, issued.agreed, issued.day) == (upcoming.attempt, upcoming.agreed, ctx.day)
+        and 0 <= ctx.now - issued.at <= ctx.rules.session_gap_seconds
+        and not (issued.reason == "optional" and view.due)
+    )
+
+
+def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Activity | None:
+    """`None` if the course has no concepts."""
+    view, upcoming = frontier(ctx, enrolment), enrolment.upcoming
+    held: _Held | None = enrolment.cache.activity
+    issued = held.issued if held else upcoming.issued
+    if issued and not more_reviews and _stands(ctx, enrolment, view, issued):
+        if held and held.seq == ctx.learner.seq:
+            return held.activity
+        concept = view.course.concepts[issued.concept]
+        if not view.gate.is_locked(concept):  # it may have been issued under other rules
+            choice = Choice(view.node(concept), issued.reason, issued.recall)
+            return activity_for(ctx, enrolment, issued.phase, choice, fade.fade(ctx))
+
+    fading, current = fade.fade(ctx), phase(ctx, enrolment, view)
+    chosen = choose(ctx, enrolment, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled)
+    if chosen is None:
+        return None
+    activity = activity_for(ctx, enrolment, current, chosen, fading)
+    issued = Issued(
+        at=ctx.now,
+        day=ctx.day,
+        attempt=upcoming.attempt,
+        agreed=upcoming.agreed,
+        concept=activity.concept.id,
+        reason=chosen.reason,
+        recall=activity.exercise is exercises.RECALL,
+        phase=current,
+    )
+    certain = not view.due and view.next_tick > ctx.now + ctx.rules.session_gap_seconds
+    enrolment.cache.activity = _Held(issued, activity, ctx.learner.seq, certain)
+    return activity
+
+
+def unsaved(ctx: Context) -> list[ActivityIssued]:
+    """What to write when the learner leaves memory: each held activity that might not be chosen again."""
+    return [
+        ActivityIssued(ctx.now, enrolment.id, held.issued)
+        for enrolment in ctx.learner.enrolments.values()
+        if (held := enrolment.cache.activity) and not held.certain
+        if _stands(ctx, enrolment, frontier(ctx, enrolment), held.issued)
+    ]

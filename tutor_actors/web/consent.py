@@ -1,0 +1,139 @@
+"""`/authorize`: the pages on which a learner signs in, or makes an account, and lets a client in.
+
+The checked request travels in the form as a signed token, so a sign-in begun on one node finishes on another.
+"""
+
+import re
+import secrets
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from cachetools import TTLCache
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from tutor_actors.auth import client_documents
+from tutor_actors.auth.authenticator import Authenticator
+from tutor_actors.auth.clients import LOOPBACK_HOSTS, is_registered
+from tutor_actors.auth.protocol import OAuthError, parameters, too_many
+from tutor_actors.auth.tokens import Tokens
+from tutor_actors.engine import Engine
+from tutor_actors.messages import Problem
+from tutor_actors.storage.accounts import digest, new_id
+from tutor_actors.storage.grants import Client, Grant
+from tutor_actors.web.pages import Pages
+
+CODE_SECONDS = 300
+FORM_SECONDS = 3_600
+DOCUMENT_SECONDS = 600
+_AUDIENCE = "authorize"
+_CHALLENGE = re.compile(r"[\w-]{43}", re.ASCII)
+
+Asked = dict[str, Any]
+
+
+def _fault(query: dict[str, str]) -> tuple[str, str] | None:
+    if query.get("response_type") != "code":
+        return (
+            "unsupported_response_type" if "response_type" in query else "invalid_request",
+            "response_type: code.",
+        )
+    if query.get("code_challenge_method") != "S256" or not _CHALLENGE.fullmatch(query.get("code_challenge", "")):
+        return "invalid_request", "PKCE is required, with code_challenge_method S256."
+    return ("invalid_target", "resource is not this server.") if "resource" in query else None
+
+
+class ConsentPages:
+    def __init__(self, engine: Engine, tokens: Tokens, authenticator: Authenticator, pages: Pages) -> None:
+        self._tokens, self._authenticator, self._pages, self._now = tokens, authenticator, pages, engine.clock.now
+        self._issuer = engine.settings.origin
+        self._documents: TTLCache[str, Client] = TTLCache(200, DOCUMENT_SECONDS, engine.clock.now)
+
+    def routes(self) -> list[Route]:
+        return [Route("/authorize", self.show), Route("/authorize", self.submit, methods=["POST"])]
+
+    async def _client(self, request: Request, client_id: str) -> Client:
+        if not client_id.startswith("https://"):
+            if client := await self._tokens.grants.client(client_id):
+                return client
+            raise OAuthError("invalid_client", "Unknown client. Remove the connector, and add it again.")
+        if (client := self._documents.get(client_id)) is None:
+            if wait := self._authenticator.fetches.take(self._authenticator.address(request), self._now()):
+                raise too_many(wait)
+            client = self._documents[client_id] = await client_documents.fetch_client(client_id)
+        return client
+
+    def _back(self, asked: Asked, **result: str) -> Response:
+        query = urlencode(result | ({"state": asked["state"]} if asked["state"] else {}) | {"iss": self._issuer})
+        return RedirectResponse(f"{asked['callback']}{'&' if '?' in asked['callback'] else '?'}{query}", 303)
+
+    def _page(self, request: Request, asked: Asked, *, creating: bool, **more: Any) -> Response:
+        host = urlsplit(asked["callback"]).hostname
+        consent = {
+            "client": asked["name"],
+            "host": host,
+            "local": host in LOOPBACK_HOSTS,
+            "publisher": urlsplit(asked["client"]).hostname,
+        }
+        signed = self._tokens.sign(_AUDIENCE, FORM_SECONDS, asked=asked)
+        other = "/authorize?" + urlencode({"pending": signed} | ({} if creating else {"create": 1}))
+        return self._pages.door(
+            request, "/authorize", other, creating=creating, consent=consent, pending=signed, **more
+        )
+
+    def _pending(self, signed: str) -> Asked:
+        claims = self._tokens.read(signed, _AUDIENCE)
+        if claims is None:
+            raise Problem("expired")
+        return dict(claims["asked"])
+
+    async def show(self, request: Request) -> Response:
+        if signed := request.query_params.get("pending"):
+            return self._page(request, self._pending(signed), creating="create" in request.query_params)
+        try:
+            query = parameters(request.query_params, (self._issuer, self._tokens.resource))
+            client = await self._client(request, query.get("client_id", ""))
+            only = client.redirect_uris[0] if len(client.redirect_uris) == 1 else ""
+            callback = query.get("redirect_uri", only)
+            if not is_registered(client, callback):
+                raise OAuthError("invalid_request", "redirect_uri is not registered for this client.")
+        except OAuthError as error:  # the callback is not to be trusted, so the error stays here
+            return self._pages.failure(request, f"{error.error}: {error}", error.status, error.wait_seconds)
+        asked = {
+            "client": client.id,
+            "name": client.name,
+            "callback": callback,
+            "redirect_uri": query.get("redirect_uri", ""),
+            "challenge": query.get("code_challenge"),
+            "state": query.get("state"),
+        }
+        if fault := _fault(query):
+            return self._back(asked, error=fault[0], error_description=fault[1])
+        return self._page(request, asked, creating=False)
+
+    async def submit(self, request: Request) -> Response:
+        form = await self._pages.form(request)
+        asked, creating = self._pending(form["pending"]), bool(form["creating"])
+        if form["decision"] == "deny":
+            return self._back(asked, error="access_denied", error_description="The learner declined.")
+        try:
+            account = await self._authenticator.admit(request, form, creating=creating)
+        except Problem as problem:
+            return self._page(request, asked, creating=creating, problem=problem, typed=form)
+        code, now = secrets.token_urlsafe(32), self._now()
+        grant = Grant(
+            id=new_id(),
+            learner=account.id,
+            client=asked["client"],
+            client_name=asked["name"],
+            redirect_uri=asked["redirect_uri"],
+            challenge=asked["challenge"],
+            code_hash=digest(code),
+            created_at=now,
+            expires_at=now + CODE_SECONDS,
+            rotations=0,
+            rotated_at=now,
+        )
+        await self._tokens.grants.open(grant, account)
+        return self._back(asked, code=code)
