@@ -112,7 +112,7 @@ def test_our_policy_gets_its_answers_even_past_a_break():
     simulate.study(
         GRAPH, simulate.Timetable(answers=40, every_days=1, days=2), policy, Student(GRAPH, "traces", "weak", 0)
     )
-    assert policy.tutor.learner.default_domain().pace.answers == 80
+    assert policy.tutor.learner.current().pace.answers == 80
 
 
 def test_mastery_without_knowledge_counts_as_false():

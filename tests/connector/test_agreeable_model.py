@@ -205,6 +205,7 @@ class AgreeableModel(RuleBasedStateMachine):
 
     @rule(away=st.sampled_from([0, HOUR, DAY, 9 * DAY]))
     def restart(self, away):
+        self.runner.run(self.tutor.engine.supervisor.evict_idle(seconds=0))  # which writes down any held activity
         before = self.runner.run(self.tutor.state())
         self.runner.run(self.tutor.restart(away=away))
         if away == HOUR:

@@ -8,7 +8,6 @@ from tests.support.clock import DAY, HOUR, MINUTE, at
 from tests.support.tutor import flat
 from tutor_actors.model.calendar import iso_day, learner_day
 from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES
-from tutor_actors.teaching.reflection import sessions
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 
@@ -177,7 +176,7 @@ async def test_45_active_minutes_close_the_session_and_closing_ends_it(tutor, cl
 async def test_a_two_hour_gap_ends_a_session(tutor, clock):
     await tutor.domain()
     await tutor.answer("a")
-    clock.advance(sessions.SESSION_GAP)
+    clock.advance(tutor.engine.rules.session_gap_seconds)
     assert (await tutor("get_next_activity"))["session_concepts_done"] == 1
     clock.advance(1)
     assert (await tutor("get_next_activity"))["session_concepts_done"] == 0

@@ -104,8 +104,9 @@ def test_an_option_that_is_a_letter_wins_over_the_letter():
 
 @pytest.mark.parametrize("answer", ["SIE", "d", "a or b", "B) du"])
 def test_an_unclear_choice_is_asked_for_again(answer):
-    with pytest.raises(Refusal, match="A to C"):
+    with pytest.raises(Refusal, match="not_an_option") as refusal:
         marked("choice", answer, key="Sie", options=("du", "Sie", "sie"))
+    assert refusal.value.facts == {"last_letter": "C"}
 
 
 def test_notes_keep_their_headings():

@@ -242,7 +242,7 @@ async def test_fading_changes_hints_brief_difficulty_and_early_reviews(tutor, cl
     assert faded["activity"]["difficulty_target"] > plain["activity"]["difficulty_target"]
     clock.advance(3 * DAY)
     assert (await tutor.activity())["concept"] == "b"
-    await tutor.restart(regulation_fade="On")
+    await tutor.restart(regulation_fade="On", away=DAY / 8)
     assert (await tutor.activity())["concept"] == "a"
 
 

@@ -62,5 +62,9 @@ class Sessions:
         return self._pages.door(request, action, other, creating=creating, **values)
 
     async def leave(self, request: Request) -> Response:
-        await self._pages.form(request, await self.account(request))
+        try:
+            account = await self.account(request)
+        except SignedOut:
+            account = None
+        await self._pages.form(request, account)
         return self.signed_out(request)
