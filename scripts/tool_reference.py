@@ -1,4 +1,4 @@
-"""Writes docs/tools.md from the tool registry. With --check, fails if that file is out of date."""
+"""Writes docs/tools.md from the catalogue of tools. With --check, fails if that file is out of date."""
 
 import sys
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ GROUPS = {"guided": "Guided", "classic": "Classic", "both": "In every toolset"}
 INTRODUCTION = """\
 # Tools
 
-Generated from the registry by `scripts/tool_reference.py`.
+This page is generated from the code by `scripts/tool_reference.py`.
 
 - A result is one JSON object, sent as `structuredContent` and as text. Its `next` names the tool to call next.
 - A refusal is an `isError` result that says how to fix the call. It changes nothing.
