@@ -3,7 +3,10 @@
 import csv
 import io
 import json
+import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -15,6 +18,7 @@ from tests.releases.player import Player, differences, replay, summary
 from tests.support.clock import FakeClock
 from tests.support.web import running_site
 from tutor_actors import open_runtime
+from tutor_actors.storage import migrations
 
 POSTGRES = pytest.mark.postgres
 AS_WRITTEN = ["database", pytest.param("dump", marks=POSTGRES)]
@@ -93,6 +97,30 @@ async def test_it_continues_with_the_same_results(old):
     reports = await replay(read_steps(old.release / "continuation.jsonl.gz"), old.path, old.url)
     assert not reports, summary(reports)
     assert (await old.command("check")).startswith("OK")
+
+
+# Opens the database, and is killed once that many statements of the migration have run.
+KILLED_MIGRATION = """
+import asyncio, os, signal, sys
+from tutor_actors import open_runtime
+from tutor_actors.storage import migrations
+
+def until_killed(whole=migrations.statements, **which):
+    yield from whole(**which)[: int(sys.argv[1])]
+    os.kill(os.getpid(), signal.SIGKILL)
+
+migrations.statements = until_killed
+asyncio.run(open_runtime(sys.argv[2], database_url=sys.argv[3], jwt_secret="k" * 44).__aenter__())
+"""
+
+
+@reached_by(*AS_WRITTEN)
+async def test_a_migration_that_is_killed_loses_nothing(old):
+    for done in range(1, len(migrations.statements(after=1, bytes_type="")) + 1):
+        command = [sys.executable, "-c", KILLED_MIGRATION, str(done), old.path, old.url]
+        assert subprocess.run(command, timeout=60).returncode == -signal.SIGKILL
+    reports = await replay(read_steps(old.release / "continuation.jsonl.gz"), old.path, old.url)
+    assert not reports, summary(reports)
 
 
 @reached_by(*AS_WRITTEN, "backup")
