@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from tutor_actors.errors import SetAside
 from tutor_actors.library import Library
 from tutor_actors.model.apply import apply
-from tutor_actors.model.events import Event
+from tutor_actors.model.events import CourseRevised, Event
 from tutor_actors.model.learner import Learner
 
 EVENTS_A_SLICE = 50  # about a millisecond
@@ -26,5 +26,5 @@ async def replay(library: Library, learner: Learner, *, rest_seconds: float = 0)
                 apply(learner, event)
             except Exception as error:
                 raise SetAside from error
-            if learner.seq % EVENTS_A_SLICE == 0:
+            if learner.seq % EVENTS_A_SLICE == 0 or type(event) is CourseRevised:
                 await asyncio.sleep(rest_seconds)

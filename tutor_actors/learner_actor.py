@@ -229,7 +229,9 @@ class LearnerActor:
                 event = await self._services.library.read_event(body, state)
                 apply(state, event)
                 self._unsaved_bytes += len(body)
-                self._upgraded |= type(event) is CourseRevised and not codec.is_current(body)
+                if type(event) is CourseRevised:
+                    self._upgraded |= not codec.is_current(body)
+                    await asyncio.sleep(0)  # it costs as much as its course is large, so let other learners go on
         except Unavailable:
             raise
         except Exception as error:

@@ -72,12 +72,19 @@ class Library:
             found |= {version: self.share(self._build(version, bodies)) for version in missing}
         return found
 
+    async def _fetch_next(self, version: str) -> Course:
+        """During a replay, the version that this one revises is nearly always in memory."""
+        try:
+            return self.share(self._build(version, await self.journal.store.revision(version)))
+        except DamagedCourse:
+            return (await self.fetch([version]))[version]
+
     async def read_event(self, body: bytes, learner: Learner) -> Event:
         """`learner` is as they were just before it."""
         try:
             event = self._reader.read(body, learner)
         except _NotInMemory as needed:
-            _held = await self.fetch(list(needed.args))
+            _held = await self._fetch_next(*needed.args)
             return self._reader.read(body, learner)
         if type(event) is CourseRevised:
             event.course = self.share(event.course)  # one that was upgraded from format 1 is new

@@ -94,6 +94,22 @@ async def test_a_damaged_course_sets_aside_only_its_learners(tutor):
     assert list(await tutor.rows(learner=BEN)) == CHAIN["concepts"]
 
 
+async def test_a_learner_who_brings_a_damaged_course_again_mends_it(tutor):
+    await tutor.restart()
+    await tutor.engine.store.execute("UPDATE courses SET body = $1", b"{}")
+    await tutor.domain(learner="cy@example.org")
+    await tutor.restart()
+    assert list(await tutor.rows(learner="cy@example.org")) == list(await tutor.rows()) == CHAIN["concepts"]
+
+
+async def test_small_edits_do_not_each_store_the_notes_again(tutor):
+    await tutor.topic([{"name": "n0"}])
+    await tutor("research", notes="LONG NOTES")
+    for number in range(20):
+        await tutor("edit_graph", rename={f"n{number}": f"n{number + 1}"})
+    assert sum(b"LONG NOTES" in body for body in await stored(tutor)) == 1
+
+
 async def test_an_import_cannot_put_its_text_under_the_version_of_another_course(cli, tmp_path, clock):
     async with Tutor(tmp_path / "other.db", clock) as other:
         await other.domain(chain(3))

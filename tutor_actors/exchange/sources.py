@@ -25,7 +25,7 @@ _EXPECTED = "an export, a tutor-actors database or a Tutor MCP v0.3 database"
 
 
 @dataclass
-class Source:
+class ImportFile:
     count: int
     learners: Iterator[ImportedLearner | Refusal]  # a refusal stands for a learner who cannot be read
     shared: list[Statement] = field(default_factory=list)  # rows that belong to no learner
@@ -36,7 +36,7 @@ def _normal(account: Account) -> Account:
     return account._replace(email=normal_email(account.email))
 
 
-def _export(path: Path) -> Source:
+def _export(path: Path) -> ImportFile:
     document = read_json(path)
     if not isinstance(document, dict) or document.get("format") != exporting.FORMAT:
         raise Refusal(f"{path} is not {_EXPECTED}. To hand out a graph of concepts, use `tutor-actors assign`.")
@@ -49,19 +49,19 @@ def _export(path: Path) -> Source:
     except (KeyError, TypeError, ValueError) as error:
         raise Refusal(f"{path} is a damaged export ({error!r}). Nothing was imported.") from error
     notes = [] if account.password_hash else ["It has no password: set one with `tutor-actors user password`."]
-    return Source(1, iter([ImportedLearner(_normal(account), events, revisions, notes)]))
+    return ImportFile(1, iter([ImportedLearner(_normal(account), events, revisions, notes)]))
 
 
-def _ours(file: OwnFile) -> Source:
+def _ours(file: OwnFile) -> ImportFile:
     accounts = file.accounts()
     learners = (
         ImportedLearner(_normal(each), file.events(each.id), file.revisions(each.id), extras=file.grants(each.id))
         for each in accounts
     )
-    return Source(len(accounts), learners, file.clients_and_invitations(), whole_server=True)
+    return ImportFile(len(accounts), learners, file.clients_and_invitations(), whole_server=True)
 
 
-def _tutor_mcp(file: TutorMcpFile, rules: Rules, now: float) -> Source:
+def _tutor_mcp(file: TutorMcpFile, rules: Rules, now: float) -> ImportFile:
     def converted(learner_id: str, email: str) -> ImportedLearner | Refusal:
         try:
             return Conversion(*file.rows_of(learner_id), rules, now).run()
@@ -70,11 +70,11 @@ def _tutor_mcp(file: TutorMcpFile, rules: Rules, now: float) -> Source:
             return Refusal(f"The rows of {email} cannot be read, and were not imported: {cause}")
 
     learners = file.learners()
-    return Source(len(learners), (converted(*learner) for learner in learners))
+    return ImportFile(len(learners), (converted(*learner) for learner in learners))
 
 
 @contextmanager
-def open_source(path: Path, rules: Rules, now: float) -> Iterator[Source]:
+def open_source(path: Path, rules: Rules, now: float) -> Iterator[ImportFile]:
     if not is_database(path):
         yield _export(path)
         return

@@ -64,7 +64,7 @@ class Course:
         change = replace(change, base=self.version)
         new = self.after(version_of(encode_revision(change)), change)
         to_read = sum(len(revision.concepts) for revision in new.lineage.values())
-        if len(new.lineage) <= MAX_LINEAGE and to_read <= 2 * len(new.concepts):
+        if len(new.lineage) <= MAX_LINEAGE and to_read <= 2 * len(new.concepts) + MAX_LINEAGE:
             return new
         whole = Revision(
             concepts=tuple(new.concepts.values()),

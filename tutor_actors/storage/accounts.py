@@ -122,8 +122,13 @@ class Accounts:
 
     async def erase(self, learner: str) -> None:
         """Their courses go too, but for those that another learner holds."""
-        unheld = "DELETE FROM courses WHERE NOT EXISTS (SELECT 1 FROM holdings WHERE version = courses.version)"
-        await self._store.transact([("DELETE FROM learners WHERE id = $1", (learner,)), (unheld, ()), REVOKED])
+        steps = (
+            "UPDATE learners SET disabled = 1 WHERE id = $1",  # locks the row, so that they gain no course meanwhile
+            "DELETE FROM courses WHERE version IN (SELECT version FROM holdings WHERE learner = $1)"
+            " AND NOT EXISTS (SELECT 1 FROM holdings WHERE version = courses.version AND learner != $1)",
+            "DELETE FROM learners WHERE id = $1",
+        )
+        await self._store.transact([*((sql, (learner,)) for sql in steps), REVOKED])
         await self._store.scrub()
 
     async def revocations(self) -> int:

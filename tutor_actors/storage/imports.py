@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tutor_actors.storage.accounts import Account
-from tutor_actors.storage.store import CourseRow, Statement, Store
+from tutor_actors.storage.store import MEND_COURSE, CourseRow, Statement, Store
 
 EVENTS_A_STATEMENT = 400
 
@@ -38,7 +38,7 @@ async def insert(store: Store, whole: WholeLearner) -> None:
                 f"INSERT INTO learners ({columns}, alarm) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
                 (*account, whole.alarm),
             ),
-            *(("INSERT INTO courses VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", row) for row in courses),
+            *((f"INSERT INTO courses VALUES ($1, $2, $3) {MEND_COURSE}", row) for row in courses),
             *(("INSERT INTO holdings VALUES ($1, $2)", (account.id, row.version)) for row in courses),
             *_event_inserts(account.id, whole.events),
             ("INSERT INTO snapshots VALUES ($1, $2, $3)", (account.id, len(whole.events), whole.snapshot)),

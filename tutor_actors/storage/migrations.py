@@ -57,7 +57,7 @@ STEPS = [
     CREATE TABLE courses (version TEXT PRIMARY KEY, base TEXT NOT NULL, body {bytes} NOT NULL);
     CREATE TABLE holdings (
         learner TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
-        version TEXT NOT NULL REFERENCES courses,
+        version TEXT NOT NULL REFERENCES courses DEFERRABLE INITIALLY DEFERRED,
         PRIMARY KEY (learner, version)
     );
     CREATE INDEX holdings_by_version ON holdings (version)

@@ -17,6 +17,7 @@ from asyncpg.pool import PoolConnectionProxy
 from tutor_actors.storage import migrations
 from tutor_actors.storage.store import (
     KEEP_ALARM,
+    MEND_COURSE,
     Append,
     Loaded,
     NotOurs,
@@ -70,12 +71,12 @@ saved AS (
 )
 """
 # If an erasure removes a course between these two, the foreign key fails the commit, which is then sent again.
-_HOLDS = """,
+_HOLDS = f""",
 brought AS (
     SELECT * FROM unnest($11::text[], $12::text[], $13::text[], $14::bytea[]) AS c (learner, version, base, body)
     WHERE learner IN (SELECT id FROM locked)
 ),
-added AS (INSERT INTO courses SELECT version, base, body FROM brought ORDER BY version ON CONFLICT DO NOTHING),
+added AS (INSERT INTO courses SELECT DISTINCT version, base, body FROM brought ORDER BY version {MEND_COURSE}),
 held AS (INSERT INTO holdings SELECT learner, version FROM brought ON CONFLICT DO NOTHING)
 """
 _PASSED = "SELECT ARRAY(SELECT * FROM passed)"

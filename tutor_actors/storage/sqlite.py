@@ -30,6 +30,7 @@ from tutor_actors.errors import TutorError
 from tutor_actors.storage.sqlite_file import BUSY_SECONDS, prepare
 from tutor_actors.storage.store import (
     KEEP_ALARM,
+    MEND_COURSE,
     Append,
     Loaded,
     Row,
@@ -107,9 +108,9 @@ def _commit(db: sqlite3.Connection, appends: Sequence[Append], snapshots: Sequen
         [(snapshot.learner, snapshot.seq, snapshot.body) for snapshot in snapshots],
     )
     if holdings := holdings_in((*appends, *snapshots)):
-        brought = "FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners) ON CONFLICT DO NOTHING"
-        _run_rows(db, f"INSERT INTO courses SELECT column2, column3, column4 {brought}", holdings)
-        _run_rows(db, f"INSERT INTO holdings SELECT * {brought}", [row[:2] for row in holdings])
+        brought = "FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners)"
+        _run_rows(db, f"INSERT INTO courses SELECT column2, column3, column4 {brought} {MEND_COURSE}", holdings)
+        _run_rows(db, f"INSERT INTO holdings SELECT * {brought} ON CONFLICT DO NOTHING", [row[:2] for row in holdings])
     return fenced
 
 

@@ -12,6 +12,11 @@ Row = Sequence[Any]
 Statement = tuple[str, Sequence[Any]]
 
 KEEP_ALARM = -1.0
+# A version is the digest of its body, so a stored body that differs is damaged.
+MEND_COURSE = (
+    "ON CONFLICT (version) DO UPDATE SET base = excluded.base, body = excluded.body"
+    " WHERE (courses.base, courses.body) != (excluded.base, excluded.body)"
+)
 HELD_REVISIONS = "SELECT version, body FROM holdings JOIN courses USING (version) WHERE learner = $1 ORDER BY version"
 
 
@@ -99,6 +104,10 @@ class Store(ABC):
 
     async def execute(self, sql: str, *parameters: Any) -> Sequence[Row]:
         return (await self.transact([(sql, parameters)]))[0]
+
+    async def revision(self, version: str) -> dict[str, bytes]:
+        rows = await self.query("SELECT version, body FROM courses WHERE version = $1", version)
+        return {found: body for found, body in rows if isinstance(body, bytes)}
 
     async def revisions(self, versions: Sequence[str]) -> dict[str, bytes]:
         """The bodies of those versions of courses, and of all that they build on."""
