@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
-from tutor_actors.errors import Refusal, SetAside, TutorError, Unavailable
+from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
 from tutor_actors.library import Library, rows_of
 from tutor_actors.model.apply import apply
 from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event
@@ -138,7 +138,11 @@ class LearnerActor:
             state, epoch = self._state, self._services.journal.epoch()
             if state is None or epoch != self._epoch:
                 state = await self._catch_up(epoch)
-            outcome = self._guarded(decide, self._context(state))
+            try:
+                outcome = self._guarded(decide, self._context(state))
+            except NotLoaded as missing:
+                await asyncio.to_thread(missing.load)
+                continue
             if not isinstance(outcome, Change):
                 return outcome
             if not outcome.events or await self._commit(state, outcome.events):

@@ -73,7 +73,7 @@ def test_what_is_not_one_number_is_asked_for_again(answer):
 )
 def test_text(answer, correct, accents_only):
     result = marked("text", answer, key="l'été", also=("The summer",))
-    assert (result.correct, result.accents_only) == (correct, accents_only)
+    assert (result.correct, result.near_miss == "accents") == (correct, accents_only)
 
 
 def test_a_key_of_punctuation_is_not_matched_by_other_punctuation():

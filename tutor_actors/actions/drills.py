@@ -9,11 +9,22 @@ from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import DrillOpened
+from tutor_actors.model.events import Answered, DrillOpened
 from tutor_actors.model.receipts import Receipt
-from tutor_actors.model.records import APPLY, EXPLAIN_BACK, Answer, Check, Concept, Drill, Feedback, Marking, Words
+from tutor_actors.model.records import (
+    APPLY,
+    EXPLAIN_BACK,
+    Answer,
+    Check,
+    Concept,
+    Drill,
+    Feedback,
+    Form,
+    Marking,
+    Words,
+)
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import answers, keys
+from tutor_actors.teaching.marking import answers, digests, keys, loading
 from tutor_actors.teaching.mastery import placement
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.mastery.evidence import assess
@@ -31,6 +42,9 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     options: Sequence[str] = ()
     tolerance: float = 0.0
     rubric: Sequence[str] = ()
+    exact: bool = False
+    form: Form | None = None
+    unit: str = ""
 
 
 class Frozen(Struct, frozen=True, gc=False):
@@ -57,7 +71,7 @@ class Graded(Struct, frozen=True, gc=False):
 
 
 def _question_digest(concept_id: int, question: str) -> int:
-    return answers.digest(f"{concept_id} {question.strip()}")
+    return digests.of_question(f"{concept_id} {question.strip()}")
 
 
 def awaiting(ctx: Context, enrolment: Enrolment) -> Drill | None:
@@ -105,13 +119,17 @@ def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Quest
         question=question.text.strip(),
         check=question.check,
         rung=APPLY if probe else rung_of(ctx.progress(enrolment, concept.id)),
-        key=clean(question.key),
-        also=tuple(map(clean, question.also)),
+        key=question.key,
+        also=tuple(question.also),
         options=tuple(map(clean, question.options)),
         tolerance=question.tolerance,
         rubric=tuple(map(clean, question.rubric)),
         probe=probe,
+        exact=question.exact,
+        form=question.form,
+        unit=clean(question.unit),
     )
+    loading.require(draft)
     if waiting and waiting.question == draft.question and _terms(waiting) == _terms(keys.checked(draft)):
         return giving(Frozen(waiting, duplicate=True))
     _check_it_may_be_set(ctx, enrolment, concept, draft)
@@ -121,16 +139,16 @@ def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Quest
     return giving(Frozen(drill, duplicate=False), [DrillOpened(ctx.now, enrolment.id, drill)])
 
 
-def _regrade(ctx: Context, receipt: Receipt | None, reply: Reply) -> Graded:
+def regrade(ctx: Context, receipt: Receipt | None, reply: Reply) -> Graded:
     if receipt is None:
         raise Refused("drill_undone")
-    if receipt.feedback.marking is None or receipt.feedback.marking.answer_digest != answers.digest(reply.text):
+    if receipt.feedback.marking is None or not digests.fits(receipt.feedback.marking.answer_digest, reply.text):
         raise Refused("drill_graded")
     enrolment = lookup.require(ctx, receipt.enrolment)
     return Graded(enrolment, receipt.concept, receipt.success, receipt.feedback, duplicate=True)
 
 
-def _find(ctx: Context, drill_id: str) -> tuple[Enrolment, Drill]:
+def find(ctx: Context, drill_id: str) -> tuple[Enrolment, Drill]:
     for enrolment in ctx.learner.last_used_first():
         if enrolment.drills.open and enrolment.drills.open.id == drill_id and not enrolment.archived:
             if drill := awaiting(ctx, enrolment):
@@ -139,9 +157,9 @@ def _find(ctx: Context, drill_id: str) -> tuple[Enrolment, Drill]:
     raise Refused("unknown_drill")
 
 
-def _attempt(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, words: Words, *, correct: bool) -> Attempt:
+def _answer(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, words: Words, *, correct: bool) -> Answer:
     progress = ctx.progress(enrolment, drill.concept)
-    answer = Answer(
+    return Answer(
         type="RECALL_EXERCISE" if progress.mastered else "PRACTICE" if progress.attempts else "NEW_CONCEPT",
         success=correct,
         id=drill.id,
@@ -149,32 +167,44 @@ def _attempt(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, wor
         misconception=reply.misconception.strip(),
         words=words,
     )
-    by_server = drill.check != "rubric"
-    return Attempt(answer, rung=drill.rung, options=len(drill.options), by_server=by_server, seen_key=drill.replacement)
+
+
+def attempt_at(drill: Drill, answer: Answer, *, by_server: bool) -> Attempt:
+    seen_key = drill.replacement or drill.gives_key_away
+    return Attempt(answer, rung=drill.rung, options=len(drill.options), by_server=by_server, seen_key=seen_key)
+
+
+def answered(ctx: Context, enrolment: Enrolment, drill: Drill, attempt: Attempt, marking: Marking) -> Answered:
+    """The event for a marked drill that is no probe."""
+    event = assess(ctx, enrolment, enrolment.course.concepts[drill.concept], attempt)
+    event.feedback = replace(event.feedback, marking=replace(marking, rung=rung_of(event.progress.mastery)))
+    return event
 
 
 def grade(ctx: Context, reply: Reply) -> Change[Graded]:
     """The same answer sent again gets the feedback that it got the first time."""
     drill_id = reply.drill_id.strip()
     if drill_id in ctx.learner.receipts:
-        return giving(_regrade(ctx, ctx.learner.receipts[drill_id], reply))
-    enrolment, drill = _find(ctx, drill_id)
+        return giving(regrade(ctx, ctx.learner.receipts[drill_id], reply))
+    enrolment, drill = find(ctx, drill_id)
+    loading.require(drill)
     mark = answers.mark(drill, reply.text, reply.criteria_met)
     criteria = tuple(reply.criteria_met or ()) if drill.check == "rubric" else ()
-    words = Words(drill.question, reply.text, _question_digest(drill.concept, drill.question), criteria)
-    attempt = _attempt(ctx, enrolment, drill, reply, words, correct=mark.correct)
+    words = Words(drill.question, mark.option or reply.text, _question_digest(drill.concept, drill.question), criteria)
+    answer = _answer(ctx, enrolment, drill, reply, words, correct=mark.correct)
+    attempt = attempt_at(drill, answer, by_server=drill.check != "rubric")
     marking = Marking(
-        answer_digest=answers.digest(reply.text),
-        key=drill.key or "; ".join(drill.rubric)[:300],
+        answer_digest=digests.of_answer(drill, reply.text),
+        key=keys.shown(drill),
         rung=APPLY,
         clean=attempt.clean,
         by_server=attempt.by_server,
-        accents_only=mark.accents_only,
+        accents_only=mark.near_miss == "accents",
         probe=drill.probe,
+        near_miss=mark.near_miss or "",
     )
     if drill.probe:
         probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=mark.correct)
         return giving(Graded(enrolment, drill.concept, mark.correct, probed.feedback), [probed, *placed])
-    event = assess(ctx, enrolment, enrolment.course.concepts[drill.concept], attempt)
-    event.feedback = replace(event.feedback, marking=replace(marking, rung=rung_of(event.progress.mastery)))
+    event = answered(ctx, enrolment, drill, attempt, marking)
     return giving(Graded(enrolment, drill.concept, mark.correct, event.feedback), [event])

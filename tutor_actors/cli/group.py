@@ -17,7 +17,18 @@ from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.reports import standing, troubles
 
-COLUMNS = ("learner", "topic", "mastered", "total", "due", "last_studied", "stuck_on", "undone_failures", "edits")
+COLUMNS = (
+    "learner",
+    "topic",
+    "mastered",
+    "total",
+    "due",
+    "last_studied",
+    "stuck_on",
+    "undone_failures",
+    "edits",
+    "overruled_marks",
+)
 _CAUSES = {
     "misconception": "misconception: {0.label}",
     "failures": "{0.count} wrong in a row",
@@ -51,6 +62,7 @@ def _row(ctx: Context, enrolment: Enrolment) -> Json:
         "last_studied": iso_day(learner_day(seen, ctx.learner.profile.timezone)) if seen else "never",
         "stuck_on": "; ".join(f"{each.concept} ({_CAUSES[each.cause].format(each)})" for each in stuck),
         "undone_failures": enrolment.changes.undone_failures,
+        "overruled_marks": enrolment.changes.overruled_marks,
         "edits": len(enrolment.changes.edits),
     }
 
@@ -72,6 +84,8 @@ def _print_table(rows: list[Json]) -> None:
             echo(f"    stuck on: {row['stuck_on']}")
         if row["undone_failures"] or row["edits"]:
             echo(f"    wrong answers undone: {row['undone_failures']}; edits to look at in `status`: {row['edits']}")
+        if row["overruled_marks"]:
+            echo(f"    wrong marks overruled by the tutor: {row['overruled_marks']}")
 
 
 @click.command()

@@ -101,6 +101,8 @@ def _status(ctx: Context, name: str | None) -> Json:
         "elements": [_element(ctx, enrolment, standings[key]) for key in order],
         "edits": [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)],
         "undone_failures": enrolment.changes.undone_failures,
+        "overruled_marks": enrolment.changes.overruled_marks,
+        "overrulings": edits.overrulings(enrolment),
     }
 
 
@@ -123,6 +125,10 @@ def _tree(found: Json) -> Iterator[str]:
     yield "  ".join(f"{mark} {state}" for state, mark in MARKS.items())
     if found["undone_failures"]:
         yield f"Wrong answers undone: {found['undone_failures']}"
+    if found["overruled_marks"]:
+        yield f"Wrong marks overruled by the tutor: {found['overruled_marks']}"
+    for each in found["overrulings"]:
+        yield " ".join(f'{each["at"][:10]} {each["concept"]}: "{each["answer"]}" ({each["reason"]})'.split())
     yield from (f"{edit['at'][:10]} {edit['report']}" for edit in found["edits"])
 
 

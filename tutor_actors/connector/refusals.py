@@ -1,5 +1,6 @@
 """Each refusal in words for a model: what was wrong, and how to fix the call."""
 
+from tutor_actors.connector.guided import marking_words
 from tutor_actors.connector.results import carry_on
 from tutor_actors.connector.tool import Call, Tool
 from tutor_actors.model.calendar import iso_time
@@ -7,10 +8,6 @@ from tutor_actors.teaching.names import quoted
 from tutor_actors.teaching.refusals import Code, Refused
 from tutor_actors.teaching.reports.standing import Lock
 
-_ASK_AGAIN = (
-    "Nothing was recorded. If the learner's final answer is clear, send just that part, uncorrected; if they gave "
-    'up, send "I don\'t know"; otherwise ask them again.'
-)
 _INSTEAD = {"exercise": "get_next_activity", "drill": "next_step", "placement": "placement", "probe": "grade"}
 
 # Each is filled in with the refusal's facts, `now`, and `onward`, the tool with which study goes on.
@@ -47,12 +44,6 @@ TEXTS: dict[Code, str] = {
         "There is nothing to undo: only the very last answer can be, once, and not a placement probe. Call {onward}."
     ),
     "undo_elsewhere": "domain_id: the last answer was in {id}, and only it can be undone.",
-    "field_needed": '{field}: required when check is "{check}".',
-    "field_unused": '{field}: has no use when check is "{check}". Leave it out, or change check.',
-    "tolerance_too_wide": "tolerance: at most a tenth of the key. Tighten it, or ask for a rounded answer.",
-    "bad_options": "options: send 2 to 8, all different.",
-    "key_not_an_option": "key: must be the text of exactly one of the options, not its letter.",
-    "key_not_a_number": 'key: "{key:.60}" is not one plain number. Write it like 1000, 0.5 or 1/2, with no unit.',
     "probe_needs_key": 'check: a placement probe is marked by the server. Use "choice", "number" or "text".',
     "rung_needs_rubric": (
         'check: "{name}" is at the rung explain_back. Ask the learner to explain it in their own words, with check '
@@ -66,16 +57,15 @@ TEXTS: dict[Code, str] = {
         "drill_id: already graded with another answer, and the first stands. Call next_step; "
         "if you sent the wrong answer by mistake, call undo_answer."
     ),
-    "not_an_option": "answer: must be exactly one option, by its text or its letter (A to {last_letter}). "
-    + _ASK_AGAIN,
-    "not_a_number": "answer: must be one number, such as 0.5, 1/2 or -3, with no unit or working. " + _ASK_AGAIN,
-    "ambiguous_number": (
-        'answer: "{answer}" is ambiguous, as the separator may mark thousands or decimals. Nothing was recorded. '
-        "Ask the learner to write it without a thousands separator, or as a fraction."
-    ),
     "criteria_count": (
         "criteria_met: send {count} booleans, one for each criterion of the drill. If you no longer have its "
         "criteria, call drill with a new question."
+    ),
+    **marking_words.REFUSALS,
+    "overrule_too_soon": "overrule: this drill has no mark yet. Call grade without overrule first.",
+    "cannot_overrule": (
+        "overrule: only the learner's very last answer can be overruled, on a text or code drill that is not a "
+        "placement probe. The mark stands. Call next_step."
     ),
     "unknown_prediction": "prediction_id: not found. Send the id that calibration_check returned.",
     "prediction_elsewhere": "calibration_id: not found for this concept. Send calibration_check's id, or omit it.",
@@ -121,6 +111,8 @@ def _spelled_out(refused: Refused) -> dict[str, str]:
             return {"path": " -> ".join(facts["path"])}
         case "locked":
             return {"lock": explain_lock(facts["lock"]), "instead": _INSTEAD[facts["instead"]]}
+        case "bad_key" | "ask_again":
+            return {"why": marking_words.cause(refused)}
         case "unknown_timezone":
             return {"nearest": " or ".join(facts["nearest"]) or "Europe/Paris"}
     return {}

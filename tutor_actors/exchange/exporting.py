@@ -31,6 +31,7 @@ COLUMNS = (
     "misconception",
     "notes",
     "undone",
+    "overruled",
 )
 _OF_THE_ANSWER = ("type", "hints", "seconds", "confidence", "misconception", "notes")
 BOM = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
@@ -87,11 +88,14 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
 
 async def answers_csv(library: Library, account: Account) -> AsyncIterator[bytes]:
     learner, lines = Learner(account.id, account.created_at), [BOM + csv_line(COLUMNS)]
-    last: dict[str, object] | None = None  # held back, since it may yet be undone
+    last: dict[str, object] | None = None  # held back, since it may yet be undone or overruled
+    reason = ""
     async for event in replay(library, learner, rest_seconds=BESIDE_CALLS):
         if isinstance(event, ev.Answered | ev.Probed):
             lines += [csv_line(last.values())] if last else []
-            last = _row(learner, event)
+            last, reason = _row(learner, event) | {"overruled": reason}, ""
+        elif isinstance(event, ev.MarkOverruled):
+            last, reason = None, event.overruling.reason
         elif isinstance(event, ev.AnswerUndone) and last:
             last["undone"] = 1
         if len(lines) >= 500:

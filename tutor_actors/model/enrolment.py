@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.progress import Progress
-from tutor_actors.model.records import Drill, Edit, Issued, Pace, Probe, Scheduler, Tally, Transfer
+from tutor_actors.model.records import Drill, Edit, Issued, Overruling, Pace, Probe, Scheduler, Tally, Transfer
 
 WON, FAILED = 1, 2
 DAWN = struct.Struct("<If")  # a concept, and its p before its first answer of a day
@@ -61,11 +61,13 @@ class Retired(Struct, frozen=True, array_like=True):
 
 
 class Changes(Struct, omit_defaults=True):
-    """What edits and undos have left behind."""
+    """What edits, undos and overrulings have left behind."""
 
     graphs: int = 0  # how often the graph has changed
     edits: list[tuple[float, Edit]] = []
     undone_failures: int = 0
+    overruled_marks: int = 0
+    overrulings: list[tuple[float, Overruling]] = []  # the latest
     retired: dict[str, Retired] = {}
     next_concept_id: int = 1
 

@@ -17,6 +17,7 @@ from tutor_actors.model.records import (
     Intention,
     Issued,
     Nudge,
+    Overruling,
     Pace,
     Prediction,
     Probe,
@@ -107,6 +108,12 @@ class Answered(Event, kw_only=True):
 
 class AnswerUndone(Event):
     day: int
+
+
+class MarkOverruled(Event):
+    """Takes back the last answer, which was marked wrong. The next event records it again, as right."""
+
+    overruling: Overruling
 
 
 class ProgressSet(Event):

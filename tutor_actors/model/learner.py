@@ -10,7 +10,18 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.outbox import Outbox
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.receipts import Receipts
-from tutor_actors.model.records import Affect, ErrorType, Intention, Pace, Prediction, Profile, Session, Tally
+from tutor_actors.model.records import (
+    Affect,
+    Answer,
+    Drill,
+    ErrorType,
+    Intention,
+    Pace,
+    Prediction,
+    Profile,
+    Session,
+    Tally,
+)
 
 
 class Recent(Struct, frozen=True, array_like=True, gc=False):
@@ -41,6 +52,7 @@ class Undo(Struct, frozen=True, array_like=True, kw_only=True, gc=False):
     session: Session
     mark: int
     agreed: int | None
+    failed_drill: tuple[Drill, Answer] | None = None  # in case its mark is overruled
 
 
 class Learner(Struct, omit_defaults=True):

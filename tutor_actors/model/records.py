@@ -25,10 +25,11 @@ ActivityType = Literal[
     "CLOSE_SESSION",
     "SETUP_DOMAIN",
 ]
-Check = Literal["choice", "number", "text", "rubric"]
+Check = Literal["choice", "number", "math", "text", "code", "rubric"]
 Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]
 Engagement = Literal["positive", "stable", "declining"]
 ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
+Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
 Reason = Literal["agreed", "misconception", "review", "probe", "learn", "optional"]
@@ -162,6 +163,10 @@ class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
     rubric: tuple[str, ...] = ()
     replacement: bool = False
     probe: bool = False
+    exact: bool = False
+    form: Form | None = None
+    unit: str = ""
+    gives_key_away: bool = False  # the question shows the key as a sample reply
 
 
 class Probe(Struct, frozen=True, array_like=True, gc=False):
@@ -174,7 +179,7 @@ class Probe(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Words(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A graded drill, in the learner's own words."""
+    """A graded drill, in the learner's own words. The answer to a choice is the option's text."""
 
     question: str
     answer: str
@@ -210,6 +215,16 @@ class Marking(Struct, frozen=True, array_like=True, gc=False):
     accents_only: bool = False
     probe: bool = False
     placed: int = 0
+    near_miss: str = ""  # how a wrong answer differed from the key, if it was close
+    overruled: bool = False
+
+
+class Overruling(Struct, frozen=True, array_like=True, gc=False):
+    """An answer that the server marked wrong, and the tutor counted as right."""
+
+    concept: str
+    answer: str
+    reason: str
 
 
 class Feedback(Struct, frozen=True, array_like=True, gc=False):

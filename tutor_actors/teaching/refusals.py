@@ -38,6 +38,7 @@ Code = Literal[
     "bad_options",
     "key_not_an_option",
     "key_not_a_number",
+    "bad_key",
     "probe_needs_key",
     "rung_needs_rubric",
     "question_used",
@@ -49,7 +50,10 @@ Code = Literal[
     "not_an_option",
     "not_a_number",
     "ambiguous_number",
+    "ask_again",
     "criteria_count",
+    "overrule_too_soon",
+    "cannot_overrule",
     # Self-estimates
     "unknown_prediction",
     "prediction_elsewhere",

@@ -83,6 +83,8 @@ async def _topic(ctx: Context, enrolment: Enrolment, series: Series) -> Values:
         "misconceptions": list(troubles.active(ctx, enrolment)),
         "edits": [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)],
         "undone_failures": enrolment.changes.undone_failures,
+        "overruled_marks": enrolment.changes.overruled_marks,
+        "overrulings": edits.overrulings(enrolment),
     }
 
 

@@ -4,14 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from tutor_actors.actions import drills, lookup, steps
+from tutor_actors.actions import drills, lookup, overruling, steps
 from tutor_actors.actions.placement import NextProbe, next_probe
+from tutor_actors.connector.guided.marking_words import CHECKS, NEAR_MISSES
 from tutor_actors.connector.guided.pointers import DECOMPOSE, shown_drill, to_grade
 from tutor_actors.connector.guided.steps import shown_step
 from tutor_actors.connector.results import language_note, then, unlocked
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, TopicArguments, tool
 from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Short
-from tutor_actors.model.records import APPLY, RUNGS, Check
+from tutor_actors.model.records import APPLY, RUNGS, Check, Form
 from tutor_actors.teaching.reports import standing
 
 
@@ -25,19 +26,25 @@ Phrase = Annotated[str, Field(max_length=500, pattern=NOT_BLANK), _Texted]
 _PROBE = then("drill", "With no lesson or hint, set one hard, new problem: number, text, or 4 or more options.")
 _HOW_TO_PLACE = "Two right answers in a row place an element and all that it requires."
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
+_GIVEN_AWAY = (
+    "The question gives its key away as a sample reply, so a pass counts as hinted. In later questions, use a "
+    "sample that is not the answer."
+)
+_MAY_OVERRULE = "Only if the answer is fully right in other words: call grade again with it, and overrule: your reason."
 
 
 class NewDrill(TopicArguments):
     element: Name
     question: Long = Field(pattern=NOT_BLANK)
-    check: Check = Field(
-        description="text: an exact word or two. number: by value. rubric: you mark; explain_back needs it"
-    )
+    check: Check = Field(description=CHECKS)
     key: Annotated[str, Field(max_length=500), _Texted] = Field("", description="The answer; for choice, its text")
     options: list[Phrase] = Field(default_factory=list, max_length=8, description="choice")
-    also: list[Phrase] = Field(default_factory=list, max_length=5, description="text: other right spellings")
+    also: list[Phrase] = Field(default_factory=list, max_length=5, description="text, code, math: other right answers")
     tolerance: float = Field(0.0, ge=0, description="number: absolute")
     rubric: list[Phrase] = Field(default_factory=list, max_length=6, description="rubric: what must all be there")
+    exact: bool = Field(False, description="text: case and punctuation count")
+    form: Form | None = Field(None, description="number, math: the form that the question asks for")
+    unit: Annotated[str, Field(max_length=50)] = Field("", description="number: the key's unit, such as m/s")
 
 
 @tool("adds", flow="guided")
@@ -53,12 +60,18 @@ def drill(call: Call, args: NewDrill) -> Outcome:
         options=args.options,
         tolerance=args.tolerance,
         rubric=args.rubric,
+        exact=args.exact,
+        form=args.form,
+        unit=args.unit,
     )
 
     def shown(frozen: drills.Frozen) -> Json:
         result = {"topic_id": enrolment.id, **shown_drill(enrolment, frozen.drill), "next": to_grade(frozen.drill)}
         if frozen.drill.replacement:
             result["message"] = "This replaces an unanswered drill on the element, so a pass counts as hinted."
+        if frozen.drill.gives_key_away:
+            result["gives_key_away"] = True
+            result["message"] = f"{result.get('message', '')} {_GIVEN_AWAY}".lstrip()
         return result | {"duplicate": True} if frozen.duplicate else result
 
     return drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question).then(shown)
@@ -72,9 +85,10 @@ class Answer(TopicArguments):
     criteria_met: list[bool] | None = Field(None, max_length=6, description="rubric: your verdict on each, in order")
     hints: int = Field(0, ge=0, le=50, description="How many you gave")
     misconception: Short = Field("", description="If wrong: a short label for the wrong belief")
+    overrule: Short = Field("", description="After a wrong mark on text or code: why the answer is right")
 
 
-def _graded(call: Call, graded: drills.Graded) -> Json:
+def _graded(call: Call, drill_id: str, graded: drills.Graded) -> Json:
     enrolment, feedback, marking = graded.enrolment, graded.feedback, graded.feedback.marking
     assert marking is not None
     step = shown_step(call, enrolment, steps.peek(call, enrolment))
@@ -94,6 +108,12 @@ def _graded(call: Call, graded: drills.Graded) -> Json:
         result["message"] = "Right, but with a hint or on a replaced drill, so it does not climb or master."
     if not graded.correct and marking.by_server and not marking.probe:
         result["message"] = "If your key was at fault, call undo_answer."
+    if overruling.is_possible(call, drill_id):
+        result["may_overrule"] = _MAY_OVERRULE
+    if marking.overruled:
+        result["overruled"], result["overruled_marks"] = True, enrolment.changes.overruled_marks
+    if marking.near_miss in NEAR_MISSES:
+        result["near_miss"] = NEAR_MISSES[marking.near_miss]
     if marking.accents_only:
         result["accents_only"], result["message"] = True, "Only the accents differ from the key. Say so."
     if feedback.revoked:
@@ -118,7 +138,9 @@ def grade(call: Call, args: Answer) -> Outcome:
         hints=args.hints,
         misconception=args.misconception,
     )
-    return drills.grade(call, reply).then(lambda graded: _graded(call, graded))
+    reason = args.overrule.strip()
+    change = overruling.overrule(call, reply, reason) if reason else drills.grade(call, reply)
+    return change.then(lambda graded: _graded(call, args.drill_id.strip(), graded))
 
 
 @tool("sets", flow="guided")

@@ -25,6 +25,8 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
         "question": drill.question,
         "options": list(drill.options),
     }
+    if drill.form:
+        shown["form"] = drill.form
     if drill.rubric:
         shown["criteria_count"] = len(drill.rubric)
     return shown

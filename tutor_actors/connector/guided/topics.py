@@ -16,7 +16,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Scheduler, Source
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.graph.notes import open_sources, readable, withheld
-from tutor_actors.teaching.reports import standing
+from tutor_actors.teaching.reports import edits, standing
 
 _NEXT_STEP = then("next_step", "Get the element to teach. If the learner asks to test out, call placement.")
 _AT_STAGE: dict[sessions.Stage, Json] = {
@@ -64,6 +64,8 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "open_drill": drill and shown_drill(enrolment, drill),
         "edits": clip(results.edit_rows(enrolment), limit=5),
         "undone_failures": enrolment.changes.undone_failures,
+        "overruled_marks": enrolment.changes.overruled_marks,
+        "overrulings": clip(edits.overrulings(enrolment), limit=3),
         "instruction": results.language_note(call),
         **notices(call),
         "next": to_grade(drill) if drill else _AT_STAGE[started.stage],

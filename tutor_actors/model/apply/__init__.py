@@ -19,6 +19,7 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.ConceptAgreed: answers.concept_agreed,
     ev.Answered: answers.answered,
     ev.AnswerUndone: answers.undone,
+    ev.MarkOverruled: answers.overruled,
     ev.ProgressSet: answers.progress_set,
     ev.TransferScored: answers.transfer_scored,
     ev.DrillOpened: drills.opened,

@@ -1,4 +1,4 @@
-"""Events that change progress: answers, undos, placement and transfer scores."""
+"""Events that change progress: answers, undos, overrulings, placement and transfer scores."""
 
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import drills, keep, reflection, tallies
@@ -56,7 +56,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     enrolment, concept_id, answer, day = learner.focus(event.enrolment), event.concept, event.answer, event.session.day
     old, diary = enrolment.progress.get(concept_id), enrolment.diary
     tallies.count_in_diary(diary, event.counted, event.session.number)
-    mark = diary.marks.get(concept_id, 0)
+    mark, drill = diary.marks.get(concept_id, 0), enrolment.drills.open
     learner.undo = Undo(
         enrolment=enrolment.id,
         concept=concept_id,
@@ -71,6 +71,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
         session=learner.session,
         mark=mark,
         agreed=enrolment.upcoming.agreed,
+        failed_drill=(drill, answer) if drill and answer.words and not answer.success else None,
     )
     diary.marks[concept_id] = mark | (WON if answer.success else FAILED)
     if old is None or old.seen_day != day:
@@ -89,13 +90,12 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     _remember(learner, event)
 
 
-def undone(learner: Learner, event: ev.AnswerUndone) -> None:
+def _take_back(learner: Learner) -> Undo:
     undo, learner.undo = learner.undo, None
     assert undo is not None
     enrolment = learner.enrolments[undo.enrolment]
     enrolment.set_progress(undo.concept, undo.progress)
     enrolment.ability, enrolment.pace = undo.ability, undo.pace
-    enrolment.changes.undone_failures += not undo.success
     enrolment.upcoming.attempt += 1
     if enrolment.upcoming.agreed is None and undo.agreed in enrolment.course.concepts:
         enrolment.upcoming.agreed = undo.agreed
@@ -104,8 +104,6 @@ def undone(learner: Learner, event: ev.AnswerUndone) -> None:
     enrolment.diary.marks[undo.concept] = undo.mark
     if not undo.mark:
         del enrolment.diary.marks[undo.concept]
-    if undo.question_digest:
-        drills.spend_question(enrolment.drills, event.day, undo.question_digest)
     drills.abandon(enrolment.drills)  # it was set for a rung that no longer holds
 
     tallies.count(learner.tallies, undo.counted, -1)
@@ -114,6 +112,21 @@ def undone(learner: Learner, event: ev.AnswerUndone) -> None:
         learner.calibrations = [sample for sample in learner.calibrations if sample[0] != answered_at]
     if undo.has_receipt:
         learner.receipts.void_last()
+    return undo
+
+
+def undone(learner: Learner, event: ev.AnswerUndone) -> None:
+    undo = _take_back(learner)
+    enrolment = learner.enrolments[undo.enrolment]
+    enrolment.changes.undone_failures += not undo.success
+    if undo.question_digest:
+        drills.spend_question(enrolment.drills, event.day, undo.question_digest)
+
+
+def overruled(learner: Learner, event: ev.MarkOverruled) -> None:
+    changes = learner.enrolments[_take_back(learner).enrolment].changes
+    changes.overruled_marks += 1
+    changes.overrulings = [*changes.overrulings, (event.at, event.overruling)][-keep.REPORTS :]
 
 
 def progress_set(learner: Learner, event: ev.ProgressSet) -> None:

@@ -11,7 +11,7 @@ DAYS = 30
 SAMPLES = 30  # of affect and of calibration
 PREDICTIONS = 50
 PER_CONCEPT = 20  # misconceptions, and transfer scores
-REPORTS = 20  # edits, and lost nudges
+REPORTS = 20  # edits, overrulings, and lost nudges
 DELETED_ENROLMENTS = 200
 RETIRED_CONCEPTS = 2_000
 

@@ -25,6 +25,13 @@ def encode(learner: Learner) -> bytes:
     return _header(rest) + b"\n" + rest
 
 
+def copy(learner: Learner) -> Learner:
+    """One that shares only its courses, so that events can be tried on it."""
+    copied = decode(encode(learner), {course.version: course for course in learner.courses()})
+    assert copied is not None
+    return copied
+
+
 def is_outdated(snapshot: bytes) -> bool:
     return snapshot.startswith(tuple(b"%d " % version for version in range(1, VERSION)))
 

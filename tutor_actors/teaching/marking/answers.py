@@ -21,7 +21,8 @@ _GIVING_UP = {"i don't know", "i dont know", "i do not know", "don't know", "idk
 
 class Mark(Struct, frozen=True, gc=False):
     correct: bool
-    accents_only: bool = False
+    near_miss: str | None = None
+    option: str = ""
 
 
 def normal(text: str) -> str:
@@ -77,11 +78,12 @@ def _mark_rubric(drill: Drill, criteria_met: Sequence[bool] | None) -> Mark:
 
 def mark(drill: Drill, answer: str, criteria_met: Sequence[bool] | None) -> Mark:
     given = normal(answer)
-    if drill.check == "text":
+    if drill.check in ("text", "code", "math"):
         accepted = [normal(text) for text in (drill.key, *drill.also)]
-        return Mark(given in accepted, given not in accepted and _unaccented(given) in map(_unaccented, accepted))
+        close = given not in accepted and _unaccented(given) in map(_unaccented, accepted)
+        return Mark(given in accepted, "accents" if close else None)
     if drill.check == "choice" and (option := _chosen(drill, answer)) is not None:
-        return Mark(option == drill.key)
+        return Mark(option == drill.key, option=option)
     if given in _GIVING_UP:
         return Mark(False)
     if drill.check == "rubric":

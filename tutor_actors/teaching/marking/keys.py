@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tutor_actors.model.records import Drill
 from tutor_actors.teaching.marking import answers
+from tutor_actors.teaching.names import clean
 from tutor_actors.teaching.refusals import Refused
 
 # What each check needs, and what else it may take.
@@ -14,12 +15,15 @@ _FIELDS = {
     "choice": (("options", "key"), ()),
     "number": (("key",), ("tolerance",)),
     "text": (("key",), ("also",)),
+    "code": (("key",), ("also",)),
+    "math": (("key",), ("also",)),
     "rubric": (("rubric",), ("key",)),
 }
 
 
 def checked(draft: Drill) -> Drill:
     """The drill as it will be marked. Options are shuffled, since models tend to put the right one first."""
+    draft = replace(draft, key=clean(draft.key), also=tuple(map(clean, draft.also)))
     needed, allowed = _FIELDS[draft.check]
     for name in ("options", "key", "tolerance", "also", "rubric"):
         if name in needed and not getattr(draft, name):
@@ -39,3 +43,8 @@ def checked(draft: Drill) -> Drill:
         raise Refused("key_not_an_option")
     shuffled = random.Random(draft.id).sample(draft.options, len(draft.options))
     return replace(draft, key=matches[0], options=tuple(shuffled))
+
+
+def shown(drill: Drill) -> str:
+    """The key as feedback gives it."""
+    return drill.key or "; ".join(drill.rubric)[:300]

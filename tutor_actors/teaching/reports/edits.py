@@ -1,7 +1,10 @@
 """What was changed by a correction rather than by study. Tools, pages and commands all show it to the learner."""
 
+from typing import TypedDict
+
 from msgspec import Struct
 
+from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Edit
 from tutor_actors.teaching.names import quoted
@@ -20,6 +23,13 @@ class Reported(Struct, frozen=True):
     sentence: str
 
 
+class Overruled(TypedDict):
+    at: str
+    concept: str
+    answer: str
+    reason: str
+
+
 def sentence(edit: Edit) -> str:
     return _SENTENCES[edit.kind].format(*edit.names, names=quoted(edit.names))
 
@@ -27,3 +37,11 @@ def sentence(edit: Edit) -> str:
 def reported(enrolment: Enrolment) -> list[Reported]:
     """Newest first."""
     return [Reported(at, sentence(edit)) for at, edit in reversed(enrolment.changes.edits)]
+
+
+def overrulings(enrolment: Enrolment) -> list[Overruled]:
+    """The latest, newest first."""
+    return [
+        Overruled(at=iso_time(at), concept=each.concept, answer=each.answer, reason=each.reason)
+        for at, each in reversed(enrolment.changes.overrulings)
+    ]
