@@ -44,7 +44,7 @@ TEXTS: dict[Code, str] = {
         "There is nothing to undo: only the very last answer can be, once, and not a placement probe. Call {onward}."
     ),
     "undo_elsewhere": "domain_id: the last answer was in {id}, and only it can be undone.",
-    "probe_needs_key": 'check: a placement probe is marked by the server. Use "choice", "number" or "text".',
+    "probe_needs_key": 'check: a placement probe is marked by the server. Use any check but "rubric".',
     "rung_needs_rubric": (
         'check: "{name}" is at the rung explain_back. Ask the learner to explain it in their own words, with check '
         '"rubric" and 1 to 6 criteria.'

@@ -23,7 +23,7 @@ def _as_text(value: Any) -> Any:
 
 _Texted = BeforeValidator(_as_text)
 Phrase = Annotated[str, Field(max_length=500, pattern=NOT_BLANK), _Texted]
-_PROBE = then("drill", "With no lesson or hint, set one hard, new problem: number, text, or 4 or more options.")
+_PROBE = then("drill", "With no lesson or hint, set one hard, new problem: not rubric, nor under 4 options.")
 _HOW_TO_PLACE = "Two right answers in a row place an element and all that it requires."
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
 _GIVEN_AWAY = (

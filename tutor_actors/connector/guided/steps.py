@@ -16,7 +16,7 @@ from tutor_actors.teaching.reports import reviews, standing
 _TASKS = (
     "Teach this element, and nothing beyond it. Then ask the learner to recall its main point.",
     'Ask the learner to explain it in their own words. Use check "rubric".',
-    "Set a new problem that needs it. Prefer a check that the server marks: choice, number or text.",
+    "Set a new problem that needs it. Prefer a check that the server marks: any but rubric.",
 )
 _REVIEW_TASK = "Review: with no recap, set a new problem that needs it."
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
