@@ -28,8 +28,75 @@ REFUSALS: dict[Code, str] = {
     "bad_key": "{why}",
     "ask_again": "answer: {why}",
 }
-CAUSES: dict[str, str] = {}
-NEAR_MISSES: dict[str, str] = {"accents": "Only the accents differ from the key."}
+_AGAIN = " Nothing was recorded, and this says nothing of whether it is right."
+CAUSES = {
+    # Why an answer is asked for again
+    "blank": "holds only invisible characters. Nothing was recorded. Ask the learner again.",
+    "letter_or_text": (
+        "is the letter of one option and the text of another. Nothing was recorded. Ask which they mean, and send "
+        'letter and text together, as in "C) text".'
+    ),
+    "unit_missing": "has no unit."
+    + _AGAIN
+    + " Ask the learner for the number with its unit, and do not name the unit.",
+    "unit_unknown": (
+        "must be one number and a known unit, with no working; case counts in symbols." + _AGAIN + " Ask the learner "
+        "to write the unit's usual symbol or its English name."
+    ),
+    "percent": "may or may not be meant as a percentage. Nothing was recorded. Ask for it with no per cent sign.",
+    "repeats_question": "only repeats what is in the question. Nothing was recorded. Ask the learner to work it out.",
+    "unreadable": "cannot be read as mathematics: a bracket, a sign or a symbol is out of place. " + _ASK_AGAIN,
+    "words": "must be mathematics alone, with no words or units. " + _ASK_AGAIN,
+    "digit_after_letter": (
+        "has a digit straight after a letter, which may be a power, a product or an index." + _AGAIN + " Ask the "
+        "learner to write it with ^, * or _."
+    ),
+    "brackets": (
+        "can be read in two ways, as it is unclear how far a /, ^ or root reaches. Nothing was recorded. Ask the "
+        "learner to write it with brackets."
+    ),
+    "too_large": "is too long, or its numbers too large, to mark." + _AGAIN + " Ask the learner for a simpler form.",
+    "like_terms": "has terms or factors still to be collected." + _AGAIN + " Ask the learner to finish it.",
+    # Why a key is refused
+    "key_blank": "key: it, or one of also, holds nothing visible. Send the answer's text.",
+    "key_unreadable": (
+        'key: "{key:.60}" cannot be read as mathematics. Write it like 2x+1, x=2 or x=-3, or (0, 1], with no words, '
+        'units, sums or integrals; or use check "text" or "rubric".'
+    ),
+    "key_ambiguous": (
+        'key: "{key:.60}" can be read in two ways. Bracket what follows a /, ^ or root, write decimals with a point, '
+        "put a space after each comma of a list, and write 2*e-1 or 2*10^-1 for 2e-1."
+    ),
+    "key_undefined": 'key: "{key:.60}" has no value. Correct it, or use check "text".',
+    "key_too_large": 'key: "{key:.60}" is too long, or its numbers too large, to mark. Ask a smaller question.',
+    "key_unit": 'key: "{key:.60}" must be the number alone. Send its unit as unit.',
+    "key_form": 'form: "{key:.60}" cannot take that form. For expanded or factored, use check "math"; or leave it out.',
+}
+NEAR_MISSES = {
+    "accents": "Only the accents differ from the key.",
+    "case": "Only the case differs from the key, and here it counts.",
+    "punctuation": "Only punctuation or symbols differ from the key, and here they count.",
+    "spacing": "Only the spaces between words differ from the key.",
+    "one_letter": "Close: it is one letter away from the key.",
+    "one_token": "Close: it is one token away from the key.",
+    "layout": "Only the indentation or the line breaks differ from the key.",
+    "quotes": "Only the kind of quotes differs from the key.",
+    "sign": "Only the sign differs from the key.",
+    "rounded": "Close, but rounded differently from the key, or rounded where the key is exact.",
+    "power_of_ten": "The digits are right, but it is out by a power of ten.",
+    "dimension": "Its unit measures another kind of quantity.",
+    "unit": "The number is the key's, but the unit is not.",
+    "some_values": "It equals the key for some values but not all, such as negative ones.",
+    "boundary": "It differs from the key only in whether an end point is included.",
+    "missing_solution": "What it gives is right, but a solution is missing.",
+    "extra_solution": "It has every solution, and also something that is not one.",
+    "unsolved": "It follows from the question, but is not yet solved.",
+    "lowest_terms": "The value is right, but it is not a fraction in lowest terms.",
+    "decimal": "The value is right, but it is not written as a decimal.",
+    "scientific": "The value is right, but it is not in scientific notation.",
+    "expanded": "It equals the key, but is not expanded.",
+    "factored": "It equals the key, but is not fully factored.",
+}
 
 
 def cause(refused: Refused) -> str:

@@ -1,16 +1,36 @@
-"""Short, stored stand-ins for questions and answers."""
+"""Short, stored stand-ins for questions and answers. None is 0."""
+
+import hashlib
+import unicodedata
 
 from tutor_actors.model.records import Drill
-from tutor_actors.teaching.marking.answers import digest
+from tutor_actors.teaching.marking import characters
+
+_QUOTES = str.maketrans("’‘“”", "''\"\"")
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=6).digest()) + 1
+
+
+def _loose(text: str) -> int:
+    """Journals hold these, so the rule must not change."""
+    text = " ".join(unicodedata.normalize("NFKC", text.casefold()).casefold().translate(_QUOTES).split())
+    return _digest(text.rstrip(".!?,;:。 ").lstrip("¿¡") or text)
+
+
+def _strict(text: str) -> int:
+    return _digest("\0" + characters.visible(text).strip())
 
 
 def of_question(text: str) -> int:
-    return digest(text)
+    return _loose(text)
 
 
 def of_answer(drill: Drill, text: str) -> int:
-    return digest(text)
+    """Where case or a final mark can change the verdict, it makes another answer."""
+    return _strict(text) if drill.exact or drill.unit or drill.check in ("math", "code") else _loose(text)
 
 
 def fits(stored: int, text: str) -> bool:
-    return stored == digest(text)
+    return stored in (_strict(text), _loose(text))

@@ -1,7 +1,24 @@
-"""What marking loads on first use."""
+"""The grammar and the arithmetic behind `math` take time and memory, so only their first use loads them."""
 
+from functools import cache
+from typing import TYPE_CHECKING
+
+from tutor_actors.errors import NotLoaded
 from tutor_actors.model.records import Drill
+
+if TYPE_CHECKING:
+    from tutor_actors.teaching.marking.algebra.marker import Marker
+
+
+@cache
+def algebra() -> "type[Marker]":
+    from tutor_actors.teaching.marking.algebra import marker
+
+    marker.warm_up()
+    return marker.Marker
 
 
 def require(drill: Drill) -> None:
-    """Raises `NotLoaded` if the drill needs what is not loaded yet."""
+    """For a caller that must not wait: raises `NotLoaded` if marking this drill would have to."""
+    if drill.check == "math" and not algebra.cache_info().currsize:
+        raise NotLoaded(algebra)

@@ -1,38 +1,86 @@
-"""Numbers as people type them, read exactly. Nothing is evaluated."""
+"""Numbers as people type them, read exactly. A sum is not a number, so nothing is evaluated."""
 
 import re
-import unicodedata
 from fractions import Fraction
+from math import gcd
+from typing import Literal
 
-_SIGNS = str.maketrans({"−": "-", "–": "-", "‒": "-", "⁄": "/", "’": "'", "，": ",", "．": ".", "／": "/", "－": "-"})
-_VULGAR = re.compile("[¼-¾⅐-⅞]")
-_FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(\d+)")
-_DECIMAL = re.compile(r"([\d.,' ]*\d[.,]?) ?(?:(?:e|[x×*] ?10 ?\^ ?)([+-]?\d{1,3}))?")
-_GROUPED = re.compile(r"([1-9]\d{0,2}([ ',.])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
-_PLAIN = re.compile(r"(\d*)(?:[.,](\d*))?")
-MAX_CHARACTERS = 100
+from msgspec import Struct
+
+from tutor_actors.model.records import Form
+
+Notation = Literal["plain", "fraction", "power"]
+
+_DIGITS = r"(?:\d++(?:[.,']\d++| \d{3}(?![\d/]))*+|[.,]\d++)(?:\{\.\}\d++)?"
+_EXPONENT = r"(?:[-+]? ?\d{1,3}|\( ?[-+]? ?\d{1,3} ?\)|\{ ?[-+]? ?\d{1,3} ?\})(?![\d.,]?\d)"
+_TEN = rf"10 ?(?:\^|\*\*) ?{_EXPONENT}"
+NUMBER = re.compile(
+    r"(?P<sign>[-+]?) ?(?:"
+    r"(?:(?P<whole>\d++)(?: and | |(?=\\)))?"
+    r"(?P<fraction>\d++ ?/ ?(?:-?\d++|\(-?\d++\))|\\frac ?\{ ?-?\d++ ?\} ?\{ ?-?\d++ ?\})"
+    rf"|(?P<ten>{_TEN})"
+    r"|(?P<start>\d*+[.,]\d*+)\(~?(?P<recurring>\d++)\)"
+    rf"|(?P<digits>{_DIGITS})(?P<exponent> ?[eE]{_EXPONENT}| ?[xXх*] ?{_TEN})?)"
+)
+_GROUPED = re.compile(r"([1-9]\d{0,2}([ ',.])(?:(?:\d\d\2)+\d{3}|\d{3}(?:\2\d{3})*))(?:(?!\2)(?:[.,]|\{\.\})(\d+))?")
+_PLAIN = re.compile(r"(\d*)(?:(?:[.,]|\{\.\})(\d+(?: \d{3})*))?")
+_FLOAT_DIGITS = 12
 
 
-def _mantissas(text: str) -> list[Fraction]:
-    found = []
-    if plain := _PLAIN.fullmatch(text):
-        found.append(Fraction(f"{plain[1] or 0}.{plain[2] or 0}"))
-    if grouped := _GROUPED.fullmatch(text):
-        found.append(Fraction(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
-    return found
+class Number(Struct, frozen=True):
+    values: tuple[Fraction, ...]  # two for the likes of `1,000`, with the decimal reading first
+    notation: Notation
+    forms: tuple[Form, ...]  # those that it is written in
+    last_place: Fraction = Fraction(0)  # what a 1 in its last digit is worth, if it could have been rounded
 
 
-def readings(text: str) -> list[Fraction]:
-    """What it may mean: nothing, one number, or two (the decimal reading first) for the likes of `1,000`."""
-    text = _VULGAR.sub(lambda match: " " + unicodedata.normalize("NFKC", match[0]), text[: MAX_CHARACTERS + 1])
-    text = " ".join(text.translate(_SIGNS).lower().split()).rstrip(".!")
-    if len(text) > MAX_CHARACTERS:
-        return []
-    sign = -1 if text.startswith("-") else 1
-    text = text[1:].lstrip() if text.startswith(("-", "+")) else text
-    if fraction := _FRACTION.fullmatch(text):
-        whole, above, below = (int(part or 0) for part in fraction.groups())
-        return [sign * (whole + Fraction(above, below))] if below else []
-    if decimal := _DECIMAL.fullmatch(text):
-        return [sign * mantissa * Fraction(10) ** int(decimal[2] or 0) for mantissa in _mantissas(decimal[1])]
-    return []
+def recurring(start: str, digits: str) -> Fraction:
+    whole, _, decimals = start.replace(",", ".").partition(".")
+    return (int(whole + decimals or 0) + Fraction(int(digits), 10 ** len(digits) - 1)) / Fraction(10) ** len(decimals)
+
+
+def _fraction(sign: int, whole: str | None, text: str) -> Number | None:
+    above, below = map(int, re.findall(r"-?\d+", text))
+    if not below or (whole and min(above, below) < 0):
+        return None
+    lowest = gcd(above, below) == 1 and below > 1 and (not whole or above < below) and (sign > 0 or above > 0)
+    value = sign * (int(whole or 0) + Fraction(above, below))
+    return Number((value,), "fraction", ("lowest_terms",) if lowest else ())
+
+
+def _decimal(sign: int, digits: str, exponent: str | None) -> Number | None:
+    readings = []
+    if plain := _PLAIN.fullmatch(digits):
+        readings.append((plain[1], (plain[2] or "").replace(" ", "")))
+    if grouped := _GROUPED.fullmatch(digits):
+        readings.append((grouped[1].replace(grouped[2], ""), grouped[3] or ""))
+    if not readings:
+        return None
+    mantissas = [Fraction(int(whole + decimals), 10 ** len(decimals)) for whole, decimals in readings]
+    power = Fraction(10) ** int(re.findall(r"-?\d+", exponent.replace(" ", ""))[-1]) if exponent else Fraction(1)
+    forms: tuple[Form, ...]
+    if exponent:
+        forms = ("scientific",) if 1 <= mantissas[0] < 10 else ()
+    else:
+        forms = ("decimal", "lowest_terms") if mantissas[-1].denominator == 1 else ("decimal",)
+    values = tuple(sign * mantissa * power for mantissa in mantissas)
+    return Number(values, "power" if exponent else "plain", forms, power / 10 ** len(readings[0][1]))
+
+
+def number_of(match: re.Match[str]) -> Number | None:
+    """`match` is one of `NUMBER`."""
+    sign = -1 if match["sign"] == "-" else 1
+    if match["fraction"]:
+        return _fraction(sign, match["whole"], match["fraction"])
+    if match["recurring"]:
+        return Number((sign * recurring(match["start"], match["recurring"]),), "plain", ("decimal",))
+    return _decimal(sign, match["digits"] or "1", match["ten"] or match["exponent"])
+
+
+def printed_fraction(value: Fraction, last_place: Fraction) -> Fraction | None:
+    """The fraction that a float's print-out stands for: 1/3 for 0.3333333333333333, 3/10 for 0.30000000000000004."""
+    if not last_place or abs(value) < last_place * 10 ** (_FLOAT_DIGITS - 1):
+        return None
+    error, simple = max(last_place, abs(value) / 10**15), value.limit_denominator(10**6)
+    no_accident = simple.denominator**2 * error < Fraction(1, 1_000)
+    return simple if no_accident and abs(simple - value) < error else None

@@ -44,7 +44,7 @@ def test_an_ambiguous_number_is_asked_for_again(answer):
     [
         "500+500",
         "__import__('os')",
-        "10³",
+        "2³",
         "1/0",
         "nan",
         "inf",
@@ -96,10 +96,6 @@ def test_a_key_of_punctuation_is_not_matched_by_other_punctuation():
 )
 def test_a_choice_is_its_text_or_else_its_letter(answer, correct):
     assert marked("choice", answer, key="Sie", options=("du", "Sie", "sie")).correct is correct
-
-
-def test_an_option_that_is_a_letter_wins_over_the_letter():
-    assert marked("choice", "a", key="A", options=("B", "A")).correct
 
 
 @pytest.mark.parametrize("answer", ["SIE", "d", "a or b", "B) du"])

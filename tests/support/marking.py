@@ -1,0 +1,36 @@
+"""Marking as one word: "right", "wrong", "wrong: <near miss>" or "again: <cause>"."""
+
+from tutor_actors.model.records import Drill
+from tutor_actors.teaching.marking import answers, keys
+from tutor_actors.teaching.refusals import Refused
+
+
+def frozen(check, key, question="?", drill_id="id", **terms):
+    return keys.checked(Drill(drill_id, 1, 0, question, check, 0, key, **terms))
+
+
+def cause(refused):
+    return refused.facts.get("cause", refused.code)
+
+
+def said(drill, answer):
+    try:
+        mark = answers.mark(drill, answer)
+    except Refused as refused:
+        return f"again: {cause(refused)}"
+    return "right" if mark.correct else f"wrong: {mark.near_miss}" if mark.near_miss else "wrong"
+
+
+def fault(check, key, **terms):
+    """Why the drill is refused, if it is."""
+    try:
+        frozen(check, key, **terms)
+    except Refused as refused:
+        return cause(refused)
+    return None
+
+
+def rows(table):
+    """Each line is a key, then its answers, parted by three spaces or more."""
+    cells = ([cell.strip() for cell in line.split("   ") if cell.strip()] for line in table.strip().splitlines())
+    return [(key, answer) for key, *given in cells for answer in given]

@@ -1,0 +1,40 @@
+"""The many ways in which keyboards and models write the same character."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u061c\u0640\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    "\u202a-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffc\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff]"
+)
+QUOTES = str.maketrans(dict.fromkeys("‘’‚‛´ʼʹʻ′׳＇", "'") | dict.fromkeys("“”„‟″״＂", '"'))
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹘﹣－־֊➖", "-") | dict.fromkeys("⁄∕", "/"))
+_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣ]+")
+_LOWERED = re.compile("[₀-₉₊₋ₐ-ₜᵢ]+")
+_VULGAR = re.compile("[¼-¾⅐-⅞]")
+_OTHER_DIGIT = re.compile(r"(?![0-9])\d")
+
+
+def visible(text: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def folded(text: str) -> str:
+    """One kind of each quote, dash, width and ligature. What is raised or lowered becomes `^{2}` or `_{2}`."""
+    text = _RAISED.sub(lambda run: f"^{{{run[0]}}}", visible(text).translate(QUOTES))
+    text = _LOWERED.sub(lambda run: f"_{{{run[0]}}}", text)
+    text = _VULGAR.sub(lambda fraction: f" {fraction[0]} ", text)
+    return _plain(text).translate(_DASHES)
+
+
+def ascii_digits(text: str) -> str:
+    return _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+
+
+def unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))

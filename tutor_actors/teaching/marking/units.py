@@ -1,0 +1,59 @@
+"""Reading a unit such as `km/h`, `J kg^-1` or `square metres`, and converting between two."""
+
+import re
+from fractions import Fraction
+
+from tutor_actors.teaching.marking import unit_names
+from tutor_actors.teaching.marking.unit_names import Unit
+
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"(?:°|\bdeg(?:r[eé]+s?)?|\bgrad(?:os)?) ?(?=[CFС]\b|celsius|centigrade|fahrenheit)", "°"),
+        (r"°(?=\w\w)", ""),
+        (r"(?<=μ) ", ""),
+        (r" (?:per|par|por|pro) |^per ", "/"),
+        (r"\b(?:square|sq\.?) (\w+)", r"\1^2"),
+        (r"\b(?:cubic|cu\.?) (\w+)", r"\1^3"),
+        (r" (?:squared|carrés?|cuadrados?)\b", "^2"),
+        (r" (?:cubed|cubes?|cúbicos?)\b", "^3"),
+        (r"\blight[ -]year", "lightyear"),
+    )
+]
+_POWER = r"(?: ?(?:\^|\*\*) ?[({]?([-+]?\d)[)}]?|(-?\d))?"
+_FACTOR = re.compile(rf" ?([/*.-]?) ?\(? ?([^\s\d/*.^(){{}}-]+){_POWER}(?: ?\)(?! ?[\^\d]))?")
+MAX_FACTORS = 8
+
+
+def _factors(word: str, power: int) -> list[tuple[Unit, int]] | None:
+    """Before a negative power, symbols are often run together: `ms^-1` is metres a second."""
+    for cut in range(1, len(word)) if power < 0 and (word == "ms" or not unit_names.symbol(word)) else ():
+        if (first := unit_names.symbol(word[:cut])) and (second := unit_names.symbol(word[cut:])):
+            return [(first, 1), (second, power)]
+    unit = unit_names.symbol(word) or unit_names.named(word)
+    return [(unit, power)] if unit else None
+
+
+def read(text: str) -> Unit | None:
+    """All that follows a stroke divides, as in `J/kg·K`."""
+    for pattern, plain in _REWRITES:
+        text = pattern.sub(plain, text)
+    factors: list[tuple[Unit, int]] = []
+    at, side = 0, 1
+    while at < len(text):
+        match = _FACTOR.match(text, at)
+        found = _factors(match[2], int(match[3] or match[4] or 1)) if match else None
+        if not match or not found or len(factors) >= MAX_FACTORS:
+            return None
+        at, side = match.end(), -1 if match[1] == "/" else side
+        factors += [(unit, power * side) for unit, power in found]
+    if len(factors) == 1 and factors[0][1] == 1:
+        return factors[0][0]
+    product = Unit()
+    for unit, power in factors:
+        product = product.times(unit, power)
+    return product if factors else None
+
+
+def converted(value: Fraction, unit: Unit, to: Unit) -> Fraction:
+    return (value * unit.size + unit.zero - to.zero) / to.size
