@@ -62,6 +62,8 @@ u Da amu|1.66053906660e-24|g|dalton
 Å|1e-10|m|angstrom
 au AU|149597870700|m|
 ly|9460730472580800|m|lightyear
+公里|1|km|
+公斤|1|kg|
 ha|10000|m2|hectare
 cc|1|cm3|
 in "|2.54|cm|inch inches
@@ -89,7 +91,7 @@ P|15|peta
 T|12|tera
 G Г|9|giga
 M М|6|mega
-k к|3|kilo quilo chilo кило 千 公 キロ
+k к|3|kilo quilo chilo кило 千 キロ
 h|2|hecto hekto
 da|1|deca deka
 d д|-1|deci dezi 分

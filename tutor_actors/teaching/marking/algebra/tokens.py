@@ -48,7 +48,7 @@ _ENDS_OPERAND = (*_CLOSING, "|>", "!", "!!", "%", "°", "π", "e", "i", "∞")
 
 
 def _is_a_word(run: str, letters: str, known: frozenset[str] | None) -> bool:
-    """`letters` are those in no name. A key's `mgh` and `abcd` are products. So are an answer's letters, if nearly all are in its key."""
+    """`letters` are those in no name. A key's `mgh` is a product, and so is an answer's if the key has them."""
     if known is not None:
         return len(run) > 2 and len(set(letters) - {name[0] for name in known} - {"e", "i"}) > 1
     has_vowel = not set(letters).isdisjoint("aeiou")
