@@ -66,6 +66,13 @@ y=e^x   x=ln y   ln(y)=x
 2^3=8   8=2³
 x=4   4   4=x   x = 8/2 = 4   {4}   x∈{4}   2x=8   x==4
 x=\sqrt2   x=√2≈1.41
+y=\ln(x+1)   x=e^y-1
+i^n   e^(inπ/2)
+\ln(t-9)   ln(2t-18)-ln 2
+[x=1, y=2]   y=2, x=2/2
+a_n=2n+1   an=2n+1   a(n)=1+2n
+(0.5, -3)   P(0,5|-3)
+x=n\pi   x=kπ
 x=1 or x=-5   1, -5   -5;1   x=-5, x=1   x = 1 and x = -5   x=1,-5   {1,-5}   x₁=-5, x₂=1   x1=1 x2=-5   x=1 ou x=-5   x=1 или x=-5   x=1或x=-5   x=1 o x=-5   x=-2±3   S={-5;1}   1 or -5   -5,1   (x-1)(x+5)=0   x=1 \text{ or } x=-5
 \pm 3   3, -3   x=+/-3   x = +-3   ∓3
 1.5, 2.5   1,5; 2,5   2,5, 1,5
@@ -142,6 +149,9 @@ e^x+1=0   e^x+2=0
 2<3   1<5
 x=4   y=4   x=5=4   x²=16   x>4   4=4+0=5   (x-4)^2=0
 x=1 or x=-5   1   -1, 5   1, -5, 0   (1,-5)   y=1 or y=-5
+|abcd|   abcd
+x=|y-50|   x=50-y
+x=0 or y=0   (0,0)   x=0, y=0
 x=2, y=3   x=3, y=2   (3,2)   x=2   3, 2   x=2, z=3
 (2, 3)   (3,2)   [2,3]   {2,3}   (2,3,0)
 \{\{1,2\},\{3,4\}\}   {1,2,3,4}   {{1,3},{2,4}}
@@ -185,6 +195,7 @@ def test_what_means_something_else_is_wrong(key, answer):
         ("x+1", "(x+1", "again: unreadable"),
         ("6", "2 3", "again: unreadable"),
         ("x+1", "it must be x+1", "again: words"),
+        ("5", "5 cm", "again: words"),
         ("x", "__import__('os')", "again: words"),
         ("1000", "1,000", "again: ambiguous_number"),
         ("x", "9^9^9^9", "again: too_large"),

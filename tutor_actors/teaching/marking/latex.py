@@ -63,7 +63,7 @@ _OPERATORS = str.maketrans(
     | {"➕": "+", "٪": "%", "؛": ";", "。": ".", "∣": "|", "∶": ":", "ˆ": "^", "٬": "", "٫": "{.}"}
 )
 _BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
-_FONTS = "text(?:rm|bf|it|normal)?|math(?:rm|bf|it|sf|bb)|operatorname|boxed|fbox|mbox|boldsymbol|vec"
+_FONTS = "text(?:rm|bf|it|normal)?|math(?:rm|bf|it|sf|bb)|operatorname|boxed|fbox|mbox|boldsymbol|vec|hat"
 _FONT = re.compile(rf"\\(?:{_FONTS}) ?{_BRACED}")
 _REWRITES = [
     (re.compile(pattern, re.DOTALL), plain)

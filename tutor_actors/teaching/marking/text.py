@@ -25,7 +25,10 @@ _SAME = str.maketrans(
 )
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _SCRIPTS = (
-    (re.compile(r"(?:(?<=[A-Za-z)\]}])|(?<=[A-Z]\d))\^\{?(\d?[+-])\}?(?![\w(])"), r"\1"),  # an ion's charge is typed on the line
+    (
+        re.compile(r"(?:(?<=[A-Za-z)\]}])|(?<=[A-Z]\d))\^\{?(\d?[+-])\}?(?![\w(])"),
+        r"\1",
+    ),  # an ion's charge is typed on the line
     (re.compile(r"(?<=[A-Za-z)\]])_\{(\w+)\}"), r"\1"),  # and so is the 2 of H₂O
     (re.compile(r"([_^])[{(](-?\w+)[})]"), r"\1\2"),
 )

@@ -6,6 +6,7 @@ A sum that cancels to within rounding is exactly zero. One in which a term is lo
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal
 
 from mpmath import MPContext
@@ -44,8 +45,13 @@ def bits(value: Fraction) -> int:
     return value.numerator.bit_length() + value.denominator.bit_length()
 
 
+@lru_cache(maxsize=256)  # mostly the few constants of one formula
+def _rounded(above: int, below: int) -> Value:
+    return mp.mpf(above) / below
+
+
 def rounded(value: Value) -> Value:
-    return mp.fdiv(value.numerator, value.denominator) if type(value) is Fraction else value
+    return _rounded(*value.as_integer_ratio()) if type(value) is Fraction else value
 
 
 def as_fraction(value: Value) -> Fraction:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tutor_actors.teaching.marking.algebra import families
 from tutor_actors.teaching.marking.algebra.setting import Setting
 from tutor_actors.teaching.marking.algebra.tree import Node, number
 
@@ -32,5 +33,7 @@ def pairs(key: Node, answer: Node, setting: Setting) -> Iterator[tuple[Node, Nod
     if one_is_bare and not parts & {"call", "π"}:  # 30 for 30°, and 42 for 42%
         yield key.rewritten(_without_sign), answer.rewritten(_without_sign)
     ours, theirs = key.names - answer.names, answer.names - key.names
-    if len(ours) == len(theirs) == 1 and ours | theirs <= set("cCkK") and setting.is_an_integral:
+    is_a_constant = ours | theirs <= set("cCkK") and setting.is_an_integral
+    counts_turns = ours | theirs <= families.LETTERS and "relation" in key.parts and "π" in parts
+    if len(ours) == len(theirs) == 1 and (is_a_constant or counts_turns):  # any letter will do for these
         yield key, answer.renamed(lambda name: min(ours) if name in theirs else name)

@@ -16,7 +16,6 @@ from tutor_actors.teaching.marking.algebra.work import TooMuchWork, Work
 from tutor_actors.teaching.marking.verdicts import RIGHT, WRONG, Mark
 
 Bounds = Mapping[str, tuple[int, Fraction]]  # a variable lies above (1) or below (-1) a number
-FEWEST_POINTS = 3
 
 
 def infinite(node: Node) -> int:
@@ -82,7 +81,7 @@ class Comparer:
     def _agreement(self, key: Node, answer: Node, scale: Value | None) -> tuple[Mark, Value | None]:
         """Whether `key` is `scale` times `answer`. With no scale, any constant but 0 will do, and is returned."""
         evaluator = self.evaluator(key, answer)
-        points, agreed, out_of_range = Points((key, answer), evaluator), 0, False
+        points, out_of_range = Points((key, answer), evaluator), False
         for point in points:
             try:
                 pair = self._pair(evaluator, key, answer, self._within_bounds(point))
@@ -92,13 +91,14 @@ class Comparer:
                 if pair and scale is None and all(pair):
                     scale = arithmetic.quotient(*pair)
                 if not pair or not arithmetic.equal(pair[0], arithmetic.product(scale or ONE, pair[1])):
-                    return Mark(False, "some_values" if agreed else None), None
+                    return Mark(False, "some_values" if points.found else None), None
             except OutOfRange:
                 out_of_range = True
                 continue
-            if (agreed := agreed + 1) == points.enough:
+            points.found.append(point)
+            if points.are_conclusive:
                 break
-        if agreed >= (FEWEST_POINTS if key.names or answer.names else 1):
+        if points.are_enough:
             return RIGHT, scale
         if out_of_range:
             raise TooMuchWork
@@ -116,14 +116,15 @@ class Comparer:
         return self._agreement(key, answer, None)[1]
 
     def has_a_value(self, node: Node) -> bool:
-        evaluator, out_of_range, found = self.evaluator(node), False, 0
-        for point in Points((node,), evaluator):
+        evaluator, out_of_range = self.evaluator(node), False
+        for point in (points := Points((node,), evaluator)):
             try:
                 evaluator.value(node, point)
             except NO_VALUE as gap:
                 out_of_range |= isinstance(gap, OutOfRange)
                 continue
-            if (found := found + 1) == (FEWEST_POINTS if node.names else 1):
+            points.found.append(point)
+            if points.are_enough:
                 return True
         if out_of_range:
             raise TooMuchWork

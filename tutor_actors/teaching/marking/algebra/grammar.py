@@ -71,6 +71,11 @@ def _root(radicand: Node, index: Node) -> Node:
     return Node("pow", radicand, Node("div", number(1), index))
 
 
+def _lists_values(node: Node) -> bool:
+    """Brackets around a list of equations do not make it a point or a set."""
+    return node.kind == "list" and any(arg.kind != "relation" for arg in node.args)
+
+
 def _function(name: str, args: tuple[Node, ...]) -> Node:
     if len(args) not in _ARGUMENTS.get(name, (1,)):
         raise ask_again("unreadable")
@@ -139,7 +144,7 @@ class _Build(Transformer[Token, Node]):
         return self.call(head, self.sign(sign, arg))
 
     def bracketed(self, opening: Token, inner: Node, closing: Token) -> Node:
-        if inner.kind == "list":
+        if _lists_values(inner):
             return Node("tuple", *inner.args, text=opening + closing)
         if opening + closing not in ("()", "[]", "⟨⟩"):
             raise ask_again("unreadable")
@@ -147,7 +152,7 @@ class _Build(Transformer[Token, Node]):
 
     def braced(self, inner: Node) -> Node:
         """Around one thing, braces only group it."""
-        return Node("set", *inner.args) if inner.kind == "list" else inner
+        return Node("set", *inner.args) if _lists_values(inner) else inner
 
     def such_that(self, name: Token, condition: Node) -> Node:
         return Node("such_that", variable(name[1:]), condition)

@@ -108,12 +108,20 @@ class Meaning:
         ours, theirs = self.items(key, answer)
         if not all(map(self._follows, theirs)) or (key.kind == "tuple" and answer.kind in ("set", "or")):
             return WRONG
-        if any(item.is_equation for item in ours + theirs):
+        if len(ours) > 1 and len(theirs) > 1 and _is_a_choice(key) != _is_a_choice(answer):
+            return WRONG
+        if any(item.is_equation for item in ours + theirs) or _is_a_choice(key) or _is_a_choice(answer):
             return self._as_equations(key, answer, ours, theirs)
         mark = self._as_values(ours, theirs)
         if mark.correct or solutions.unknowns(ours) == solutions.unknowns(theirs):
             return mark
         return RIGHT if self._as_equations(key, answer, ours, theirs).correct else mark
+
+
+def _is_a_choice(node: Node) -> bool:
+    """`x = 0 or y = 0`, which is not the point where both hold."""
+    sides = [arg.args[0] for arg in node.args if arg.kind == "relation"] if node.kind == "or" else []
+    return len({side.text[0] for side in sides if side.kind == "variable"}) > 1
 
 
 def _either_sign(node: Node, work: Work) -> Node:

@@ -9,31 +9,36 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from tutor_actors.teaching.marking.algebra import functions, roots
+from tutor_actors.teaching.marking.algebra import arithmetic, functions, polynomials, roots
 from tutor_actors.teaching.marking.algebra.tree import Node
 from tutor_actors.teaching.marking.algebra.values import NO_VALUE, Evaluator, Point
 
 _SMOOTH = frozenset(("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch", "f"))
+FEWEST = 3
 _PRIME = 10_007
 _SIZES = (Fraction(1), Fraction(6), Fraction(1, 30), Fraction(400))
 _STEPPED = functions.OF_WHOLE_NUMBERS | {"floor", "ceil"}
 
 
-def _is_smooth(node: Node) -> bool:
-    if node.kind == "pow":
-        base, exponent = node.args
-        is_whole = exponent.unsigned().kind == "number" and exponent.unsigned().text.isdigit()
-        return is_whole or base.kind == "number" or base.is_a("e") or not node.names
-    return node.kind != "call" or node.text in _SMOOTH or not node.names
+def _is_smooth(node: Node, evaluator: Evaluator) -> bool:
+    if not node.names or node.kind != "pow":
+        return not node.names or node.kind != "call" or node.text in _SMOOTH
+    with suppress(*NO_VALUE):
+        if node.args[0].names:
+            return polynomials.whole_exponent(node, evaluator) is not None
+        base = evaluator.value(node.args[0], {})
+        return arithmetic.is_complex(base) or bool(base > 0)
+    return False
 
 
 class Points:
     """The same for the same expressions. They seed the draws, so no answer can be made to fit the points."""
 
     def __init__(self, nodes: Sequence[Node], evaluator: Evaluator) -> None:
-        self._nodes, self._evaluator = nodes, evaluator
+        self.found: list[Point] = []  # the caller adds those that it could use
+        self._evaluator = evaluator
         self._names = sorted(frozenset().union(*(node.names for node in nodes)))
-        self._rough = [each for node in nodes for each in node.walk() if not _is_smooth(each)]
+        self._rough = [each for node in nodes for each in node.walk() if not _is_smooth(each, evaluator)]
         self._random = random.Random(" ".join(node.shape for node in nodes)).random
         evaluator.work.spend(30 + sum(node.size for node in nodes))
 
@@ -44,16 +49,13 @@ class Points:
             for name, sign in zip(self._names, signs, strict=True)
         }
 
-    def _signs(self) -> list[list[int]]:
-        """Any two of the first four variables take every pair of signs."""
-        count = len(self._names)
-        patterns = [[1] * count, *([(-1) ** (at >> bit & 1) for at in range(count)] for bit in (0, 1)[: count - 1])]
-        return [*patterns, *([-sign for sign in pattern] for pattern in patterns)]
-
     def arbitrary(self) -> Iterator[Point]:
-        for size in _SIZES:
-            for signs in self._signs():
-                yield self._point(size, signs)
+        """At each size: all positive, all negative, and each variable against the rest."""
+        count = len(self._names)
+        alone = [[-1 if at == odd else 1 for at in range(count)] for odd in range(count if count > 1 else 0)]
+        for turn, size in enumerate(_SIZES):
+            for signs in ([1] * count, [-1] * count, *(alone if turn < 2 or count < 3 else ())):
+                yield self._point(size * (-1) ** (turn % 2), signs)
 
     def _whole(self) -> Iterator[Point]:
         stepped: set[str] = set()
@@ -85,8 +87,16 @@ class Points:
         yield from self._whole()
         if not self._evaluator.imaginary:
             yield from self._beside_bends()
+        for step in range(1, 7):  # where few points have a value, there may be more close to one that has
+            if 0 < len(self.found) < FEWEST:
+                shifts = {name: Fraction(int(step * 50 * self._random()) + 1, _PRIME) for name in self._names}
+                yield {name: arithmetic.total([x, shifts[name]]) for name, x in self.found[0].items()}
 
     @property
-    def enough(self) -> int | None:
-        """How many agreements settle it, if not all are needed."""
-        return None if self._rough else 4
+    def are_enough(self) -> bool:
+        return len(self.found) >= (FEWEST if self._names else 1)
+
+    @property
+    def are_conclusive(self) -> bool:
+        """Whether no further point could show a difference."""
+        return not self._rough and len(self.found) > FEWEST

@@ -5,17 +5,18 @@ import re
 from msgspec import Struct
 
 from tutor_actors.teaching.marking import characters, latex, units
-from tutor_actors.teaching.marking.algebra import grammar, phrases
+from tutor_actors.teaching.marking.algebra import grammar, phrases, solutions
 from tutor_actors.teaching.marking.algebra.tokens import tokens
 from tutor_actors.teaching.marking.algebra.tree import Node
 from tutor_actors.teaching.marking.algebra.work import TooMuchWork, Work
-from tutor_actors.teaching.marking.verdicts import bad_key
+from tutor_actors.teaching.marking.verdicts import ask_again, bad_key
 from tutor_actors.teaching.refusals import Refused
 
 MAX_CHARACTERS = 500
 _TEXT_AT_END = re.compile(r"(?<=[\w})$ ])\\(?:text|mathrm|mbox) ?\{ ?([^{}]{1,20})\}(\^\{?\d\}?)?(?=[$. ]*$)")
+_LETTERS_AT_END = re.compile(r"\d(?: |(?=[^\W\d]{2}))([^\W\d][^ ]{0,20})$")
 _THOUSANDS = r"(?<![\d,.])[1-9]\d{0,2}"
-_IN_THOUSANDS = re.compile(rf"{_THOUSANDS}(?:(?:,\d{{3}}){{2,}}|,\d{{3}}(?=\.\d))(?![\d,])")
+_IN_THOUSANDS = re.compile(rf"{_THOUSANDS}(?:(?:,\d{{3}}){{2,}}|(?:\.\d{{3}}){{2,}}|,\d{{3}}(?=\.\d))(?![\d,])")
 _MAYBE_THOUSANDS = re.compile(rf"{_THOUSANDS},\d{{3}}(?![\d,])")
 _TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _MAYBE_DECIMAL = re.compile(r"(?<![\d,.])0,\d+(?![\d,.])|\d,\d+[^\W\d]")
@@ -52,7 +53,7 @@ def _plain(text: str, unit: str = "") -> tuple[str, str, str]:
     text = re.sub(r"(?<=[\w)]) *\n\s*(?=[^=\s])", ", ", text)
     text = re.sub(r"^(-?)[$€£]", r"\1", " ".join(latex.plain(text).split()))
     text, whole_number = phrases.whole_number_in(text.removesuffix(unit))
-    return _IN_THOUSANDS.sub(lambda digits: digits[0].replace(",", ""), phrases.rewritten(text)), whole_number, unit
+    return _IN_THOUSANDS.sub(lambda digits: re.sub(r"\D", "", digits[0]), phrases.rewritten(text)), whole_number, unit
 
 
 def _formula(text: str, known: frozenset[str] | None, whole_number: str, unit: str, work: Work) -> Formula:
@@ -80,6 +81,8 @@ def readings(answer: str, key: Formula, work: Work) -> list[Formula]:
     text, whole_number, unit = _plain(answer, key.unit)
     if _MAYBE_THOUSANDS.search(text) and not key.tree.parts & {"list", "or", "and", "set", "tuple", "±"}:
         raise Refused("ambiguous_number", answer=answer)
+    if (last := _LETTERS_AT_END.search(text)) and units.read(last[1]) and not solutions.has_variables(key.tree):
+        raise ask_again("words")
     text = _MAYBE_E.sub(r"\1e ", text) if "e" in key.tree.parts else text
     found, refusals = [], []
     for each in dict.fromkeys((text, _TIGHT_COMMA.sub(".", text))):

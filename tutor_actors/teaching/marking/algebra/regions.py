@@ -6,6 +6,7 @@ solved for, and both conditions are tried at each one and between each two. Othe
 
 import operator
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, pairwise
 
 from tutor_actors.teaching.marking.algebra import arithmetic, roots
@@ -126,26 +127,24 @@ class Regions:
         ratio = self._comparer.ratio(*key.args, *answer.args) if key.names and key.names == answer.names else None
         return ratio is not None and (key.text in "=≠" or (not arithmetic.is_complex(ratio) and ratio > 0))
 
+    def _slices(self, name: str, names: list[str]) -> Iterator[roots.Axis]:
+        others = [variable(other) for other in names if other != name]
+        points = islice(Points(others, self._evaluator).arbitrary(), 2 + 2 * len(others) if others else 1)
+        return (roots.Axis(name, point, self._evaluator) for point in points)
+
     def _sliced(self, key: Node, answer: Node) -> Mark:
+        """With several variables, slices that all miss the key show nothing: `x² + y² = 0` holds at one point."""
         names = sorted(key.names | answer.names) or [UNNAMED]
-        points = list(islice(Points((key, answer), self._evaluator).arbitrary(), 8)) if names[1:] else [{}]
-        verdict, solved, met = RIGHT, False, not names[1:]
+        solved, met = False, len(names) == 1
         for name in names:
-            try:
-                for point in points:
-                    for is_stretch, (ours, theirs) in self._along(
-                        roots.Axis(name, point, self._evaluator), key, answer
-                    ):
+            with suppress(OutOfRange):
+                for axis in self._slices(name, names):
+                    for is_stretch, (ours, theirs) in self._along(axis, key, answer):
+                        if ours != theirs:
+                            return WRONG if is_stretch else Mark(False, "boundary")
                         met |= ours
-                        if ours != theirs and is_stretch:
-                            return WRONG
-                        verdict = verdict if ours == theirs else Mark(False, "boundary")
-            except OutOfRange:
-                continue
-            if not verdict.correct or (met and key.kind == answer.kind == "test"):
-                return verdict
-            solved = True
-        return verdict if solved and met else WRONG
+                solved = True
+        return Mark(solved and met)
 
     def compare(self, key: Node, answer: Node) -> Mark:
         """Both are conditions."""

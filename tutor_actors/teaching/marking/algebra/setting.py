@@ -9,7 +9,7 @@ from tutor_actors.teaching.marking.algebra import reading
 from tutor_actors.teaching.marking.algebra.expressions import Bounds
 from tutor_actors.teaching.marking.algebra.tokens import NAME
 from tutor_actors.teaching.marking.algebra.tree import Node
-from tutor_actors.teaching.marking.algebra.work import Work
+from tutor_actors.teaching.marking.algebra.work import TooMuchWork, Work
 from tutor_actors.teaching.refusals import Refused
 
 MAX_FORMULAS = 6
@@ -72,5 +72,5 @@ class Setting:
         for stretch in sorted(dict.fromkeys(self._stretches(like.names)), key=len, reverse=True)[:MAX_FORMULAS]:
             try:
                 yield from (formula.tree for formula in reading.readings(stretch, reading.Formula(like, ""), work))
-            except Refused:
+            except (Refused, TooMuchWork):
                 continue

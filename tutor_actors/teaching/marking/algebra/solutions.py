@@ -119,3 +119,8 @@ def expressions(node: Node) -> Iterator[Node]:
     for arg in node.args:
         if node.kind != "relation" or arg.kind != "variable":
             yield from expressions(arg)
+
+
+def has_variables(node: Node) -> bool:
+    """Other than the names of its values."""
+    return any(each.names for each in expressions(node))

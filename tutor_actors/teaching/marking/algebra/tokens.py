@@ -41,7 +41,7 @@ _TOKEN = re.compile(
     rf"|(?P<letters>\\?[{_LETTERS}]+)"
     r"|(?P<sign>!!|\S)"
 )
-_INDEX = re.compile(r"_(?:\{ ?([\w+-]+) ?\}|\((\w+)\)|(\d+|\w))|(\d+)")
+_INDEX = re.compile(r"_(?:\{ ?([\w+-]+) ?\}|\(([\w+-]+)\)|(\d+|\w))|(\d+)")
 _SIGNS = frozenset("+-±∓*/^_!%°()[]{}⟨⟩⌊⌋⌈⌉|,;:=<>≤≥≠∈∪∩∖∨∧⊢√π∞∅ℝ") | {"!!"}
 _OPENING, _CLOSING = ("(", "[", "{", "⟨", "⌊", "⌈", "√["), (")", "]", "}", "⟩", "⌋", "⌉")
 _ENDS_OPERAND = (*_CLOSING, "|>", "!", "!!", "%", "°", "π", "e", "i", "∞")
@@ -61,6 +61,9 @@ def _spelled(run: str, known: frozenset[str] | None) -> Iterator[str]:
         if run[1:] not in _NAMES:
             raise ask_again("unreadable")
         yield _NAMES[run[1:]]
+        return
+    if known and (indexed := f"{run[0]}_{run[1:]}") in known:
+        yield f"@{indexed}"
         return
     at, loose = 0, ""
     while at < len(run):

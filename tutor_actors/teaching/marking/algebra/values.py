@@ -27,7 +27,7 @@ class Evaluator:
 
     def value(self, node: Node, point: Point) -> Value:
         """Two expressions that are compared share much, so what was worked out at the last point is kept."""
-        if point is not self._point:
+        if node.names and point is not self._point:
             self._point, self._at_point = point, {}
         return self._value(node)
 
