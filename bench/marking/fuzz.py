@@ -6,10 +6,12 @@ from random import Random
 from bench.marking.pairs import pairs
 from tutor_actors.model.records import Drill
 
+_COMMANDS = r"\frac \sqrt \sqrt[ \text{ \left( \right) \{ \} \( \overline{ \binom \begin{pmatrix} \end{pmatrix} \\"
+_WORDS = "sin tan ln log_ asin abs floor max gcd root 99 999 0.5 1e99 1e-999 1,000 10^ ... ``` km °C /s e.g."
 SCRAPS = [
-    *"0129xyneiCRkf+-±∓*/^_!%°()[]{}|,;:=<>≤≠∈∪∩∖√π∞∅ℝ.'\"`$€\\ \n\t²⁻₂½٣٫，İß\u200b\u0301好…≈~&⟨⟩⌊⌋",
-    *[r"\frac", r"\sqrt", r"\sqrt[", r"\text{", r"\left(", r"\right)", r"\{", r"\}", r"\overline{", r"\binom", r"\begin{pmatrix}", r"\end{pmatrix}", r"\\"],
-    *["sin", "tan", "ln", "log_", "asin", "abs", "floor", "max", "gcd", "root", "99", "999", "0.5", "1e99", "1e-999", "1,000", "10^", "...", "```", "km", "°C", "/s", "e.g."],
+    *"0129xyneiCRkf+-±∓*/^_!%°()[]{}|,;:=<>≤≠∈∪∩∖√π∞∅ℝ.'\"`$€\\ \n\t²⁻₂½٣٫，İß\u200b\u0301好…≈~&⟨⟩⌊⌋ﷺ",
+    *_COMMANDS.split(),
+    *_WORDS.split(),
     *(" or ", " and ", "x=", "x>", "^x", "(x+1)", "(x-y)", "|x|", ", k∈Z", "3000!", "^-", "answer like ", " 000"),
 ]
 _HEAVY = (

@@ -9,8 +9,16 @@ from bench.marking.formulas import RELATIONS, Formula
 from bench.marking.pairs import Pair
 
 _OPERATORS = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
-    "neg": operator.neg, "!": sympy.factorial, "abs": sympy.Abs, "ln": sympy.log, "=": operator.sub,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "neg": operator.neg,
+    "!": sympy.factorial,
+    "abs": sympy.Abs,
+    "ln": sympy.log,
+    "=": operator.sub,
     **{name: getattr(sympy, name) for name in ("sin", "cos", "tan", "exp", "sqrt")},
 }
 _SIGNS = {"<": sympy.Lt, "≤": sympy.Le, ">": sympy.Gt, "≥": sympy.Ge}

@@ -5,6 +5,7 @@ import unicodedata
 
 from tutor_actors.model.records import Drill
 from tutor_actors.teaching.marking import characters
+from tutor_actors.teaching.marking.text import loose as spelling
 
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -23,14 +24,20 @@ def _strict(text: str) -> int:
     return _digest("\0" + characters.visible(text).strip())
 
 
+def _worded(text: str) -> int:
+    return _digest("\1" + spelling(text)) if len(text) < 200 else _loose(text)
+
+
 def of_question(text: str) -> int:
     return _loose(text)
 
 
 def of_answer(drill: Drill, text: str) -> int:
     """Where case or a final mark can change the verdict, it makes another answer."""
-    return _strict(text) if drill.exact or drill.unit or drill.check in ("math", "code") else _loose(text)
+    if drill.exact or drill.unit or drill.check in ("math", "code"):
+        return _strict(text)
+    return _worded(text) if drill.check == "text" else _loose(text)
 
 
 def fits(stored: int, text: str) -> bool:
-    return stored in (_strict(text), _loose(text))
+    return stored in (_strict(text), _worded(text), _loose(text))

@@ -12,10 +12,9 @@ if TYPE_CHECKING:
 
 @cache
 def algebra() -> "type[Marker]":
-    from tutor_actors.teaching.marking.algebra import marker
+    from tutor_actors.teaching.marking.algebra.marker import Marker
 
-    marker.warm_up()
-    return marker.Marker
+    return Marker
 
 
 def require(drill: Drill) -> None:

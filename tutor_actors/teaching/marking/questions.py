@@ -20,7 +20,7 @@ _FOR_EXAMPLE = (
 )
 _REPLY = r"answer|reply|respond|type|enter|write|give|format|répon\w+|écri\w+|respue\w+|responde|escribe|antwort\w*"
 _LIKE = rf"(?:\b(?:{_REPLY})\b[^.?!\n]{{0,60}}?|\()\b(?:like(?: this| so)?|such as|as in|comme|como|wie)\b"
-_TOLD = r"\b(?:answer|reply|respond|type|enter|format)(?: with| as| is)?\b"
+_TOLD = r"\b(?:answer|reply|respond|type|enter|format|the form)(?: with| as| is)?\b"
 _CUE = re.compile(rf"({_FOR_EXAMPLE}|{_LIKE})|{_TOLD}", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|[\n。]")
 _QUOTED = re.compile(r"""["«「]([^"»」]+)["»」]|`([^`]+)`|(?<!\w)'([^']+)'|\$([^$]+)\$|\*\*([^*]+)\*\*""")

@@ -108,7 +108,10 @@ class Marker:
         return best(marks)
 
 
-def warm_up() -> None:
+def _warm_up() -> None:
     """mpmath works out its tables and constants on first use, and patterns are compiled on theirs."""
     for key, answer in (("sin x + atan x + ln x", "sinh x + asin x + 2^x"), ("ln 3 + 2^π", "atan 2"), ("x>1", "x^3>1")):
         Marker(Drill("", 0, 0.0, "Solve x^3 = 1", "math", 0, key)).mark(answer)
+
+
+_warm_up()  # as part of the import, so that it is done once however many threads ask
