@@ -53,10 +53,11 @@ UNITS = r"""
 9.8 m/s^2   9.8 m/s²   9.8 m/s2   9.8 N/kg   980 cm/s/s   9.8 meters per second squared
 1 L   1000 cm³   1000 mL   1 dm3   1 litre   0.001 cubic metres
 4200 J/(kg·K)   4.2 kJ/kg/K   4200 J kg^-1 K^-1   4.2 J/(g °C)
-100 °C   373.15 K   212 °F   100℃   100 degrees Celsius   100º C
+100 °C   373.15 K   212 °F   100℃   100 degrees Celsius   100º C   100 C   100°c
 90 min   1.5 h   1 h 30 min   5400 s   1½ hours
 5 µF   5 uF   5 μF   5000 nF
 4.7 kΩ   4700 ohms   4700 Ω   4.7 k\Omega
+5 1/s   5 Hz   300 rpm
 1 kWh   3.6 MJ
 12 in   1 ft   30.48 cm   12"
 0.1 mol/L   100 mM   0.1 mol dm^-3
@@ -125,6 +126,10 @@ def test_the_right_value_in_another_form_is_wrong(form, key, right, others):
 )
 def test_the_question_bears_on_the_mark(question, key, unit, answer, verdict):
     assert said(frozen("number", key, question, unit=unit), answer) == verdict
+
+
+def test_degrees_of_no_scale_are_half_a_unit():
+    assert said(frozen("number", "20", unit="°C"), "20 degrees") == "again: unit_missing"
 
 
 def test_a_key_that_cannot_be_marked_is_refused():

@@ -16,9 +16,21 @@ from tutor_actors.teaching.marking import answers, keys
 from tutor_actors.teaching.refusals import Refused
 
 OPERATORS = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
-    "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge, "or": max, "and": min,
-    "neg": operator.neg, "abs": abs, "ln": math.log, "!": lambda n: math.factorial(int(n)),
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "<": operator.lt,
+    "≤": operator.le,
+    ">": operator.gt,
+    "≥": operator.ge,
+    "or": max,
+    "and": min,
+    "neg": operator.neg,
+    "abs": abs,
+    "ln": math.log,
+    "!": lambda n: math.factorial(int(n)),
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "exp", "sqrt")},
 }
 

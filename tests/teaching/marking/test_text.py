@@ -35,6 +35,9 @@ May 5, 1990   may 5 1990
 It is 5   it is 5!
 1/2   ½
 pH   ph
+5 cm   5cm
+F#   F♯
+x_1   x₁
 """
 WRONG = """
 10³   103

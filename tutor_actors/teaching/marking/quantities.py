@@ -50,7 +50,7 @@ def read(text: str) -> Quantity | None:
     if len(text) > MAX_CHARACTERS:
         return None
     text = " ".join(latex.plain(text).split())
-    text = text if text.endswith("..") else text.removesuffix(".")
+    text = text if text.endswith("..") else text.rstrip(".,; ")
     text = text[lead.end() :] if (lead := _LEAD.match(text)) else text
     text = re.sub(r"^(-?)\((.+)\)$", r"\1\2", text) if text.count("(") == 1 else text
     before = ""
@@ -105,11 +105,12 @@ def _on_scale_of_key(drill: Drill, key: Quantity, given: Quantity) -> list[Fract
         return values
     if {given.unit, key.unit} == {"", "%"}:
         return [_as_percent(drill, key, given, value) for value in values]
-    if not given.unit and drill.unit:
+    ours = units.read(key.unit)
+    theirs = units.read(given.unit, like=ours)
+    if (not given.unit and drill.unit) or units.names_no_scale(theirs, like=ours):
         raise ask_again("unit_missing")
     if not given.unit or (not key.unit and _is_a_sign(given.unit)):
         return values
-    ours, theirs = units.read(key.unit), units.read(given.unit)
     if ours and theirs:
         return [units.converted(each, theirs, ours) for each in values] if ours.dimension == theirs.dimension else None
     if not ours and key.unit.lower().removesuffix("s") == given.unit.lower().removesuffix("s"):  # such as "apples"

@@ -21,7 +21,7 @@ _SAME = str.maketrans(
     dict.fromkeys("«»「」『』《》〈〉", '"')
     | dict.fromkeys("`‹›", "'")
     | dict(zip("يكşţŞŢ・", "یکșțȘȚ ", strict=True))
-    | {"œ": "oe", "Œ": "Oe"}
+    | {"œ": "oe", "Œ": "Oe", "♯": "#", "♭": "b"}
 )
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _SCRIPTS = (
@@ -30,6 +30,7 @@ _SCRIPTS = (
         r"\1",
     ),  # an ion's charge is typed on the line
     (re.compile(r"(?<=[A-Za-z)\]])_\{(\w+)\}"), r"\1"),  # and so is the 2 of H₂O
+    (re.compile(r"(?<=\b[A-Za-z])_(?=\d)"), ""),
     (re.compile(r"([_^])[{(](-?\w+)[})]"), r"\1\2"),
 )
 _SINGLY_QUOTED = re.compile(r"(?<![\w'])'([^']+(?:\b'\b[^']+)?)'(?![\w'])")
@@ -38,7 +39,7 @@ _SENTENCE_DASH = re.compile(r"(?<=[^\W\d]{2}) -{1,2} (?=[^\W\d]{2})|^- (?=[^\W\d
 # Where sentence punctuation is part of a number, a name or an operator: 3.14, 3:45, .5, .NET, !=, std::cout.
 _MEANT = r"(?<=\d)[.,:](?=\d)|(?<![\w.])\.(?=\w)|[!:](?==)|(?<=\w)::(?=\w)"
 _LISTED = r"(?<=\d)[,:](?= \d)"
-_FACTORIAL = r"(?<=[0-9A-Za-z)])!+"
+_FACTORIAL = r"(?<=[0-9a-zN)])!+"
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SYMBOL = re.compile(r"(?<![A-Za-z])[A-Za-z][A-Z][a-z]?(?![A-Za-z])")
 
@@ -54,11 +55,12 @@ def _is_letter(character: str) -> bool:
 
 
 def _closed_up(text: str) -> str:
-    """A space counts only between two words, in a script that has spaces."""
+    """A space counts only between two words, in a script that has spaces. `5 cm` is `5cm`."""
     closed = ""
     for word in text.split():
         parted = closed and all(_is_letter(end) and not _UNSPACED.match(end) for end in (closed[-1], word[0]))
-        closed += f" {word}" if parted else word
+        is_a_unit = closed[-1:].isdigit() and word[0].isalpha()
+        closed += f" {word}" if parted and not is_a_unit else word
     return closed
 
 

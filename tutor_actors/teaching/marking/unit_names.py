@@ -10,9 +10,9 @@ from tutor_actors.teaching.marking.characters import unaccented
 _BASES = ("m", "g", "s", "A", "K", "mol", "cd", "rad", "bit", "$", "€", "£", "¥", "₹")
 # Symbols | size | in terms of | names. A star marks the units that take prefixes.
 _TABLE = """
-*m м|1||metre meter metro метр 米 メートル
-*g г|1||gram gramme gramm gramo grama grammo грамм 克 グラム
-*s с|1||second sec seconde segundo secondo sekunde секунд 秒
+*m м|1||metre meter metro метр متر 米 メートル
+*g г|1||gram gramme gramm gramo grama grammo грамм غرام جرام 克 グラム
+*s с|1||second sec seconde segundo secondo sekunde секунд ثانية 秒
 *A А|1||ampere amp amperio
 *K К|1||kelvin
 *mol моль|1||mole
@@ -55,6 +55,9 @@ wk|7|d|week semaine semana woche
 yr y|365.25|d|year an ano jahr 年
 *Wh|1|W h|
 *Ah|1|A h|
+rpm|1|min-1|
+kgs|1|kg|
+kgm|1|kg m|
 *Nm|1|N m|
 Ns|1|N s|
 t т|1000|kg|tonne tonelada
@@ -91,11 +94,11 @@ P|15|peta
 T|12|tera
 G Г|9|giga
 M М|6|mega
-k к|3|kilo quilo chilo кило 千 キロ
+k к|3|kilo quilo chilo кило كيلو 千 キロ
 h|2|hecto hekto
 da|1|deca deka
 d д|-1|deci dezi 分
-c с|-2|centi zenti санти 厘 センチ
+c с|-2|centi zenti санти سنتي 厘 センチ
 m м|-3|milli mili милли 毫 ミリ
 μ u мк|-6|micro mikro
 n н|-9|nano

@@ -12,7 +12,7 @@ _REWRITES = [
         (r"(?:°|\bdeg(?:r[eé]+s?)?|\bgrad(?:os)?) ?(?=[CFС]\b|celsius|centigrade|fahrenheit)", "°"),
         (r"°(?=\w\w)", ""),
         (r"(?<=μ) ", ""),
-        (r" (?:per|par|por|pro) |^per ", "/"),
+        (r" (?:per|par|por|pro) |^per |^1 ?/", "/"),
         (r"\b(?:square|sq\.?) (\w+)", r"\1^2"),
         (r"\b(?:cubic|cu\.?) (\w+)", r"\1^3"),
         (r" (?:squared|carrés?|cuadrados?)\b", "^2"),
@@ -34,8 +34,20 @@ def _factors(word: str, power: int) -> list[tuple[Unit, int]] | None:
     return [(unit, power)] if unit else None
 
 
-def read(text: str) -> Unit | None:
-    """All that follows a stroke divides, as in `J/kg·K`."""
+def _is_a_temperature(unit: Unit | None) -> bool:
+    kelvin = unit_names.symbol("K")
+    return bool(unit and kelvin and unit.dimension == kelvin.dimension)
+
+
+def names_no_scale(unit: Unit | None, *, like: Unit | None) -> bool:
+    """Of a temperature, "degrees" is half a unit, and not an angle."""
+    return _is_a_temperature(like) and unit == unit_names.symbol("°")
+
+
+def read(text: str, *, like: Unit | None = None) -> Unit | None:
+    """All that follows a stroke divides, as in `J/kg·K`. Where a temperature is expected, C is not the coulomb."""
+    if _is_a_temperature(like) and (scale := text.lstrip("° ").upper()) in ("C", "F"):
+        text = f"°{scale}"
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
     factors: list[tuple[Unit, int]] = []

@@ -40,10 +40,10 @@ class Points:
         self._names = sorted(frozenset().union(*(node.names for node in nodes)))
         self._rough = [each for node in nodes for each in node.walk() if not _is_smooth(each, evaluator)]
         self._random = random.Random(" ".join(node.shape for node in nodes)).random
-        evaluator.work.spend(30 + sum(node.size for node in nodes))
+        evaluator.work.spend(50 + 2 * sum(node.size for node in nodes))
 
     def _point(self, size: Fraction, signs: Sequence[int]) -> Point:
-        self._evaluator.work.spend(5 * len(self._names))
+        self._evaluator.work.spend(7 * len(self._names))
         return {
             name: size * Fraction(sign * int(_PRIME * (0.2 + 0.79 * self._random())), _PRIME)
             for name, sign in zip(self._names, signs, strict=True)

@@ -27,7 +27,7 @@ def _root_between(coefficients: list[Value], low: Value, high: Value, *, rising:
     """Newton's method, halving the bracket where a step would leave it."""
     x = (low + high) / 2
     while True:
-        work.spend(20 + 8 * len(coefficients))
+        work.spend(30 + 10 * len(coefficients))
         value, slope = _at(coefficients, x)
         step = value / slope if slope else high - low
         if not value or mp.mag(step) < mp.mag(x) - arithmetic.TRUSTED_BITS:
@@ -111,7 +111,7 @@ class Axis:
 
     def _solved(self, node: Node, target: Value) -> list[Value]:
         work = self._evaluator.work
-        work.spend(node.size)
+        work.spend(2 * node.size)
         varying = [arg for arg in node.args if self.name in arg.names]
         hard = [each for each in node.walk() if self.name in each.names and each.kind != "variable"]
         hard = [each for each in hard if not polynomials.comes_apart(each, self._evaluator)]
