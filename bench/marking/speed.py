@@ -1,6 +1,7 @@
 """What marking costs: the time of a call, at best and at worst, and the memory and delay of its first use."""
 
 import asyncio
+import gc
 import tempfile
 import time
 from collections.abc import Callable, Iterable
@@ -60,6 +61,7 @@ async def first_use(path: Path) -> Json:
             await tutor.call("ben@example.org", "next_step", {})
             return 1_000 * (time.perf_counter() - began)
 
+        gc.freeze()  # as `serve` does once it has started
         usual = [await other_call() for _ in range(100)]
         before, began, waits = psutil.Process().memory_info().rss, time.perf_counter(), []
         drill = {"element": "sums", "question": "?", "check": "math", "key": "2x"}

@@ -20,16 +20,16 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
-
-
 def folded(text: str) -> str:
-    """One kind of each quote, dash, width and ligature. What is raised or lowered becomes `^{2}` or `_{2}`."""
-    text = _RAISED.sub(lambda run: f"^{{{run[0]}}}", visible(text).translate(QUOTES))
-    text = _LOWERED.sub(lambda run: f"_{{{run[0]}}}", text)
-    text = _VULGAR.sub(lambda fraction: f" {fraction[0]} ", text)
-    return _plain(text).translate(_DASHES)
+    """One kind of each quote, dash, width and ligature. What is raised or lowered becomes `^{2}` or `_{2}`.
+
+    One character can unfold into eighteen. A text that is mostly such is left as it is, so that limits on length hold.
+    """
+    text = visible(text).translate(QUOTES)
+    plain = _RAISED.sub(lambda run: f"^{{{run[0]}}}", text)
+    plain = _LOWERED.sub(lambda run: f"_{{{run[0]}}}", plain)
+    plain = unicodedata.normalize("NFKC", _VULGAR.sub(lambda fraction: f" {fraction[0]} ", plain))
+    return (plain if len(plain) < len(text) + 300 else text).translate(_DASHES)
 
 
 def ascii_digits(text: str) -> str:

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from tutor_actors.teaching.marking import characters, unit_names
 from tutor_actors.teaching.marking.slips import one_apart
@@ -54,14 +55,16 @@ def _is_letter(character: str) -> bool:
     return unicodedata.category(character)[0] in "LMN"
 
 
-def _closed_up(text: str) -> str:
+@lru_cache(maxsize=1_024)
+def _gap(before: str, after: str) -> str:
     """A space counts only between two words, in a script that has spaces. `5 cm` is `5cm`."""
-    closed = ""
-    for word in text.split():
-        parted = closed and all(_is_letter(end) and not _UNSPACED.match(end) for end in (closed[-1], word[0]))
-        is_a_unit = closed[-1:].isdigit() and word[0].isalpha()
-        closed += f" {word}" if parted and not is_a_unit else word
-    return closed
+    between_words = all(_is_letter(end) and not _UNSPACED.match(end) for end in (before, after))
+    return " " if between_words and not (before.isdigit() and after.isalpha()) else ""
+
+
+def _closed_up(text: str) -> str:
+    words = text.split()
+    return "".join(words[:1] + [_gap(before[-1], word[0]) + word for before, word in pairwise(words)])
 
 
 def _tidy(text: str) -> str:
@@ -93,9 +96,10 @@ def strict(text: str) -> str:
     return _closed_up(_tidy(text))
 
 
-def spellings(text: str) -> set[str]:
+@lru_cache(maxsize=16)  # a key is compared with each sample reply in its question
+def spellings(text: str) -> frozenset[str]:
     """Without case or sentence punctuation."""
-    return {lowered for each in _unpunctuated(_tidy(text)) for lowered in _lowered(each)}
+    return frozenset(lowered for each in _unpunctuated(_tidy(text)) for lowered in _lowered(each))
 
 
 def loose(text: str) -> str:
@@ -123,7 +127,7 @@ def _slip(key: str, answer: str) -> NearMiss | None:
     return "one_letter" if sum(map(str.isalpha, key)) > 2 and one_apart(key, answer) else None
 
 
-def _against(key: str, answer: str, given: set[str], *, exact: bool) -> Mark:
+def _against(key: str, answer: str, given: frozenset[str], *, exact: bool) -> Mark:
     # Where Persian has an invisible break, many type a space. In capitals, ß is written SS.
     accepted = spellings(key) | (spellings(key.replace("\u200c", " ")) if "\u200c" in key else set())
     if answer.isupper() and "ß" in key:

@@ -81,7 +81,8 @@ def readings(answer: str, key: Formula, work: Work) -> list[Formula]:
     text, whole_number, unit = _plain(answer, key.unit)
     if _MAYBE_THOUSANDS.search(text) and not key.tree.parts & {"list", "or", "and", "set", "tuple", "±"}:
         raise Refused("ambiguous_number", answer=answer)
-    if (last := _LETTERS_AT_END.search(text)) and units.read(last[1]) and not solutions.has_variables(key.tree):
+    last = _LETTERS_AT_END.search(text)
+    if last and last[1] not in key.tree.names and units.read(last[1]) and not solutions.has_variables(key.tree):
         raise ask_again("words")
     text = _MAYBE_E.sub(r"\1e ", text) if "e" in key.tree.parts else text
     found, refusals = [], []

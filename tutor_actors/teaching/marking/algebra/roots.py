@@ -27,7 +27,7 @@ def _root_between(coefficients: list[Value], low: Value, high: Value, *, rising:
     """Newton's method, halving the bracket where a step would leave it."""
     x = (low + high) / 2
     while True:
-        work.spend(30 + 10 * len(coefficients))
+        work.spend(40 + 12 * len(coefficients))
         value, slope = _at(coefficients, x)
         step = value / slope if slope else high - low
         if not value or mp.mag(step) < mp.mag(x) - arithmetic.TRUSTED_BITS:
@@ -42,7 +42,7 @@ def real_roots(polynomial: Polynomial, work: Work) -> list[Value]:
         return []
     if not polynomial[0]:
         return sorted({mp.zero, *real_roots(polynomial[1:], work)})
-    work.spend(15 * len(polynomial))
+    work.spend(20 * len(polynomial))
     coefficients = [arithmetic.rounded(coefficient) for coefficient in polynomials.monic(polynomial)]
     if len(coefficients) == 2:
         return [-coefficients[0]]
@@ -50,7 +50,7 @@ def real_roots(polynomial: Polynomial, work: Work) -> list[Value]:
     reach = mp.ldexp(1, 2 + max(mp.mag(each) // (degree - at) for at, each in enumerate(coefficients[:-1]) if each) + 1)
     stops = [(-reach, (-1) ** degree)]
     for x in real_roots(polynomials.derivative(polynomial), work):
-        work.spend(20 * len(polynomial))
+        work.spend(30 * len(polynomial))
         value, size = _at(coefficients, x)[0], _at([abs(each) for each in coefficients], abs(x))[0]
         stops.append((x, 0 if mp.mag(value) < mp.mag(size) - arithmetic.ROUNDING_BITS else mp.sign(value)))
     found = [x for x, sign in stops if not sign]

@@ -34,7 +34,7 @@ NAME = re.compile("|".join(sorted(_NAMES, key=len, reverse=True)), re.IGNORECASE
 _COMMANDS = {"\\frac": "frac", "\\binom": "binom", "\\sqrt[": "√["}
 _LETTERS = "A-Za-zΑ-ορ-ω"
 _TOKEN = re.compile(
-    r"(?P<mixed>(?<![\^/.\d])\d+ \d+/\d+(?![\d.^]))"
+    r"(?P<mixed>(?<![\^/._√\d])\d+ \d+/\d+(?![\d.^]))"
     r"|(?P<number>(?:[1-9]\d{0,2}(?: \d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?P<exponent>[eE][-+]?\d{1,3}(?![\d.]))?"
     r"|(?P<label>(?<![^ ,;])[fghpqPEFv]'*\((?:[A-Za-z]|-?\d+)\)(?= ?=))"
     r"|(?P<command>\\frac|\\binom|\\sqrt ?\[)"

@@ -1,6 +1,6 @@
 """A limit on the work of one marking. It counts steps and not time, so a verdict is the same on every machine."""
 
-LIMIT = 14_000  # a step is about a microsecond
+LIMIT = 13_000  # a step is about a microsecond
 
 
 class TooMuchWork(Exception):
