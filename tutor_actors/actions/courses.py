@@ -40,11 +40,12 @@ class Created(Struct, frozen=True):
 
 
 class Repair(Struct, frozen=True, kw_only=True):
-    """Applied in this order, so `prerequisites` goes by the new names. Each of its lists replaces the old one."""
+    """Applied in this order, so all after `rename` goes by the new names. Each list replaces the old one."""
 
     remove: Sequence[str] = ()
     rename: Mapping[str, str] = {}
     prerequisites: Mapping[str, Sequence[str]] = {}
+    summaries: Mapping[str, str] = {}
     purpose: Purpose = Purpose()
 
 
@@ -99,6 +100,7 @@ def repair(ctx: Context, enrolment: Enrolment, request: Repair) -> Change[Repair
         draft.remove(request.remove)
     draft.rename(request.rename)
     draft.require(request.prerequisites, replacing=True)
+    draft.summarise(request.summaries)
     revisions = draft.events()
     events = [*purpose_events(ctx, enrolment, request.purpose), *revisions]
     return giving(Repaired(bool(events), [edit for revision in revisions for edit in revision.edits]), events)

@@ -48,7 +48,9 @@ class Course:
         """The course that a stored revision of this one gives."""
         new, former_names = Course(), self.former_names | dict(revision.former_names)
         new.version, new.lineage = version, self.lineage | {version: revision}
-        new.notes, new.sources = self.notes + revision.notes, self.sources + revision.sources
+        dropped = set(revision.dropped_notes)
+        new.notes = (*(note for place, note in enumerate(self.notes) if place not in dropped), *revision.notes)
+        new.sources = self.sources + revision.sources
         new.concepts = dict(self.concepts)
         for concept_id in revision.removed:
             del new.concepts[concept_id]
@@ -88,8 +90,8 @@ class Course:
 
     @cached_property
     def roots(self) -> list[Concept]:
-        """The concepts that require nothing, by name."""
-        return sorted((each for each in self.concepts.values() if not each.requires), key=lambda each: each.name)
+        """The concepts that require nothing, in declared order."""
+        return [each for each in self.concepts.values() if not each.requires]
 
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}

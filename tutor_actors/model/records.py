@@ -30,6 +30,7 @@ Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"
 Engagement = Literal["positive", "stable", "declining"]
 ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
 Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
+Kind = Literal["skill", "fact"]
 Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
 Reason = Literal["agreed", "misconception", "review", "probe", "learn", "optional"]
@@ -48,6 +49,7 @@ class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
     requires: tuple[int, ...] = ()
     heading: str = ""
     summary: str = ""
+    kind: Kind = "skill"  # a fact is only ever recalled
 
 
 class Source(Struct, frozen=True, gc=False):
@@ -64,6 +66,7 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
     notes: tuple[str, ...] = ()  # added, like the sources and the former names
     sources: tuple[Source, ...] = ()
     former_names: tuple[tuple[str, int], ...] = ()
+    dropped_notes: tuple[int, ...] = ()  # by their places in the base
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tutor_actors.algorithms import kst
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
-from tutor_actors.model.records import Concept, Edit, Revision
+from tutor_actors.model.records import Concept, Edit, Kind, Revision
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.names import ConceptNames, clean, some
@@ -23,6 +23,7 @@ class NewConcept(Struct, frozen=True, gc=False):
     name: str
     heading: str = ""
     summary: str = ""
+    kind: Kind = "skill"
 
 
 class Draft:
@@ -53,7 +54,7 @@ class Draft:
                 concept_id = retired.id
             else:
                 concept_id, self._next_id = self._next_id, self._next_id + 1
-            self._concepts[concept_id] = Concept(concept_id, name, (), clean(new.heading), new.summary.strip())
+            self._concepts[concept_id] = Concept(concept_id, name, (), clean(new.heading), new.summary.strip(), new.kind)
             self._ids[name] = concept_id
         self._index()
 
@@ -74,6 +75,11 @@ class Draft:
         for concept in self._concepts.values():
             if self._ids[concept.name] != concept.id:
                 raise Refused("name_clash", name=concept.name)
+
+    def summarise(self, summaries: Mapping[str, str]) -> None:
+        for name, summary in summaries.items():
+            key = self._names.find(name, "summaries")
+            self._concepts[key] = replace(self._concepts[key], summary=summary.strip())
 
     def remove(self, names: Iterable[str]) -> None:
         """A removed concept's successors inherit its prerequisites."""

@@ -61,8 +61,7 @@ class Frontier:
         self._ticks: list[Node] = []
 
         self.fresh = [concept for concept in self.course.roots if self._weight(concept)]
-        if self._weights:
-            self.fresh.sort(key=self._fresh_key)
+        self.fresh.sort(key=self._fresh_key)
         self.started: list[Node] = []
         self.resting: list[Node] = []
         self.due: list[Node] = []  # most forgotten first
