@@ -1,108 +1,87 @@
-"""Simulated learners, whose knowledge no policy can see. Neither kind of memory is BKT or FSRS.
+"""Simulated learners, whose knowledge no policy can see. Each kind is a theory of memory with some habits.
 
-Their constants were set before any policy was run. Changing them to suit a policy would void the comparison.
-Times are seconds since the first session began.
+The constants were set before our policy was tuned, and the kinds that are `held_out` took no part in tuning it.
 """
 
 from collections.abc import Callable
-from math import exp, log
 from random import Random
-from statistics import fmean
-from typing import Protocol
+from typing import NamedTuple
 
+from bench.teaching import memories
 from bench.teaching.datasets import Graph
+from bench.teaching.memories import Memory
 
-DAY = 86_400.0
 SLIP, GUESS = 0.07, 0.15
 UNPREPARED = 0.25  # the share of a lesson that sticks when no prerequisite is recalled
-DIFFICULTY_SPREAD = 0.25  # the standard deviation of the log of a concept's ease
 TALENTS = {"weak": 0.8, "strong": 1.4}
+AWAY = range(40, 70)  # days
 
 
-class Memory(Protocol):
-    """Of one concept."""
-
-    def recall(self, now: float) -> float: ...
-
-    def practise(self, now: float, *, readiness: float, recalled: bool) -> None: ...
-
-
-class Traces:
-    """After ACT-R: every exercise leaves a trace that fades by a power law, faster if memory was fresh then."""
-
-    THRESHOLD, NOISE = -0.7, 0.25
-    BASE_DECAY, MASSED_DECAY = 0.18, 0.22
-    # Time away from study interferes less: a day ages a trace as much as this many seconds of a session do.
-    SECONDS_A_DAY = 2_160
-
-    def __init__(self, aptitude: float) -> None:
-        self._aptitude = aptitude
-        self._traces: list[tuple[float, float, float]] = []  # when, weight, decay
-
-    def _age(self, seconds: float) -> float:
-        days = round(seconds / DAY)
-        return max(60.0, days * self.SECONDS_A_DAY if days else seconds)
-
-    def _strength(self, now: float) -> float:
-        return sum(weight * self._age(now - at) ** -decay for at, weight, decay in self._traces)
-
-    def recall(self, now: float) -> float:
-        if not self._traces:
-            return 0.0
-        return 1 / (1 + exp((self.THRESHOLD - log(self._strength(now))) / self.NOISE))
-
-    def practise(self, now: float, *, readiness: float, recalled: bool) -> None:
-        decay = self.BASE_DECAY + self.MASSED_DECAY * self._strength(now)
-        self._traces.append((now, self._aptitude * readiness, decay))
+class Kind(NamedTuple):
+    memory: Callable[[float, Random], Memory]
+    held_out: bool = False
+    spread: float = 0.25  # the standard deviation of the log of a concept's ease
+    lesson: float = 1.0  # how many exercises the first one on a concept is worth
+    knows: float = 0.0  # the share of the graph that is known from the start
+    skips: float = 0.0  # the share of sessions that are skipped, by a learner who is also `AWAY` for a month
+    carry_over: float = 0.0  # the chance that a concept recalled also practises each of its prerequisites
 
 
-class HalfLife:
-    """Skill rises by steps and decays exponentially. Recalling restores it, and a hard recall slows the decay most."""
-
-    STEP = 0.35
-    FIRST_HALF_LIFE = 4 * DAY
-    GROWTH, SPACED_GROWTH = 1.1, 5.0
-
-    def __init__(self, aptitude: float) -> None:
-        self._aptitude = aptitude
-        self._skill = self._seen_at = 0.0
-        self._half_life = self.FIRST_HALF_LIFE * aptitude
-
-    def _retained(self, now: float) -> float:
-        return 0.5 ** ((now - self._seen_at) / self._half_life)
-
-    def recall(self, now: float) -> float:
-        return self._skill * self._retained(now)
-
-    def practise(self, now: float, *, readiness: float, recalled: bool) -> None:
-        retained = self._retained(now)
-        if recalled:
-            self._half_life *= self.GROWTH + self.SPACED_GROWTH * self._aptitude * (1 - retained)
-        else:
-            self._skill *= retained
-        self._skill += min(1.0, self.STEP * self._aptitude * readiness) * (1 - self._skill)
-        self._seen_at = now
+KINDS = {
+    "traces": Kind(memories.Traces),
+    "half-life": Kind(memories.HalfLife),
+    "all-or-none": Kind(memories.AllOrNone, lesson=2.0),
+    "windows": Kind(memories.Windows, spread=0.6, knows=0.3),
+    "skill": Kind(memories.Skill, carry_over=0.4),
+    "stability": Kind(memories.Stability, skips=0.25),
+    "multiscale": Kind(memories.Multiscale, held_out=True, spread=0.6),
+    "performance": Kind(memories.Performance, held_out=True, lesson=2.0, skips=0.25),
+    "two strengths": Kind(memories.TwoStrengths, held_out=True, knows=0.2, carry_over=0.3),
+}
 
 
-MEMORIES: dict[str, Callable[[float], Memory]] = {"traces": Traces, "half-life": HalfLife}
+def known_part(graph: Graph, share: float, dice: Random) -> set[str]:
+    """Grown one learnable concept at a time, so it holds the prerequisites of all that it holds."""
+    known: set[str] = set()
+    for _ in range(int(share * len(graph))):
+        known.add(dice.choice([name for name, needs in graph.items() if name not in known and known.issuperset(needs)]))
+    return known
 
 
 class Student:
-    """Starts knowing nothing. The same seed gives the same hard and easy concepts under every policy."""
+    """The same seed gives the same hard, easy and known concepts, and the same days off, under every policy."""
 
-    def __init__(self, graph: Graph, memory: str, talent: str, seed: int) -> None:
-        self._graph, self._random = graph, Random(seed)
-        self._memories = {
-            name: MEMORIES[memory](TALENTS[talent] * self._random.lognormvariate(0, DIFFICULTY_SPREAD))
-            for name in graph
+    def __init__(self, graph: Graph, kind: Kind, talent: str, seed: int) -> None:
+        self._graph, self._kind, self._seed, self._dice = graph, kind, seed, Random(seed)
+        self._met: set[str] = set()
+        self._memories: dict[str, Memory] = {
+            name: kind.memory(TALENTS[talent] * self._dice.lognormvariate(0, kind.spread), self._dice) for name in graph
         }
+        self.knew = known_part(graph, kind.knows, self._dice)
+        self._memories.update(dict.fromkeys(self.knew, memories.LongKnown()))
+
+    def studies_on(self, day: int) -> bool:
+        skips = self._kind.skips
+        return not skips or (day not in AWAY and Random(f"{self._seed} {day}").random() >= skips)
 
     def recall(self, concept: str, now: float) -> float:
         return self._memories[concept].recall(now)
 
+    def brush_up(self, concept: str, now: float) -> None:
+        """An exercise on something else really needed it."""
+        recalled = self._dice.random() < self.recall(concept, now)
+        self._memories[concept].practise(now, readiness=1.0, recalled=recalled)
+
     def answer(self, concept: str, now: float) -> bool:
         """Answer one exercise, then learn from its feedback."""
-        recalled = self._random.random() < self.recall(concept, now)
-        prepared = fmean([self.recall(need, now) for need in self._graph[concept]] or [1.0])
-        self._memories[concept].practise(now, readiness=UNPREPARED + (1 - UNPREPARED) * prepared, recalled=recalled)
-        return self._random.random() < (1 - SLIP if recalled else GUESS)
+        kind, dice, needs = self._kind, self._dice, self._graph[concept]
+        recalled = dice.random() < self.recall(concept, now)
+        recalls = [self.recall(need, now) for need in needs]
+        readiness = UNPREPARED + (1 - UNPREPARED) * (sum(recalls) / len(recalls) if needs else 1.0)
+        worth = 1.0 if concept in self._met else kind.lesson
+        self._met.add(concept)
+        self._memories[concept].practise(now, readiness=readiness * worth, recalled=recalled)
+        for place, need in enumerate(needs if recalled and kind.carry_over else ()):
+            if dice.random() < kind.carry_over:
+                self._memories[need].practise(now, readiness=1.0, recalled=dice.random() < recalls[place])
+        return dice.random() < (1 - SLIP if recalled else GUESS)

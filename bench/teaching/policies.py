@@ -1,4 +1,4 @@
-"""Ways to choose the next exercise: ours, and two baselines. All see only right and wrong, and none stops early."""
+"""Two simple tutors to compare ours with. Like ours, they see only right and wrong, and neither stops early."""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,8 +6,7 @@ from functools import partial
 from typing import Protocol
 
 from bench.teaching.datasets import Graph
-from bench.teaching.learners import DAY
-from bench.teaching.offline import START, OfflineTutor
+from bench.teaching.memories import DAY
 
 
 class Policy(Protocol):
@@ -36,32 +35,6 @@ def course_order(graph: Graph) -> list[str]:
     for name in graph:
         visit(name)
     return list(order)
-
-
-class Ours:
-    """The real tools, with default settings. When nothing is left, the learner takes the optional challenge."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.tutor = OfflineTutor()
-        self.tutor.call("init_domain", name="Course", concepts=list(graph), prerequisites=graph)
-
-    def choose(self, now: float) -> str:
-        self.tutor.now = START + now
-        activity = self.tutor.call("get_next_activity")["activity"]
-        if activity["type"] == "CLOSE_SESSION":
-            self.close_session()
-            activity = self.tutor.call("get_next_activity")["activity"]
-        return str(activity["concept"])
-
-    def record(self, concept: str, right: bool, now: float) -> None:
-        self.tutor.now = START + now
-        self.tutor.call("record_interaction", concept=concept, success=right)
-
-    def close_session(self) -> None:
-        self.tutor.call("record_session_close")
-
-    def mastered(self) -> set[str]:
-        return self.tutor.mastered()
 
 
 class Syllabus:

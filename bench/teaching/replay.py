@@ -1,5 +1,6 @@
 """Replay real answer logs, and score each model on what it predicted before every answer."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,8 @@ from bench.teaching.datasets import Row, data_parser, read_rows
 from bench.teaching.markdown import print_header, print_row
 from bench.teaching.scores import Forecast
 from tutor_actors.algorithms import bkt, fsrs, prediction, sm2
+from tutor_actors.teaching.rules import Rules
+from tutor_actors.teaching.scheduling import memory
 
 Forecasts = dict[str, list[Forecast]]  # by model
 RECALL_WHEN_DUE = 0.9
@@ -59,6 +62,29 @@ def replay_reviews(rows: Iterable[Row]) -> Forecasts:
     return forecasts
 
 
+def replay_schedule(rows: Iterable[Row], rules: Rules) -> list[Forecast]:
+    """The tutor's own model of memory, scored on the same reviews. A card counts as mastered after its first day."""
+    fit, forecasts = memory.first_fit(rules), []
+    traces: dict[str, memory.Trace] = {}
+    seen: dict[str, float] = {}
+    first_day: dict[str, list[fsrs.Rating]] = defaultdict(list)
+    for row in rows:
+        key, now = row["card"], datetime.fromisoformat(row["time"]).timestamp()
+        rating, days = fsrs.Rating(int(row["rating"])), (now - seen.get(key, now)) // fsrs.DAY
+        seen[key], recalled = now, rating != fsrs.Rating.Again
+        if days:
+            ratings = first_day[key]
+            trace = traces.get(key) or memory.learnt(
+                rules, "fact", misses=ratings.count(fsrs.Rating.Again), cold=ratings[0] == fsrs.Rating.Easy
+            )
+            forecasts.append((memory.recall(rules, fit, trace, days), recalled))
+            fit = memory.refitted(rules, fit, trace, days, recalled=recalled)
+            traces[key] = memory.reviewed(rules, "fact", trace, days, rating)
+        elif key not in traces:
+            first_day[key].append(rating)
+    return forecasts
+
+
 def base_rate(forecasts: list[Forecast]) -> list[Forecast]:
     """The best constant forecast, known only in hindsight."""
     rate = fmean(right for _, right in forecasts)
@@ -69,9 +95,10 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--plot", type=Path, help="write the calibration plot to this file")
     args = parser.parse_args()
+    reviews = read_rows(args.data / "anki-reviews.csv.gz")
     logs = {
         "Spanish": replay_answers(read_rows(args.data / "spanish.csv.gz")),
-        "Anki": replay_reviews(read_rows(args.data / "anki-reviews.csv.gz")),
+        "Anki": {"Our schedule": replay_schedule(reviews, Rules())} | replay_reviews(reviews),
     }
     print_header("Log", "Model", "Answers", "AUC", "Log loss", "Calibration error")
     for log, models in logs.items():

@@ -1,89 +1,76 @@
-"""Simulate 90 days of study under our policy and two baselines, with the same number of answers for each."""
+"""Simulate study under our tutor and two simple ones, with the same number of answers for each."""
 
-from collections.abc import Iterable
-from functools import partial
-from itertools import product
-from statistics import fmean
-from typing import NamedTuple
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import fmean, geometric_mean
 
-from bench.teaching.datasets import GRAPHS, Graph, data_parser, read_graph
-from bench.teaching.learners import DAY, MEMORIES, TALENTS, Student
-from bench.teaching.markdown import print_header, print_row, spread
-from bench.teaching.policies import BASELINES, Maker, Ours, Policy
+from bench.teaching import yardstick
+from bench.teaching.courses import read_courses
+from bench.teaching.datasets import data_parser
+from bench.teaching.markdown import print_header, print_row
+from bench.teaching.policies import BASELINES
+from bench.teaching.tutors import Classic, Guided
+from bench.teaching.yardstick import Case
 
-KNOWN = 0.7  # hidden recall from which a concept counts as known
-ALREADY_KNOWN = 0.9  # and from which an exercise on it counts as spent on the known
-ANSWER_SECONDS = 90
-TUNING_SEEDS = (1_001, 1_002)
-STUDENTS = list(product(MEMORIES, TALENTS))
+FLOWS = {"Classic": Classic, "Guided": Guided}
+POOR = 0.9
 
 
-class Timetable(NamedTuple):
-    answers: int  # a session
-    every_days: int
-    days: int = 90
+def _mean(ratios: list[float]) -> str:
+    return f"{geometric_mean(ratios):.2f}" if ratios else "none"
 
 
-TIMETABLES = {"Exercism": Timetable(answers=10, every_days=3), "Metacademy": Timetable(answers=30, every_days=1)}
+def print_summary(flows: dict[str, list[Case]], days: list[int]) -> None:
+    print_header("Flow", "Day", "Cases", "Tuned on", "Held out", "Worst", f"Under {POOR}", "Over each learner's best")
+    for flow, cases in flows.items():
+        for day in days:
+            counted = [case for case in cases if case.day == day and not case.finished]
+            ratios = [case.ratio for case in counted]
+            groups = ([case.ratio for case in counted if case.held_out == held] for held in (False, True))
+            worst, poor = f"{min(ratios):.2f}", sum(ratio < POOR for ratio in ratios)
+            print_row(
+                flow, day, len(counted), *map(_mean, groups), worst, poor, _mean([c.ratio_to_best for c in counted])
+            )
 
 
-class Outcome(NamedTuple):
-    known: int
-    recall: float  # summed over the concepts: the expected score in an exam, which needs no cut-off
-    mastered: int
-    false_mastery: float  # percent of the mastered that are not known
-    spent_on_known: float  # percent of the answers
+def print_false_mastery(flows: dict[str, list[Case]], days: list[int]) -> None:
+    print_header("False mastery, %", "Day", "Ours", *BASELINES)
+    for flow, cases in flows.items():
+        for day in days:
+            rows = [(case.ours, *case.baselines.values()) for case in cases if case.day == day]
+            print_row(flow, day, *(f"{fmean(o.false_mastery for o in each):.0f}" for each in zip(*rows, strict=True)))
 
 
-def study(graph: Graph, timetable: Timetable, policy: Policy, student: Student) -> Outcome:
-    """The exam is held when the next session would begin."""
-    on_known = []
-    for day in range(0, timetable.days, timetable.every_days):
-        for answer in range(timetable.answers):
-            now = day * DAY + answer * ANSWER_SECONDS
-            concept = policy.choose(now)
-            on_known.append(student.recall(concept, now) >= ALREADY_KNOWN)
-            policy.record(concept, student.answer(concept, now), now)
-        policy.close_session()
-    recalls = {name: student.recall(name, timetable.days * DAY) for name in graph}
-    known, mastered = {name for name, recall in recalls.items() if recall >= KNOWN}, policy.mastered()
-    false_mastery = 100 * len(mastered - known) / max(1, len(mastered))
-    return Outcome(len(known), sum(recalls.values()), len(mastered), false_mastery, 100 * fmean(on_known))
-
-
-def cohort(
-    graph: Graph, timetable: Timetable, make: Maker, student: tuple[str, str], seeds: Iterable[int]
-) -> list[Outcome]:
-    return [study(graph, timetable, make(graph), Student(graph, *student, seed)) for seed in seeds]
-
-
-def tuned(graph: Graph, timetable: Timetable, settings: list[partial[Policy]]) -> partial[Policy]:
-    """The setting that teaches most over all kinds of student, on seeds that are not reported."""
-
-    def known(make: Maker) -> int:
-        return sum(run.known for student in STUDENTS for run in cohort(graph, timetable, make, student, TUNING_SEEDS))
-
-    return max(settings, key=known)
-
-
-def report(title: str, graph: Graph, timetable: Timetable, seeds: int) -> None:
-    baselines = {name: tuned(graph, timetable, settings) for name, settings in BASELINES.items()}
-    print(f"\n{title}: {len(graph)} concepts, {timetable}, {seeds} seeds")
-    for name, make in baselines.items():
-        print(f"{name}: {make.keywords}")
-    policies: dict[str, Maker] = {"Ours": Ours, **baselines}
-    print_header("Learner", "Policy", "Known", "Total recall", "Mastered", "False mastery, %", "Spent on known, %")
-    for student, (name, policy) in product(STUDENTS, policies.items()):
-        runs = cohort(graph, timetable, policy, student, range(seeds))
-        print_row(", ".join(student), name, *(spread(column) for column in zip(*runs, strict=True)))
+def print_cases(flows: dict[str, list[Case]]) -> None:
+    print_header("Flow", "Day", "Course", "Learner", "Ours", *BASELINES, "Ratio")
+    for flow, cases in flows.items():
+        for case in cases:
+            known = (f"{each.known:.1f}" for each in (case.ours, *case.baselines.values()))
+            ratio = "all finish" if case.finished else f"{case.ratio:.2f}"
+            print_row(flow, case.day, case.course, ", ".join(case.who), *known, ratio)
 
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--days", type=int, nargs="+", default=[30, 90, 365], help="when the exams are held")
+    parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
+    parser.add_argument("--plot", type=Path, help="write a plot of day 90, or else of the last day, to this file")
     args = parser.parse_args()
-    for title, file in GRAPHS.items():
-        report(title, read_graph(args.data / file), TIMETABLES[title], args.seeds)
+    days, flows = sorted(set(args.days)), {flow: list[Case]() for flow in FLOWS}
+    with ProcessPoolExecutor(args.jobs) as pool:
+        for course in read_courses(args.data):
+            baselines = yardstick.Baselines(pool, course, days, args.seeds)
+            for flow, make in FLOWS.items():
+                ours = yardstick.results(pool, course, make, days, args.seeds)
+                flows[flow] += baselines.cases(ours, guided=make is Guided)
+    print_cases(flows)
+    print_summary(flows, days)
+    print_false_mastery(flows, days)
+    if args.plot:
+        from bench.teaching.ratio_plot import draw  # only this needs matplotlib
+
+        draw(flows, 90 if 90 in days else days[-1], args.plot)
 
 
 if __name__ == "__main__":

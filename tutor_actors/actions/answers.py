@@ -1,5 +1,7 @@
 """Recording an answer that the tutor marked, and taking the last answer back."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from tutor_actors.actions import lookup
@@ -38,10 +40,12 @@ class Marked(Struct, kw_only=True, gc=False):
     notes: str = ""
     initiated: bool | None = None
     prediction_id: str = ""
+    uses: Sequence[str] = ()
 
 
 class Recorded(Struct, frozen=True, gc=False):
     enrolment: Enrolment
+    concept: Concept
     feedback: Feedback
     counted: bool = True  # False if its type is no exercise
     duplicate: bool = False
@@ -60,10 +64,11 @@ def _repeat(ctx: Context, marked: Marked, receipt: Receipt | None) -> Recorded:
     if receipt is None:
         raise Refused("attempt_undone")
     enrolment = lookup.require(ctx, marked.enrolment_id or receipt.enrolment)
-    sent = (enrolment.id, lookup.concept(enrolment, marked.concept, "concept").id, marked.success)
+    concept = lookup.concept(enrolment, marked.concept, "concept")
+    sent = (enrolment.id, concept.id, marked.success)
     if receipt.feedback.marking or sent != (receipt.enrolment, receipt.concept, receipt.success):
         raise Refused("attempt_reused")
-    return Recorded(enrolment, receipt.feedback, duplicate=True)
+    return Recorded(enrolment, concept, receipt.feedback, duplicate=True)
 
 
 def _attempt(ctx: Context, enrolment: Enrolment, concept: Concept, marked: Marked) -> Attempt:
@@ -72,7 +77,7 @@ def _attempt(ctx: Context, enrolment: Enrolment, concept: Concept, marked: Marke
     if was_issued := activity.concept.id == concept.id:
         chosen = activity.choice.reason == "agreed"
     else:
-        node = frontier(ctx, enrolment).node(concept)
+        node = frontier(ctx, enrolment).node(concept.id)
         chosen = node.progress.seen_at < ctx.learner.session.started_at or node.progress.seen_day != ctx.day
         activity = activity_for(ctx, enrolment, activity.phase, Choice(node, "learn", True), activity.fade)
     answer = Answer(
@@ -94,6 +99,7 @@ def _attempt(ctx: Context, enrolment: Enrolment, concept: Concept, marked: Marke
         chosen=chosen,
         self_estimate=None if marked.self_rating is None else metacognition.self_estimate(marked.self_rating),
         valued=was_issued and activity.brief is not None and activity.brief.kind == "competence_value",
+        uses=lookup.concept_ids(enrolment, marked.uses, "uses"),
     )
 
 
@@ -115,9 +121,9 @@ def record(ctx: Context, marked: Marked) -> Change[Recorded]:
         progress = ctx.progress(enrolment, concept.id)
         hours = round(max(0.0, (progress.due or 0) - ctx.now) / HOUR, 2)
         as_it_was = Feedback(progress.mastered, round(progress.p, 4), review_in_hours=hours)
-        return giving(Recorded(enrolment, as_it_was, counted=False))
+        return giving(Recorded(enrolment, concept, as_it_was, counted=False))
     event = assess(ctx, enrolment, concept, _attempt(ctx, enrolment, concept, marked))
-    return giving(Recorded(enrolment, event.feedback), (event,))
+    return giving(Recorded(enrolment, concept, event.feedback), (event,))
 
 
 def undo(ctx: Context, enrolment_id: str = "") -> Change[Undone]:
@@ -135,6 +141,6 @@ def undo(ctx: Context, enrolment_id: str = "") -> Change[Undone]:
         was_right=last.success,
         p=restored.p,
         mastered=restored.mastered,
-        rung=rung_of(restored),
+        rung=rung_of(enrolment.course.concepts[last.concept], restored),
     )
     return giving(undone, [AnswerUndone(ctx.now, ctx.day)])

@@ -45,6 +45,7 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     exact: bool = False
     form: Form | None = None
     unit: str = ""
+    uses: Sequence[str] = ()
 
 
 class Frozen(Struct, frozen=True, gc=False):
@@ -103,9 +104,16 @@ def _check_it_may_be_set(ctx: Context, enrolment: Enrolment, concept: Concept, d
         raise Refused("probe_needs_key")
     if draft.rung == EXPLAIN_BACK and draft.check != "rubric":
         raise Refused("rung_needs_rubric", name=concept.name)
-    drills = enrolment.drills
-    if ctx.is_today(drills.spent_day) and _question_digest(concept.id, draft.question) in drills.spent_questions:
+    spent = enrolment.drills.spent_questions if ctx.is_today(enrolment.drills.spent_day) else ()
+    if (concept.kind == "skill" or draft.probe) and _question_digest(concept.id, draft.question) in spent:
         raise Refused("question_used")
+
+
+def _was_asked_lately(ctx: Context, enrolment: Enrolment, concept: Concept, question: str) -> bool:
+    """A fact has one question, so only a skill's counts."""
+    digest, asked = _question_digest(concept.id, question), ctx.progress(enrolment, concept.id).asked
+    lately = (each for each in asked if each.digest == digest and ctx.days_since(each.day) <= ctx.rules.repeat_days)
+    return concept.kind == "skill" and any(lately)
 
 
 def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question) -> Change[Frozen]:
@@ -118,7 +126,7 @@ def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Quest
         at=ctx.now,
         question=question.text.strip(),
         check=question.check,
-        rung=APPLY if probe else rung_of(ctx.progress(enrolment, concept.id)),
+        rung=APPLY if probe else rung_of(concept, ctx.progress(enrolment, concept.id)),
         key=question.key,
         also=tuple(question.also),
         options=tuple(map(clean, question.options)),
@@ -128,6 +136,8 @@ def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Quest
         exact=question.exact,
         form=question.form,
         unit=clean(question.unit),
+        uses=lookup.concept_ids(enrolment, question.uses, "uses"),
+        repeated=_was_asked_lately(ctx, enrolment, concept, question.text),
     )
     loading.require(draft)
     if waiting and waiting.question == draft.question and _terms(waiting) == _terms(keys.checked(draft)):
@@ -170,14 +180,23 @@ def _answer(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, word
 
 
 def attempt_at(drill: Drill, answer: Answer, *, by_server: bool) -> Attempt:
-    seen_key = drill.replacement or drill.gives_key_away
-    return Attempt(answer, rung=drill.rung, options=len(drill.options), by_server=by_server, seen_key=seen_key)
+    met = answer.words.criteria_met if answer.words else ()
+    return Attempt(
+        answer,
+        uses=drill.uses,
+        rung=drill.rung,
+        options=len(drill.options),
+        by_server=by_server,
+        seen_key=drill.replacement or drill.gives_key_away or drill.repeated,
+        nearly=2 * sum(met) > len(met),
+    )
 
 
 def answered(ctx: Context, enrolment: Enrolment, drill: Drill, attempt: Attempt, marking: Marking) -> Answered:
     """The event for a marked drill that is no probe."""
-    event = assess(ctx, enrolment, enrolment.course.concepts[drill.concept], attempt)
-    event.feedback = replace(event.feedback, marking=replace(marking, rung=rung_of(event.progress.mastery)))
+    concept = enrolment.course.concepts[drill.concept]
+    event = assess(ctx, enrolment, concept, attempt)
+    event.feedback = replace(event.feedback, marking=replace(marking, rung=rung_of(concept, event.progress.mastery)))
     return event
 
 
@@ -202,6 +221,7 @@ def grade(ctx: Context, reply: Reply) -> Change[Graded]:
         accents_only=mark.near_miss == "accents",
         probe=drill.probe,
         near_miss=mark.near_miss or "",
+        missing=tuple(criterion for criterion, met in zip(drill.rubric, criteria, strict=False) if not met),
     )
     if drill.probe:
         probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=mark.correct)

@@ -11,6 +11,7 @@ from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import alerts, standing, troubles
+from tutor_actors.teaching.scheduling import folding
 from tutor_actors.teaching.scheduling.activity import Activity, next_activity
 
 
@@ -19,6 +20,8 @@ class Assignment(Struct, frozen=True, gc=False):
 
     attempt_id: str
     activity: Activity
+    state: standing.State
+    fold_in: list[Concept]
     overview: standing.Overview
     alerts: list[alerts.Alert]
     misconceptions: list[troubles.WrongBelief]  # those that are active on its concept
@@ -47,6 +50,8 @@ def assignment(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False
     return Assignment(
         attempt_id=f"{enrolment.id}.{enrolment.upcoming.attempt}",
         activity=activity,
+        state=standing.state(ctx, enrolment, activity.concept),
+        fold_in=folding.nearly_due(ctx, enrolment, activity.concept),
         overview=standing.overview(ctx, enrolment),
         alerts=alerts.pressing(ctx, enrolment, activity.concept),
         misconceptions=troubles.active_on(ctx, enrolment, activity.concept),

@@ -5,10 +5,14 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import Event, GoalSet, RelevanceSet
+from tutor_actors.model.events import Event, ExamSet, GoalSet, RelevanceSet
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.names import ConceptNames
+from tutor_actors.teaching.refusals import Refused
+
+MAX_EXAM_DAYS = 3_660
 
 
 class Purpose(Struct, frozen=True):
@@ -16,12 +20,20 @@ class Purpose(Struct, frozen=True):
 
     goal: str = ""
     framings: Mapping[str, str] = {}
+    exam_day: int | None = None  # 0 calls the exam off
 
 
 def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list[Event]:
     old, given = enrolment.goal, {axis: text.strip() for axis, text in purpose.framings.items() if text.strip()}
     text, framings = purpose.goal.strip() or old.text, old.framings | given
-    return [] if (text, framings) == (old.text, old.framings) else [GoalSet(ctx.now, enrolment.id, text, framings)]
+    events: list[Event] = []
+    if (text, framings) != (old.text, old.framings):
+        events.append(GoalSet(ctx.now, enrolment.id, text, framings))
+    if (day := purpose.exam_day) is not None and day != old.exam_day:
+        if day and not ctx.day <= day <= ctx.day + MAX_EXAM_DAYS:
+            raise Refused("exam_out_of_range", today=iso_day(ctx.day))
+        events.append(ExamSet(ctx.now, enrolment.id, day))
+    return events
 
 
 def score(ctx: Context, enrolment: Enrolment, scores: Mapping[str, float]) -> Change[int]:

@@ -1,5 +1,6 @@
 """Finding the enrolment and the concept that a request names."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from tutor_actors.model.enrolment import Enrolment
@@ -54,6 +55,10 @@ def concept(enrolment: Enrolment, name: str, field: str) -> Concept:
     """`field` says where the name was given, for a refusal."""
     course = enrolment.course
     return course.concepts[course.ids.get(name) or ConceptNames(course.ids).find(name, field)]
+
+
+def concept_ids(enrolment: Enrolment, names: Sequence[str], field: str) -> tuple[int, ...]:
+    return tuple([concept(enrolment, name, field).id for name in names])
 
 
 def pass_gate(ctx: Context, enrolment: Enrolment, wanted: Concept, instead: Instead) -> None:

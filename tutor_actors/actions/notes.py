@@ -1,6 +1,8 @@
-"""Saving research notes in a course."""
+"""Saving and correcting research notes in a course."""
 
 from collections.abc import Sequence
+
+from msgspec import Struct
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
@@ -9,21 +11,35 @@ from tutor_actors.model.events import CourseRevised
 from tutor_actors.model.records import Revision, Source
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
+from tutor_actors.teaching.graph.passages import passages
 from tutor_actors.teaching.refusals import Refused
 
 MAX_CHARACTERS = 100_000
 MAX_SOURCES = 200
 
 
-def save(ctx: Context, enrolment: Enrolment, text: str, sources: Sequence[Source]) -> Change[int]:
-    """What the course already holds is skipped. The result is how many passages were added."""
+class Saved(Struct, frozen=True):
+    added: int
+    replaced: int
+    owners: list[int | None]  # of each passage that was sent
+
+
+def save(
+    ctx: Context, enrolment: Enrolment, text: str, sources: Sequence[Source], *, replace: bool = False
+) -> Change[Saved]:
+    """What the course already holds is skipped. With `replace`, the text is all that its owners keep."""
     course, events = enrolment.course, lookup.focus(ctx, enrolment)
-    saved = set(course.notes)
-    passages = tuple(passage for passage in dict.fromkeys(notes.passages(text)) if passage not in saved)
+    sent = {passage: notes.owner(course, passage) for passage in passages(text)}
+    outdated = set(sent.values()) if replace else set()
+    old = enumerate(zip(notes.owners(course), course.notes, strict=True))
+    dropped = {place: passage for place, (owner, passage) in old if owner in outdated and passage not in sent}
+    kept = set(course.notes).difference(dropped.values())
+    added = tuple(passage for passage in sent if passage not in kept)
     tidy = dict.fromkeys(Source(source.title.strip(), source.url.strip()) for source in sources)
     cited = tuple(source for source in tidy if source not in course.sources and (source.title or source.url))
-    if sum(map(len, (*saved, *passages))) > MAX_CHARACTERS or len(course.sources) + len(cited) > MAX_SOURCES:
+    if sum(map(len, (*kept, *added))) > MAX_CHARACTERS or len(course.sources) + len(cited) > MAX_SOURCES:
         raise Refused("too_many_notes", characters=MAX_CHARACTERS, sources=MAX_SOURCES)
-    if passages or cited:
-        events.append(CourseRevised(ctx.now, enrolment.id, course.revised(Revision(notes=passages, sources=cited))))
-    return giving(len(passages), events)
+    if added or cited or dropped:
+        revision = Revision(notes=added, sources=cited, dropped_notes=tuple(dropped))
+        events.append(CourseRevised(ctx.now, enrolment.id, course.revised(revision)))
+    return giving(Saved(len(added), len(dropped), list(sent.values())), events)

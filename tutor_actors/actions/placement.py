@@ -14,6 +14,7 @@ from tutor_actors.teaching.mastery import placement
 class NextProbe(Struct, frozen=True):
     concept: Concept | None  # None: placement is over
     drill: Drill | None  # if it has been set, and awaits its answer
+    may_stop: bool = False
 
 
 def next_probe(ctx: Context, enrolment: Enrolment) -> Change[NextProbe]:
@@ -21,7 +22,7 @@ def next_probe(ctx: Context, enrolment: Enrolment) -> Change[NextProbe]:
     if waiting and waiting.probe:
         probe = NextProbe(enrolment.course.concepts[waiting.concept], waiting)
     else:
-        probe = NextProbe(placement.pick(ctx, enrolment), None)
+        probe = NextProbe(placement.pick(ctx, enrolment), None, placement.has_run_long(ctx, enrolment))
     picked = probe.concept.id if probe.concept else None
     if enrolment.drills.picked == picked:
         return giving(probe, lookup.focus(ctx, enrolment))

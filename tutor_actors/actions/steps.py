@@ -6,22 +6,26 @@ from tutor_actors.actions import drills, lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ProbePicked
-from tutor_actors.model.records import Concept, Drill
+from tutor_actors.model.progress import Progress
+from tutor_actors.model.records import Concept, Drill, Reason
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.mastery import misconceptions
-from tutor_actors.teaching.mastery.update import rung_of
+from tutor_actors.teaching.mastery.update import asks_first, rung_of
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import standing
+from tutor_actors.teaching.scheduling import folding
 from tutor_actors.teaching.scheduling.activity import next_activity
 
 
 class Lesson(Struct, frozen=True, kw_only=True, gc=False):
     concept: Concept
+    progress: Progress
+    state: standing.State
     rung: int
-    review: bool
-    nearly_mastered: bool
-    after_a_miss: bool
+    ask_first: bool
+    checks_a_prerequisite: bool
+    fold_in: list[Concept]
     notes: list[str]
     misconceptions: list[str]
     needs_a_break: bool
@@ -36,14 +40,16 @@ class Step(Struct, frozen=True, gc=False):
     drill: Drill | None
 
 
-def _lesson(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lesson:
-    progress = ctx.progress(enrolment, concept.id)
+def _lesson(ctx: Context, enrolment: Enrolment, concept: Concept, reason: Reason | None = None) -> Lesson:
+    progress, state = ctx.progress(enrolment, concept.id), standing.state(ctx, enrolment, concept)
     return Lesson(
         concept=concept,
-        rung=rung_of(progress),
-        review=progress.mastered,
-        nearly_mastered=progress.applied and progress.clean_run > 0 and not progress.mastered,
-        after_a_miss=progress.fail_run > 0 and not progress.mastered,
+        rung=rung_of(concept, progress),
+        progress=progress,
+        state=state,
+        ask_first=state == "new" and asks_first(ctx.rules, enrolment.pace),
+        checks_a_prerequisite=reason == "prerequisite",
+        fold_in=folding.nearly_due(ctx, enrolment, concept),
         notes=notes.readable(ctx, enrolment, about=concept.id),
         misconceptions=[known.label for known in misconceptions.active(ctx.rules, progress)],
         needs_a_break=sessions.is_overloaded(ctx),
@@ -57,7 +63,7 @@ def _step(ctx: Context, enrolment: Enrolment, wanted: Concept | None) -> Step:
         concept = enrolment.course.concepts[drill.concept]
         return Step(overview, None if drill.probe else _lesson(ctx, enrolment, concept), drill)
     if wanted is None and (activity := next_activity(ctx, enrolment)) and activity.choice.reason != "optional":
-        wanted = activity.concept
+        return Step(overview, _lesson(ctx, enrolment, activity.concept, activity.choice.reason), None)
     return Step(overview, _lesson(ctx, enrolment, wanted) if wanted else None, None)
 
 

@@ -56,11 +56,26 @@ def review(card: Card | None, rating: Rating, now: float) -> Card:
     return Card(stability, difficulty, now, now + interval, relearning, lapses)
 
 
+def recall_after(days: float, stability: float) -> float:
+    chance: float = (1 + _FACTOR * days / stability) ** _DECAY
+    return chance
+
+
+def days_until(retention: float, stability: float) -> int:
+    """The whole number of days, at least one, after which the chance of recall is nearest to `retention`."""
+    days: float = stability * (retention ** (1 / _DECAY) - 1) / _FACTOR
+    return max(1, min(_SCHEDULER.maximum_interval, round(days)))
+
+
+def steepness(chance: float) -> float:
+    """How fast the log-odds of recall rise with the log of stability, where recall has that chance, under 1."""
+    slope: float = -_DECAY * (1 - chance ** (-1 / _DECAY)) / (1 - chance)
+    return slope
+
+
 def retrievability(card: Card, now: float, *, days_later: int = 0) -> float:
     """The chance of recall. Like the library, it counts whole days since the last review."""
-    days = max(0.0, (now - card.reviewed_at) // DAY) + days_later
-    chance: float = (1 + _FACTOR * days / card.stability) ** _DECAY
-    return chance
+    return recall_after(max(0.0, (now - card.reviewed_at) // DAY) + days_later, card.stability)
 
 
 def falls_below(card: Card, retention: float) -> float:

@@ -18,7 +18,7 @@ from tutor_actors.teaching.reports import edits, reviews, standing
 
 Json = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
-MARKS = {"mastered": "[x]", "fading": "[~]", "available": "[>]", "locked": "[ ]"}
+MARKS = {"mastered": "[x]", "due": "[~]", "learning": "[/]", "stuck": "[!]", "new": "[>]", "locked": "[ ]"}
 MAX_INDENT = 12
 
 
@@ -54,12 +54,14 @@ def summary(ctx: Context, enrolment: Enrolment) -> Json:
         "mastered": overview.mastered,
         "total": overview.total,
         "due": overview.due,
+        "stuck": len(standing.stuck(ctx, enrolment)),
     }
 
 
 def _headline(topic: Json) -> str:
     ending = ", archived" if topic["archived"] else f", {topic['due']} due"
-    return f"{topic['topic']}: {topic['mastered']} of {topic['total']} mastered{ending}"
+    stuck = f", {topic['stuck']} stuck" if topic["stuck"] else ""
+    return f"{topic['topic']}: {topic['mastered']} of {topic['total']} mastered{ending}{stuck}"
 
 
 @click.command()
@@ -76,15 +78,16 @@ async def topics(learner: str | None, as_json: bool) -> None:
 
 
 def _element(ctx: Context, enrolment: Enrolment, each: standing.Standing) -> Json:
-    due = each.progress.due
+    released = "locked" if each.state == "locked" else "fading" if each.slipping else "mastered"
     return {
         "name": each.concept.name,
-        "state": each.state,
+        "standing": each.state,
+        "state": "available" if each.is_open else released,
         "basis": standing.basis(each.progress) or None,
         "mastery": round(each.progress.p, 4),
         "requires": enrolment.course.names(each.concept.requires),
         "locked_by": standing.locked_by(ctx, enrolment, each.concept),
-        "next_review": iso_time(due) if due and each.scheduled else None,
+        "next_review": each.next_review and iso_time(each.next_review),
     }
 
 
@@ -121,7 +124,7 @@ def _tree(found: Json) -> Iterator[str]:
         pending += children.get(element["name"], [])[::-1]
         aside = f"needs {quoted(element['locked_by'])}" if element["locked_by"] else element["basis"]
         indent = "  " * min(depths[element["name"]], MAX_INDENT)
-        yield f"{indent}{MARKS[element['state']]} {element['name']}" + (f"  ({aside})" if aside else "")
+        yield f"{indent}{MARKS[element['standing']]} {element['name']}" + (f"  ({aside})" if aside else "")
     yield "  ".join(f"{mark} {state}" for state, mark in MARKS.items())
     if found["undone_failures"]:
         yield f"Wrong answers undone: {found['undone_failures']}"
@@ -143,12 +146,17 @@ async def status(topic: str | None, learner: str | None, as_json: bool) -> None:
 
 def _due(ctx: Context) -> Json:
     active = ctx.learner.active()
-    rows = sorted((each.retention, each.due, each.enrolment.name, each.concept) for each in reviews.due(ctx, active))
     next_due = reviews.next_due(ctx, active)
     return {
         "due": [
-            {"topic": topic, "element": name, "retention": round(retention, 4), "due": iso_time(at)}
-            for retention, at, topic, name in rows
+            {
+                "topic": each.enrolment.name,
+                "element": each.concept,
+                "standing": each.state,
+                "retention": round(each.retention, 4),
+                "due": iso_time(each.due),
+            }
+            for each in reviews.due(ctx, active)
         ],
         "next_due": next_due and iso_time(next_due),
         "timezone": ctx.learner.profile.timezone,

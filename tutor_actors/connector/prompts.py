@@ -57,8 +57,9 @@ misconception gives DEBUG_MISCONCEPTION, a stall DEBUGGING_CASE, and a due revie
 MASTERY_CHALLENGE, FEYNMAN_PROMPT (a lay explanation) and TRANSFER_PROBE (a new context)."""
 _CONCEPT = """\
 Choice of concept
-The diagnostic probes what is open and untouched. Instruction takes the open concept with the most to teach for the
-goal. Maintenance reviews. An unscored concept counts 0.5, and prerequisites count as much as what they lead to."""
+The diagnostic probes what is open and untouched. A miss is repaired at once. Instruction mixes the open concepts, by
+goal and then in declared order. Maintenance reviews.
+An unscored concept counts 0.5, and prerequisites count as much as what they lead to."""
 _GATE = """\
 The gate
 CLOSE_SESSION means recap and close, and REST means pause. Concepts that the server holds back need nothing from you.
@@ -73,9 +74,9 @@ Teach in the language that its results name, and follow each result's next.
 3. Call next_step, and teach that one element only.
 4. Call drill with a question and its key before the learner sees it. Show the question as returned, and wait.
 5. Call grade with the learner's own words. Do not improve them, and report your hints. Mark a rubric strictly.
-6. Give feedback, and go on with the result's step. review lists what is due across topics.
+6. Give feedback, work through any error, and go on with the result's step. review lists what is due across topics.
 
-Each element climbs three rungs: recall, explain_back, apply. "I understand" is no evidence.
+A skill climbs three rungs: recall, explain_back, apply. A fact is only recalled. "I understand" is no evidence.
 When the learner asks for something later, call next_step with its name. If it is locked, say what comes first and
 give none of its content. If they say that they know it already, offer placement.
 edit_graph and undo_answer are for real mistakes, and show in the learner's status."""

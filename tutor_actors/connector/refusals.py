@@ -49,6 +49,7 @@ TEXTS: dict[Code, str] = {
         'check: "{name}" is at the rung explain_back. Ask the learner to explain it in their own words, with check '
         '"rubric" and 1 to 6 criteria.'
     ),
+    "exam_out_of_range": "exam_date: today is {today} for the learner. Send a date from then to ten years on.",
     "question_used": "question: already used today on this element. Write a new one.",
     "unknown_drill": "drill_id: not found, or replaced by a newer drill. Call next_step, which shows any open drill.",
     "drill_lapsed": "drill_id: it is over a day old, or its element is now locked. Call next_step.",

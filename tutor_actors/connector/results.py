@@ -7,9 +7,11 @@ from typing import TypeVar
 import orjson
 
 from tutor_actors.connector.tool import Call, Json
-from tutor_actors.model.calendar import DAY, iso_time
+from tutor_actors.model.calendar import DAY, MINUTE, iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Concept, Feedback
 from tutor_actors.teaching.reports import edits, habits, standing
+from tutor_actors.teaching.reports.outlook import for_exam
 
 T = TypeVar("T")
 PAGE_ROWS = 200
@@ -73,6 +75,10 @@ def language_note(call: Call) -> str:
     return f"Teach in this language: {language}." if language else "Teach in the learner's own language."
 
 
+def long_session(call: Call) -> str:
+    return f"Over {call.rules.overload_seconds / MINUTE:.0f} minutes of work"
+
+
 def notices(call: Call) -> Json:
     """What went wrong with the learner's nudges lately, for the model to pass on."""
     outbox, found = call.learner.outbox, []
@@ -86,8 +92,35 @@ def notices(call: Call) -> Json:
     return {"notices": found} if found else {}
 
 
+def outlook(call: Call, enrolment: Enrolment) -> Json:
+    """What the learner is stuck on, and how they stand for their exam, if either applies."""
+    found: Json = {}
+    if stuck := standing.stuck(call, enrolment):
+        found["stuck"] = clip(stuck, limit=20, budget=1_000)
+    if exam := for_exam(call, enrolment):
+        found["exam"] = {
+            "date": iso_day(exam.day),
+            "days_left": exam.days_left,
+            "on_course": exam.on_course,
+            "answers_a_day": exam.answers_a_day,
+            "answers_a_day_lately": exam.pace,
+        }
+    return found
+
+
 def available(call: Call, enrolment: Enrolment) -> list[str]:
     return clip([concept.name for concept in standing.available(call, enrolment, limit=50)], budget=3_000)
+
+
+def fold_in(concepts: list[Concept]) -> Json:
+    if not concepts:
+        return {}
+    how = "These are nearly due. If it comes naturally, make the question need them too, and name them in uses."
+    return {"fold_in": [concept.name for concept in concepts], "fold_in_how": how}
+
+
+def credited(enrolment: Enrolment, feedback: Feedback) -> Json:
+    return {"credited": enrolment.course.names(feedback.credited)} if feedback.credited else {}
 
 
 def unlocked(enrolment: Enrolment, concept_ids: tuple[int, ...]) -> list[str]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from inspect import cleandoc
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, Field
+from pydantic import AfterValidator, AliasChoices, Field
 
 from tutor_actors.actions.change import Change
 from tutor_actors.config import Settings
 from tutor_actors.inputs.parsing import Strict, schema_of
-from tutor_actors.inputs.shapes import Short
+from tutor_actors.inputs.shapes import Name, Short
 from tutor_actors.teaching.context import Context
 
 Json = dict[str, Any]
@@ -20,6 +21,24 @@ Flow = Literal["classic", "guided", "both"]
 # "once": the same call sent twice in a row would act twice, so the repeat is given the first result.
 Effect = Literal["reads", "sets", "adds", "once"]
 Offset = Annotated[int, Field(ge=0, le=10**9, description="A result's next_offset")]
+
+
+def exam_day(text: str) -> int | None:
+    """`None` if none was given, and 0 if it is called off."""
+    word = text.strip().lower()
+    return None if not word else 0 if word == "none" else date.fromisoformat(word).toordinal()
+
+
+def _checked_date(text: str) -> str:
+    try:
+        exam_day(text)
+    except ValueError:
+        raise ValueError('should be a real date as YYYY-MM-DD, or "none"') from None
+    return text
+
+
+ExamDate = Annotated[Short, AfterValidator(_checked_date), Field(description='YYYY-MM-DD, or "none" to clear it')]
+Uses = Annotated[list[Name], Field(max_length=50, description="Those of fold_in that the question really needs")]
 
 
 class Call(Context, gc=False):

@@ -39,6 +39,11 @@ def local_time(day: int, timezone: str, *, hour: int, minute: int = 0) -> float:
     return datetime.combine(date.fromordinal(day), time(hour, minute), zone(timezone)).timestamp()
 
 
+@lru_cache(maxsize=4_096)
+def day_start(day: int, timezone: str) -> float:
+    return local_time(day, timezone, hour=DAY_TURNS_AT)
+
+
 def iso_time(at: float) -> str:
     return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")[:-6] + "Z"
 

@@ -23,6 +23,7 @@ class Goal(Struct, omit_defaults=True):
     relevance: dict[int, float] = {}
     scored_at: float | None = None
     scored_graph: int = 0  # the number of graph changes when it was last scored
+    exam_day: int = 0
 
 
 class Upcoming(Struct, omit_defaults=True):

@@ -61,6 +61,11 @@ class GoalSet(Event):
     framings: dict[str, str]
 
 
+class ExamSet(Event):
+    enrolment: str
+    day: int  # 0: there is none
+
+
 class RelevanceSet(Event):
     enrolment: str
     scores: dict[int, float]
@@ -104,6 +109,7 @@ class Answered(Event, kw_only=True):
     session: Session
     counted: Tally
     feedback: Feedback
+    credited: dict[int, tuple[float, float]] = {}  # prerequisite: when it counts as reviewed, and when it is due
 
 
 class AnswerUndone(Event):

@@ -53,6 +53,7 @@ class Undo(Struct, frozen=True, array_like=True, kw_only=True, gc=False):
     mark: int
     agreed: int | None
     failed_drill: tuple[Drill, Answer] | None = None  # in case its mark is overruled
+    credited: tuple[tuple[int, Progress], ...] = ()
 
 
 class Learner(Struct, omit_defaults=True):

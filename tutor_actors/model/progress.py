@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.prediction import Skill
@@ -20,6 +21,28 @@ class Misconception(Struct, frozen=True, array_like=True, gc=False):
     successes_then: int  # the concept's successes when it was last seen
 
 
+class Asked(Struct, frozen=True, array_like=True, gc=False):
+    day: int
+    digest: int
+    question: str  # its beginning, if it is long
+
+
+class Mistake(Struct, frozen=True, array_like=True, gc=False):
+    """A wrong answer. Its words are known only if it was to a drill."""
+
+    at: float
+    question: str = ""
+    answer: str = ""
+
+
+class Remembered(Struct, frozen=True, array_like=True, gc=False):
+    """What past answers said, for a tutor that has no memory of its own."""
+
+    misconceptions: tuple[Misconception, ...] = ()
+    asked: tuple[Asked, ...] = ()  # oldest first
+    mistake: Mistake | None = None  # the last
+
+
 class Progress(Struct, frozen=True, array_like=True, gc=False):
     """Replaced whole by each answer, so that an undo can restore it. The parts of `ProgressRecord` say what its
     fields mean."""
@@ -31,6 +54,8 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
 
     card: fsrs.Card | None = None
     sm2_card: sm2.Card | None = None
+    ease: float = 0.0
+    wait_until: int = 0
 
     mastered: bool = False
     mastery_changed_at: float = 0.0
@@ -53,6 +78,8 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
     challenges: str = ""
 
     misconceptions: tuple[Misconception, ...] = ()
+    asked: tuple[Asked, ...] = ()
+    mistake: Mistake | None = None
 
     @property
     def due(self) -> float | None:
@@ -62,8 +89,17 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
     def retention(self, now: float) -> float:
         return fsrs.retrievability(self.card, now) if self.card else 1.0
 
+    def rescheduled(self, reviewed_at: float, due: float) -> "Progress":
+        card = self.card and replace(self.card, reviewed_at=reviewed_at, due=due)
+        return replace(self, card=card, sm2_card=self.sm2_card and replace(self.sm2_card, due=due))
 
-def from_record(record: ProgressRecord, misconceptions: tuple[Misconception, ...] = ()) -> Progress:
+    def recall(self, now: float) -> float:
+        """What a learner is shown. Time alone cannot say it for a concept that is being learnt, or was just missed."""
+        doubtful = self.attempts and (not self.mastered or (self.card and self.card.relearning))
+        return min(self.p, self.retention(now)) if doubtful else self.retention(now)
+
+
+def from_record(record: ProgressRecord, past: Progress | Remembered) -> Progress:
     estimate, schedule, mastery, practice = record.estimate, record.schedule, record.mastery, record.practice
     return Progress(
         p=estimate.p,
@@ -72,6 +108,8 @@ def from_record(record: ProgressRecord, misconceptions: tuple[Misconception, ...
         stalled=estimate.stalled,
         card=schedule.card,
         sm2_card=schedule.sm2_card,
+        ease=schedule.ease,
+        wait_until=schedule.wait_until,
         mastered=mastery.mastered,
         mastery_changed_at=mastery.mastery_changed_at,
         rung=mastery.rung,
@@ -90,7 +128,9 @@ def from_record(record: ProgressRecord, misconceptions: tuple[Misconception, ...
         initiated=practice.initiated,
         failure=practice.failure,
         challenges=practice.challenges,
-        misconceptions=misconceptions,
+        misconceptions=past.misconceptions,
+        asked=past.asked,
+        mistake=past.mistake,
     )
 
 

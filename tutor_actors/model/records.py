@@ -33,7 +33,7 @@ Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 Kind = Literal["skill", "fact"]
 Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
-Reason = Literal["agreed", "misconception", "review", "probe", "learn", "optional"]
+Reason = Literal["agreed", "repair", "prerequisite", "misconception", "review", "probe", "learn", "optional"]
 Scheduler = Literal["fsrs", "sm2"]
 
 RUNGS = ("recall", "explain_back", "apply")
@@ -89,6 +89,8 @@ class Estimate(Struct, frozen=True, array_like=True, gc=False):
 class Schedule(Struct, frozen=True, array_like=True, gc=False):
     card: fsrs.Card | None
     sm2_card: sm2.Card | None
+    ease: float = 0.0  # the log of the learner's factor that is in the card's stability
+    wait_until: int = 0  # the day before which it is offered only if nothing else is left
 
 
 class Mastery(Struct, frozen=True, array_like=True, gc=False):
@@ -170,6 +172,8 @@ class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
     form: Form | None = None
     unit: str = ""
     gives_key_away: bool = False  # the question shows the key as a sample reply
+    repeated: bool = False  # it is a skill's question that was asked lately
+    uses: tuple[int, ...] = ()  # the prerequisites that it also practises
 
 
 class Probe(Struct, frozen=True, array_like=True, gc=False):
@@ -220,6 +224,7 @@ class Marking(Struct, frozen=True, array_like=True, gc=False):
     placed: int = 0
     near_miss: str = ""  # how a wrong answer differed from the key, if it was close
     overruled: bool = False
+    missing: tuple[str, ...] = ()  # the criteria of a rubric that were not met
 
 
 class Overruling(Struct, frozen=True, array_like=True, gc=False):
@@ -244,6 +249,17 @@ class Feedback(Struct, frozen=True, array_like=True, gc=False):
     revoked: bool = False
     calibration_delta: float | None = None
     marking: Marking | None = None
+    credited: tuple[int, ...] = ()  # the prerequisites that it counted for in part
+
+
+class Fit(Struct, frozen=True, array_like=True, gc=False):
+    """How much longer than most people a learner remembers a course, and how sure that is."""
+
+    level: float
+    slope: float
+    level_variance: float
+    covariance: float
+    slope_variance: float
 
 
 class Pace(Struct, frozen=True, array_like=True, gc=False):
@@ -257,6 +273,9 @@ class Pace(Struct, frozen=True, array_like=True, gc=False):
     value_briefs: int = 0
     crossed: float = 0.0  # the milestone that the last answer took p past, if any
     p_before: float = 0.0
+    fit: Fit | None = None
+    first_answers: int = 0  # on concepts that had none
+    first_passes: float = 0.0  # the recent share of those that were clean passes
 
 
 class Session(Struct, frozen=True, array_like=True, gc=False):

@@ -25,6 +25,21 @@ class Context(Struct, gc=False):
     def ability(self, enrolment: Enrolment) -> prediction.Skill:
         return enrolment.ability or prediction.NEW_LEARNER
 
+    @property
+    def day_end(self) -> float:
+        """Retention is reckoned for this moment, so that it holds all day."""
+        return self.start_of(self.day + 1) - 1
+
+    def start_of(self, day: int) -> float:
+        return calendar.day_start(day, self.learner.profile.timezone)
+
+    def day_of(self, at: float) -> int:
+        return calendar.learner_day(at, self.learner.profile.timezone)
+
+    def days_after(self, at: float) -> int:
+        """Whole days on the learner's calendar."""
+        return max(0, self.day - self.day_of(at))
+
     def age(self, at: float) -> float:
         return calendar.age(at, self.now)
 

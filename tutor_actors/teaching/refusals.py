@@ -42,6 +42,7 @@ Code = Literal[
     "probe_needs_key",
     "rung_needs_rubric",
     "question_used",
+    "exam_out_of_range",
     # Grading a drill
     "unknown_drill",
     "drill_lapsed",

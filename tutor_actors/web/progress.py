@@ -5,6 +5,7 @@ import textwrap
 from collections import defaultdict
 from typing import Any
 
+from msgspec.structs import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -17,14 +18,14 @@ from tutor_actors.model.learner import Learner
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.teaching.context import Context, context_at
 from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import edits, reviews, standing, troubles
+from tutor_actors.teaching.reports import edits, outlook, reviews, standing, troubles
 from tutor_actors.web.graph_map import lay_out
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions
 
 TOPICS_A_PAGE = 10
 FORECAST_DAYS = 30
-STATES = ("available", "fading", "mastered", "locked")
+STATES = ("stuck", "due", "learning", "new", "mastered", "locked")
 
 Values = dict[str, Any]
 Series = dict[int, int]  # day: concepts mastered at its end
@@ -76,6 +77,7 @@ async def _topic(ctx: Context, enrolment: Enrolment, series: Series) -> Values:
         "name": enrolment.name,
         "goal": enrolment.goal.text,
         "mastered": standing.overview(ctx, enrolment).mastered,
+        "exam": (exam := outlook.for_exam(ctx, enrolment)) and asdict(exam) | {"date": iso_day(exam.day)},
         "concepts": concepts,
         "groups": [(state, [each for each in concepts if each["state"] == state]) for state in STATES],
         "layout": layout,

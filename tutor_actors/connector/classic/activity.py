@@ -3,8 +3,19 @@
 from msgspec.structs import asdict
 
 from tutor_actors.actions import exercises
+from tutor_actors.connector import misses
 from tutor_actors.connector.classic import signals
-from tutor_actors.connector.results import SET_UP, carry_on, clip, language_note, then, time_or_none
+from tutor_actors.connector.results import (
+    SET_UP,
+    carry_on,
+    clip,
+    fold_in,
+    language_note,
+    long_session,
+    outlook,
+    then,
+    time_or_none,
+)
 from tutor_actors.connector.tool import Call, Json
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Reason
@@ -32,10 +43,12 @@ TASKS = {  # by the exercise's format
 }
 RATIONALES: dict[Reason, str] = {
     "agreed": "The learner chose it.",
+    "repair": "The last answer was wrong.",
+    "prerequisite": "The learner is stuck on something that builds on it.",
     "misconception": "A misconception is active.",
     "review": "It is due for review.",
     "probe": "Finding out what the learner already knows.",
-    "learn": "Its prerequisites are mastered, and it has the most to teach.",
+    "learn": "Its prerequisites are mastered, and it is next in the course.",
     "optional": "Nothing is left for now, so this is optional.",
 }
 _HINTS = {"full": "", "partial": " Give at most one hint.", "none": " Give no hints."}
@@ -43,7 +56,6 @@ _RECORD = then(
     "record_interaction", "Set this exercise, wait for the answer, then record it with attempt_id and want_next=true."
 )
 _OPTIONAL = then("record_session_close", "Nothing is left for now. Close, unless the learner wants the challenge.")
-_CLOSE = then("record_session_close", "Over 45 minutes of work: recap and close. A new session may follow a break.")
 
 
 def _no_exercise(kind: str, form: str, rationale: str, prompt: str) -> Json:
@@ -68,7 +80,10 @@ SETUP_ACTIVITY = {
 def describe(call: Call, assigned: exercises.Assignment) -> Json:
     activity = assigned.activity
     name, exercise = activity.concept.name, activity.exercise
-    prompt = f'Concept: "{name}". {TASKS[exercise.format]}{_HINTS[activity.fade.hint_level]} {language_note(call)}'
+    task = TASKS[exercise.format]
+    if first := misses.before_asking(call, activity.choice.node.progress):
+        task = f"{first} Use a new question. {task}"
+    prompt = f'Concept: "{name}". {task}{_HINTS[activity.fade.hint_level]} {language_note(call)}'
     if assigned.misconceptions:
         labels = "; ".join(belief.misconception.label for belief in assigned.misconceptions[:3])
         prompt += f" Misconceptions to confront without naming them: {labels}."
@@ -92,6 +107,9 @@ def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = Fals
         "domain_id": enrolment.id,
         "attempt_id": assigned.attempt_id,
         "activity": describe(call, assigned),
+        "standing": assigned.state,
+        **fold_in(assigned.fold_in),
+        **outlook(call, enrolment),
         "phase": activity.phase,
         "done": overview.done,
         "needs_domain_setup": False,
@@ -123,6 +141,7 @@ def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = Fals
         result["activity"]["prompt_for_llm"] = "This topic takes evidence only from drills. Call next_step."
         result["next"] = then("next_step", "This topic is guided: get its next element there.")
     elif assigned.needs_a_break:
-        result["activity"] = _no_exercise("CLOSE_SESSION", "session_overload", "Time for a break.", _CLOSE["why"])
-        result["motivation_brief"], result["next"] = signals.NO_BRIEF, _CLOSE
+        why = f"{long_session(call)}: recap and close. A new session may follow a break."
+        result["activity"] = _no_exercise("CLOSE_SESSION", "session_overload", "Time for a break.", why)
+        result["motivation_brief"], result["next"] = signals.NO_BRIEF, then("record_session_close", why)
     return result

@@ -11,6 +11,7 @@ from tutor_actors.inputs.shapes import Name, Share, Short
 from tutor_actors.messages import say
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept
+from tutor_actors.teaching.reports import standing
 
 Setting = Literal["real_world", "interview", "teaching", "debugging", "creative"]
 CRITERIA = ["Done without help", "Handles unusual cases", "Accurate and well made", "The reasoning is clear"]
@@ -41,7 +42,8 @@ def check_mastery(call: Call, args: Mastery) -> Outcome:
     """Whether a concept is mastered, and if so an unguided challenge on it."""
     enrolment, concept = lookup.locate(call, args.domain_id, args.concept, "concept")
     progress = call.progress(enrolment, concept.id)
-    result = {"mastery_ready": progress.mastered, "current_mastery": round(progress.p, 4)}
+    state = standing.state(call, enrolment, concept)
+    result = {"mastery_ready": progress.mastered, "standing": state, "current_mastery": round(progress.p, 4)}
     if not progress.mastered:
         return result | _not_yet(call, enrolment, concept)
     prompt = f'Have the learner make something complete with "{concept.name}", unguided. {language_note(call)}'

@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from tutor_actors.actions import lookup
 from tutor_actors.connector.classic.signals import shown_misconception
-from tutor_actors.connector.results import carry_on, clip, language_note, notices, recent_answers, time_or_none
+from tutor_actors.connector.results import carry_on, clip, language_note, notices, outlook, recent_answers, time_or_none
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.model.calendar import DAY, iso_time
 from tutor_actors.model.enrolment import Enrolment
@@ -46,15 +46,16 @@ def _narrative(call: Call, enrolment: Enrolment) -> Json | None:
 def _open_now(call: Call, enrolment: Enrolment) -> Json:
     overview = standing.overview(call, enrolment)
     available = (
-        {"concept": concept.name, "mastery": round(progress.p, 4), "attempts": progress.attempts}
+        {"concept": concept.name, "standing": state, "mastery": round(progress.p, 4), "attempts": progress.attempts}
         for concept in standing.available(call, enrolment, limit=50)
-        for progress in [call.progress(enrolment, concept.id)]
+        for progress, state in [(call.progress(enrolment, concept.id), standing.state(call, enrolment, concept))]
     )
     return {
         "progress_narrative": _narrative(call, enrolment),
         "domain_id": enrolment.id,
         "available_concepts": clip(available),
         "reviews_due": overview.due,
+        **outlook(call, enrolment),
         "done": overview.done,
         "next_due": time_or_none(overview.next_due),
         "active_misconceptions": clip(map(shown_misconception, troubles.active(call, enrolment)), limit=10),

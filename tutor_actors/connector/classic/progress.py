@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from tutor_actors.actions import lookup
 from tutor_actors.connector.classic.signals import shown_affect, shown_alert, shown_misconception
-from tutor_actors.connector.results import SETUP_NEEDED, carry_on, clip, edit_rows, notices, page, time_or_none
+from tutor_actors.connector.results import SETUP_NEEDED, carry_on, clip, edit_rows, notices, outlook, page, time_or_none
 from tutor_actors.connector.tool import Call, Json, Outcome, Paged, tool
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_day, iso_time
@@ -17,7 +17,6 @@ from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import alerts, habits, learner_model, standing, troubles
 
 ALWAYS_SUMMED = 10  # with no more domains than this, every page of the dashboard has the totals of each
-_STATUSES = {"mastered": "done", "fading": "done", "available": "current", "locked": "locked"}
 _COLOURS = {"fading": "orange", "critical": "red"}
 _FOCUS_REASONS = {
     "FORGETTING": "it is being forgotten",
@@ -46,6 +45,8 @@ def _domain_row(call: Call, enrolment: Enrolment) -> Json:
         "total_concepts": overview.total,
         "mastered_count": overview.mastered,
         "progress_percent": _percent(overview.mastered, overview.total),
+        "due_count": overview.due,
+        **outlook(call, enrolment),
         "next_action": f"Study: {available[0].name}" if available else "Review what falls due.",
         "edits": clip(edit_rows(enrolment), budget=600),
         "undone_failures": enrolment.changes.undone_failures,
@@ -58,15 +59,16 @@ def _domain_row(call: Call, enrolment: Enrolment) -> Json:
 def _concept_row(each: standing.Standing) -> tuple[Json, Json | None]:
     """The row, and its retention alert if it has one."""
     name, progress, retention = each.concept.name, each.progress, round(each.retention, 4)
-    learning = "review" if progress.mastered else "learning"
+    card_state = "review" if progress.mastered else "learning" if progress.attempts else "new"
     row = {
         "concept": name,
         "mastery": round(progress.p, 4),
         "retention": retention,
-        "status": _STATUSES[each.state],
-        "card_state": "new" if progress.card is None else "relearning" if progress.card.relearning else learning,
+        "standing": each.state,
+        "status": "done" if progress.mastered else "current" if each.is_open else "locked",
+        "card_state": "relearning" if progress.card and progress.card.relearning else card_state,
         "attempts": progress.attempts,
-        "next_review": None if each.state == "locked" else time_or_none(progress.due),
+        "next_review": time_or_none(each.next_review),
     }
     if basis := standing.basis(progress):
         row["basis"] = basis
@@ -208,7 +210,8 @@ def get_olm_snapshot(call: Call, args: Snapshot) -> Outcome:
             "mastery": round(each.progress.p, 4),
             "retention": round(each.retention, 4),
             "last_seen": time_or_none(each.progress.seen_at or None),
-            "on_fringe": each.state == "available",
+            "standing": each.state,
+            "on_fringe": each.is_open,
             "held_back": each.held_back,
         }
         for each in standing.of_concepts(call, enrolment, offset=args.offset)

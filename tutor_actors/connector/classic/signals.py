@@ -13,7 +13,7 @@ from tutor_actors.teaching.reports.troubles import WrongBelief
 _ADVICE = {
     "PLATEAU": "Change the format of the exercises.",
     "MASTERY_READY": "Offer a mastery challenge.",
-    "OVERLOAD": "Over 45 minutes of work: take a break.",
+    "OVERLOAD": "A long stretch of work: take a break.",
     "DEPENDENCY_INCREASING": "Autonomy keeps falling: share the mirror.",
     "AFFECT_NEGATIVE": "The last two sessions went badly: go lighter.",
     "TRANSFER_BLOCKED": "It does not carry over to new contexts: have the learner explain it in plain words.",

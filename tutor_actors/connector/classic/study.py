@@ -5,20 +5,22 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tutor_actors.actions import answers, exercises, lookup
+from tutor_actors.connector import misses
 from tutor_actors.connector.classic.activity import SETUP_ACTIVITY, describe, next_activity
 from tutor_actors.connector.refusals import explain_lock, needs_guided_tools
-from tutor_actors.connector.results import SETUP_NEEDED, carry_on, then, unlocked
-from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
+from tutor_actors.connector.results import SETUP_NEEDED, carry_on, credited, then, unlocked
+from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, Uses, tool
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import Long, Name, Share, Short
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import ActivityType
+from tutor_actors.teaching.reports import standing
 
 LOCKED_TRADEOFF = 0.2  # shown for each missing prerequisite; the gate refuses whatever it is
 
 
 class NextActivity(Arguments):
-    more_reviews: bool = Field(False, description="Only if the learner asks for over 20 reviews in a day")
+    more_reviews: bool = Field(False, description="Only if the learner asks for reviews past the day's limit")
 
 
 @tool("sets")
@@ -50,21 +52,27 @@ class Interaction(Arguments):
     notes: Long = ""
     self_initiated: bool | None = None
     calibration_id: Short = ""
+    uses: Uses = Field(default_factory=list)
 
 
 def _recorded(call: Call, args: Interaction, recorded: answers.Recorded) -> Json:
     enrolment, feedback = recorded.enrolment, recorded.feedback
+    state = standing.state(call, enrolment, recorded.concept)
     result: Json = {
         "updated": recorded.counted,
         "new_mastery": feedback.p,
         "predicted_success": feedback.predicted,
         "mastered": feedback.mastered,
+        "standing": state,
         "unlocked": unlocked(enrolment, feedback.unlocked),
         "next_review_in_hours": feedback.review_in_hours,
         "engagement_signal": feedback.engagement,
         "fatigue_signal": feedback.fatigue,
         "frustration_signal": feedback.frustration,
+        **credited(enrolment, feedback),
     }
+    if recorded.counted and not args.success:
+        result["instruction"] = misses.after_marking(state)
     if feedback.revoked:
         result["mastery_revoked"] = True
     if feedback.calibration_delta is not None:
@@ -102,6 +110,7 @@ def record_interaction(call: Call, args: Interaction) -> Outcome:
         notes=args.notes,
         initiated=args.self_initiated,
         prediction_id=args.calibration_id,
+        uses=args.uses,
     )
     return answers.record(call, marked).then(lambda recorded: _recorded(call, args, recorded))
 

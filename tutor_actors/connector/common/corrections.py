@@ -4,32 +4,39 @@ from pydantic import Field
 
 from tutor_actors.actions import answers, courses, lookup
 from tutor_actors.actions.goals import Purpose
-from tutor_actors.connector.results import available, carry_on
-from tutor_actors.connector.tool import Arguments, Call, Outcome, tool
+from tutor_actors.connector.results import available, carry_on, outlook
+from tutor_actors.connector.tool import Arguments, Call, ExamDate, Outcome, exam_day, tool
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import Framings, Name, Names, Paragraph, Prerequisites
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS
-from tutor_actors.teaching.reports import edits
+from tutor_actors.teaching.reports import edits, standing
 
 
 class Edit(Arguments):
     remove: Names = Field(default_factory=list, description="Their successors inherit their prerequisites")
     rename: dict[Name, Name] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="Old name: new name")
     prerequisites: Prerequisites = Field(default_factory=dict, description="Concept: its whole new list, by new names")
+    summaries: dict[Name, Paragraph] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="By new names")
     goal: Paragraph = ""
+    exam_date: ExamDate = ""
     value_framings: Framings | None = None
 
 
 @tool("once", flow="both", destructive=True)
 def edit_graph(call: Call, args: Edit) -> Outcome:
-    """Mend a mistake in a graph, or change its goal. Progress is kept. Not for skipping: whatever an edit unlocks
-    is shown in the learner's status."""
+    """Mend a mistake in a graph, or change its goal or exam date. Progress is kept. Not for skipping: whatever an edit
+    unlocks is shown in the learner's status."""
     enrolment = lookup.require(call, args.domain_id)
-    if not (args.remove or args.rename or args.prerequisites or args.goal.strip() or args.value_framings):
-        raise Refusal("Send at least one of remove, rename, prerequisites, goal and value_framings.")
-    purpose = Purpose(args.goal, dict(args.value_framings or ()))
-    repair = courses.Repair(remove=args.remove, rename=args.rename, prerequisites=args.prerequisites, purpose=purpose)
+    repair = courses.Repair(
+        remove=args.remove,
+        rename=args.rename,
+        prerequisites=args.prerequisites,
+        summaries=args.summaries,
+        purpose=Purpose(args.goal.strip(), dict(args.value_framings or ()), exam_day(args.exam_date)),
+    )
+    if repair == courses.Repair(remove=[]):
+        raise Refusal("Send at least one of remove, rename, prerequisites, summaries, goal, exam_date, value_framings.")
     return courses.repair(call, enrolment, repair).then(
         lambda repaired: {
             "domain_id": enrolment.id,
@@ -37,6 +44,7 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
             "total_concepts": len(enrolment.course.concepts),
             "reports": [edits.sentence(edit) for edit in repaired.edits],
             "available": available(call, enrolment),
+            **outlook(call, enrolment),
             "next": carry_on(call, enrolment),
         }
     )
@@ -54,6 +62,7 @@ def undo_answer(call: Call, args: Arguments) -> Outcome:
             "was_correct": undone.was_right,
             "mastery": round(undone.p, 4),
             "mastered": undone.mastered,
+            "standing": standing.state(call, undone.enrolment, undone.concept),
             **({"rung": RUNGS[undone.rung]} if undone.enrolment.guided else {}),
             "message": "That question is void: set a different one.",
             "undone_failures": undone.enrolment.changes.undone_failures,

@@ -6,11 +6,12 @@ from pydantic import BeforeValidator, Field
 
 from tutor_actors.actions import drills, lookup, overruling, steps
 from tutor_actors.actions.placement import NextProbe, next_probe
+from tutor_actors.connector import misses
 from tutor_actors.connector.guided.marking_words import CHECKS, NEAR_MISSES
 from tutor_actors.connector.guided.pointers import DECOMPOSE, shown_drill, to_grade
 from tutor_actors.connector.guided.steps import shown_step
-from tutor_actors.connector.results import language_note, then, unlocked
-from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, TopicArguments, tool
+from tutor_actors.connector.results import credited, language_note, then, unlocked
+from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, TopicArguments, Uses, tool
 from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Short
 from tutor_actors.model.records import APPLY, RUNGS, Check, Form
 from tutor_actors.teaching.reports import standing
@@ -26,10 +27,18 @@ Phrase = Annotated[str, Field(max_length=500, pattern=NOT_BLANK), _Texted]
 _PROBE = then("drill", "With no lesson or hint, set one hard, new problem: not rubric, nor under 4 options.")
 _HOW_TO_PLACE = "Two right answers in a row place an element and all that it requires."
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
-_GIVEN_AWAY = (
-    "The question gives its key away as a sample reply, so a pass counts as hinted. In later questions, use a "
-    "sample that is not the answer."
+_MAY_STOP = (
+    "Placement has found the bulk. Offer to stop: what else they know is soon passed in lessons, and placement can be "
+    "resumed. To stop, call next_step."
 )
+_NOT_CLEAN = {
+    "replacement": "This replaces an unanswered drill on the element, so a pass counts as hinted.",
+    "gives_key_away": (
+        "The question gives its key away as a sample reply, so a pass counts as hinted. In later questions, use a "
+        "sample that is not the answer."
+    ),
+    "repeated": "This question was asked lately, so a pass counts as hinted. Avoid the step's recent_questions.",
+}
 _MAY_OVERRULE = "Only if the answer is fully right in other words: call grade again with it, and overrule: your reason."
 
 
@@ -45,6 +54,7 @@ class NewDrill(TopicArguments):
     exact: bool = Field(False, description="text: case and punctuation count")
     form: Form | None = Field(None, description="number, math: the form that the question asks for")
     unit: Annotated[str, Field(max_length=50)] = Field("", description="number: the key's unit, such as m/s")
+    uses: Uses = Field(default_factory=list)
 
 
 @tool("adds", flow="guided")
@@ -63,15 +73,13 @@ def drill(call: Call, args: NewDrill) -> Outcome:
         exact=args.exact,
         form=args.form,
         unit=args.unit,
+        uses=args.uses,
     )
 
     def shown(frozen: drills.Frozen) -> Json:
         result = {"topic_id": enrolment.id, **shown_drill(enrolment, frozen.drill), "next": to_grade(frozen.drill)}
-        if frozen.drill.replacement:
-            result["message"] = "This replaces an unanswered drill on the element, so a pass counts as hinted."
-        if frozen.drill.gives_key_away:
-            result["gives_key_away"] = True
-            result["message"] = f"{result.get('message', '')} {_GIVEN_AWAY}".lstrip()
+        if doubts := [flag for flag in _NOT_CLEAN if getattr(frozen.drill, flag)]:
+            result |= dict.fromkeys(doubts, True) | {"message": " ".join(_NOT_CLEAN[flag] for flag in doubts)}
         return result | {"duplicate": True} if frozen.duplicate else result
 
     return drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question).then(shown)
@@ -101,11 +109,18 @@ def _graded(call: Call, drill_id: str, graded: drills.Graded) -> Json:
         "rung": RUNGS[marking.rung],
         "mastered": feedback.mastered,
         "unlocked": unlocked(enrolment, feedback.unlocked),
+        **credited(enrolment, feedback),
         "step": step,
         "next": step["next"],
     }
+    if concept := enrolment.course.concepts.get(graded.concept):
+        result["standing"] = state = standing.state(call, enrolment, concept)
+        if not graded.correct and not marking.probe:
+            result["instruction"] = misses.after_marking(state)
+    if marking.missing:
+        result["missing"] = list(marking.missing)
     if graded.correct and not marking.clean:
-        result["message"] = "Right, but with a hint or on a replaced drill, so it does not climb or master."
+        result["message"] = "Right, but it counts as hinted, so it does not climb or master."
     if not graded.correct and marking.by_server and not marking.probe:
         result["message"] = "If your key was at fault, call undo_answer."
     if overruling.is_possible(call, drill_id):
@@ -163,6 +178,8 @@ def placement(call: Call, args: Arguments) -> Outcome:
         elif probe.concept is None:
             result["instruction"] = "Placement is over. What was not placed is studied, or tested again after a day."
             result["next"] = then("next_step", "Go on from where they were placed.") if overview.total else DECOMPOSE
+        elif probe.may_stop:
+            result["offer_to_stop"], result["message"] = True, _MAY_STOP
         return result
 
     return next_probe(call, enrolment).then(shown)

@@ -30,3 +30,8 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
     if drill.rubric:
         shown["criteria_count"] = len(drill.rubric)
     return shown
+
+
+def resumed_drill(enrolment: Enrolment, drill: Drill) -> Json:
+    """For a model that may not be the one that set it, and that must still mark it."""
+    return shown_drill(enrolment, drill) | ({"rubric": list(drill.rubric)} if drill.rubric else {})

@@ -3,13 +3,24 @@
 from pydantic import Field
 
 from tutor_actors.actions import lookup, steps
-from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, shown_drill, to_grade
+from tutor_actors.connector import misses
+from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
 from tutor_actors.connector.refusals import explain_lock
-from tutor_actors.connector.results import available, clip, language_note, then, time_or_none
+from tutor_actors.connector.results import (
+    available,
+    clip,
+    fold_in,
+    language_note,
+    long_session,
+    outlook,
+    then,
+    time_or_none,
+)
 from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.progress import Mistake
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching.reports import reviews, standing
 
@@ -18,24 +29,53 @@ _TASKS = (
     'Ask the learner to explain it in their own words. Use check "rubric".',
     "Set a new problem that needs it. Prefer a check that the server marks: any but rubric.",
 )
+_NEW_QUESTION = "Then ask a new question on its main point."
 _REVIEW_TASK = "Review: with no recap, set a new problem that needs it."
+_ASK_FIRST = "Ask before you teach, as they may know it: with no lesson or hint, set a problem that needs it."
+_NEW_FACT = "Teach this fact, and nothing beyond it. Then ask for it from memory, with a check that the server marks."
+_OLD_FACT = "Ask for this fact from memory, with a check that the server marks. The question may be one asked before."
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
+_REPAIR = then("drill", "First work through the error. Then freeze a new question on the same element.")
+
+
+def _task(call: Call, lesson: steps.Lesson) -> str:
+    progress, fact = lesson.progress, lesson.concept.kind == "fact"
+    if lesson.ask_first:
+        return _ASK_FIRST
+    if progress.fail_run:
+        question = _OLD_FACT if fact else _TASKS[lesson.rung] if lesson.rung else _NEW_QUESTION
+        return f"{misses.before_asking(call, progress)} {question}"
+    if fact:
+        task = _NEW_FACT if lesson.state == "new" else _OLD_FACT
+    else:
+        task = _REVIEW_TASK if progress.mastered else _TASKS[lesson.rung]
+    if progress.applied and progress.clean_run and not progress.mastered:
+        return f"That was right, and mastery needs another pass or two. {task}"
+    return f"{misses.CHECK_PREREQUISITE} {task}" if lesson.checks_a_prerequisite else task
+
+
+def _mistake(mistake: Mistake) -> Json:
+    return {"at": iso_time(mistake.at), "question": mistake.question, "answer": mistake.answer}
 
 
 def _element(call: Call, lesson: steps.Lesson) -> Json:
-    task = _REVIEW_TASK if lesson.review else _TASKS[lesson.rung]
-    if lesson.nearly_mastered:
-        task = f"That was right, and mastery needs another pass or two. {task}"
-    if lesson.after_a_miss:
-        task = f"The last answer was wrong: first explain it another way. {task}"
-    element = {
+    progress = lesson.progress
+    element: Json = {
         "name": lesson.concept.name,
         "concept": lesson.concept.heading,
+        "kind": lesson.concept.kind,
+        "standing": lesson.state,
         "summary": lesson.concept.summary,
         "rung": RUNGS[lesson.rung],
         "notes": clip(lesson.notes, budget=12_000),
-        "task": f"{task} {language_note(call)}",
+        "task": f"{_task(call, lesson)} {language_note(call)}",
     }
+    if lesson.ask_first:
+        element["ask_first"] = True
+    if progress.asked:
+        element["recent_questions"] = [each.question for each in progress.asked]
+    if progress.mistake and progress.mistake.question:
+        element["last_mistake"] = _mistake(progress.mistake)
     if lesson.misconceptions:
         element["misconceptions"] = lesson.misconceptions[:3]
     return element
@@ -49,10 +89,12 @@ def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
         "available": available(call, enrolment),
         "done": overview.done,
         "progress": {"mastered": overview.mastered, "total": overview.total},
-        "next": _DRILL,
+        **fold_in(lesson.fold_in if lesson else []),
+        **outlook(call, enrolment),
+        "next": _REPAIR if lesson and lesson.progress.fail_run else _DRILL,
     }
     if drill:
-        result["open_drill"], result["next"] = shown_drill(enrolment, drill), to_grade(drill)
+        result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
     elif not overview.total:
         result["next"] = DECOMPOSE
     elif not lesson:
@@ -61,7 +103,7 @@ def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
         )
         result["next_due"], result["next"] = time_or_none(overview.next_due), held if overview.due else DONE
     if lesson and lesson.needs_a_break:
-        result["advice"] = "Over 45 minutes of work: suggest a break. start resumes here."
+        result["advice"] = f"{long_session(call)}: suggest a break. start resumes here."
     elif lesson and lesson.mode != "normal":
         result["tutor_mode"] = lesson.mode
     return result
@@ -98,33 +140,42 @@ def next_step(call: Call, args: NextStep) -> Outcome:
 
 class Review(TopicArguments):
     limit: int = Field(10, ge=1, le=200)
+    missed: bool = Field(False, description="Also list the week's wrong answers")
 
 
 @tool("reads", flow="guided")
 def review(call: Call, args: Review) -> Outcome:
     """What is due for review across topics, most forgotten first. Drill each with a new question."""
     enrolments = lookup.scope(call, args.domain_id)
-    due = reviews.due(call, enrolments)
+    count = reviews.count_due(call, enrolments)
     rows = (
         {
             "topic_id": each.enrolment.id,
             "topic": each.enrolment.name,
             "element": each.concept,
+            "standing": each.state,
             "rung": RUNGS[each.rung],
             "retention": round(each.retention, 4),
             "due": iso_time(each.due),
         }
-        for each in due
+        for each in reviews.due(call, enrolments)
     )
-    if due:
-        onward = then("drill", "With no recap, drill the first, sending its topic_id.")
+    if count:
+        onward = then(
+            "drill", "With no recap, drill the first, sending its topic_id. next_step gives its past questions."
+        )
     elif learning := next((each for each in enrolments if standing.overview(call, each).unlearned), None):
         onward = then("next_step", f"Nothing is due. There is more to learn in topic_id {learning.id}.")
     else:
         onward = then("start", "Nothing is due. Stop here, or start a new topic if the learner wants one.")
+    missed = (
+        {"topic_id": each.enrolment.id, "element": each.concept, "standing": each.state, **_mistake(each.mistake)}
+        for each in (reviews.missed(call, enrolments) if args.missed else ())
+    )
     return {
         "due": clip(rows, limit=args.limit, budget=30_000),
-        "due_count": len(due),
+        **({"missed": clip(missed, limit=args.limit, budget=12_000)} if args.missed else {}),
+        "due_count": count,
         "next_due": time_or_none(reviews.next_due(call, enrolments)),
         "next": onward,
     }

@@ -7,15 +7,15 @@ from pydantic import Field
 from tutor_actors.actions import courses, lookup, notes, sessions
 from tutor_actors.actions.goals import Purpose
 from tutor_actors.connector import results
-from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, shown_drill, to_grade
+from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
 from tutor_actors.connector.results import clip, notices, page, then
-from tutor_actors.connector.tool import Call, Json, Offset, Outcome, TopicArguments, tool
+from tutor_actors.connector.tool import Call, ExamDate, Json, Offset, Outcome, TopicArguments, exam_day, tool
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.inputs.shapes import Name, Names, Paragraph, Short
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.records import Scheduler, Source
+from tutor_actors.model.records import Kind, Scheduler, Source
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
-from tutor_actors.teaching.graph.notes import open_sources, readable, withheld
+from tutor_actors.teaching.graph.notes import open_sources, owners, readable, withheld
 from tutor_actors.teaching.reports import edits, standing
 
 _NEXT_STEP = then("next_step", "Get the element to teach. If the learner asks to test out, call placement.")
@@ -30,13 +30,14 @@ _AT_STAGE: dict[sessions.Stage, Json] = {
 }
 _BRIEF = (
     "Find out: the topic's main ideas, which depends on which, the usual mistakes, and an example of each. Write "
-    "one paragraph an element, naming it, so that each is given back when its element is taught."
+    "each element's notes under a heading of its name, so that they are given back when it is taught."
 )
 
 
 class Start(TopicArguments):
     topic: Short = Field("", description="Omit to resume the last")
     goal: Paragraph = Field("", description="Why the learner wants it")
+    exam_date: ExamDate = ""
     scheduler: Scheduler | None = Field(None, description="For a new topic. Default: fsrs")
 
 
@@ -46,6 +47,12 @@ def _topics(call: Call) -> list[Json]:
         for each in call.learner.last_used_first()
     )
     return clip(rows, limit=200, budget=14_000)
+
+
+def _due_elsewhere(call: Call, enrolment: Enrolment) -> list[Json]:
+    others = (each for each in call.learner.last_used_first() if each is not enrolment and not each.archived)
+    counts = ((each, standing.overview(call, each).due) for each in others if each.progress)
+    return clip(({"topic_id": each.id, "topic": each.name, "due_count": due} for each, due in counts if due), limit=10)
 
 
 def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
@@ -59,9 +66,11 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "scheduler": enrolment.scheduler,
         "progress": {"mastered": overview.mastered, "total": overview.total},
         "due_count": overview.due,
+        "due_elsewhere": _due_elsewhere(call, enrolment),
+        **results.outlook(call, enrolment),
         "next_due": results.time_or_none(overview.next_due),
         "left_off": left_off[0] if left_off else None,
-        "open_drill": drill and shown_drill(enrolment, drill),
+        "open_drill": drill and resumed_drill(enrolment, drill),
         "edits": clip(results.edit_rows(enrolment), limit=5),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
@@ -84,10 +93,11 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
 def start(call: Call, args: Start) -> Outcome:
     """Begin here to tutor on any subject. Opens a new topic, or resumes one by name; with no name, resumes the last.
     Then follow each result's next."""
+    purpose = Purpose(args.goal, exam_day=exam_day(args.exam_date))
     if args.topic.strip() and not args.domain_id:
-        change = sessions.start(call, args.topic, Purpose(args.goal), args.scheduler or "fsrs")
+        change = sessions.start(call, args.topic, purpose, args.scheduler or "fsrs")
     elif enrolment := lookup.find(call, args.domain_id, archived=True):
-        change = sessions.resume(call, enrolment, Purpose(args.goal))
+        change = sessions.resume(call, enrolment, purpose)
     else:
         return {"topic_id": None, "resumed": False, "topics": _topics(call), **notices(call), "next": results.START}
     return change.then(lambda started: _opened(call, args, started))
@@ -99,9 +109,25 @@ class Citation(Strict):
 
 
 class Research(TopicArguments):
-    notes: str = Field("", max_length=20_000, description="One paragraph an element, naming it and no later one")
+    notes: str = Field("", max_length=20_000, description="Markdown, with a heading for each element")
+    replace: bool = Field(False, description="Drop the older notes of the elements that these belong to")
     sources: list[Citation] = Field(default_factory=list, max_length=50)
     offset: Offset = 0
+
+
+def _whereabouts(enrolment: Enrolment, owners: list[int | None]) -> Json:
+    """Which element each passage went to. Until there are elements, none can go anywhere."""
+    concepts = enrolment.course.concepts
+    if not concepts or not owners:
+        return {}
+    rows = ({"passage": n, "element": key and concepts[key].name} for n, key in enumerate(owners, 1))
+    found: Json = {"passages": clip(rows, limit=200, budget=8_000)}
+    if None in owners:
+        found["message"] = (
+            f"{owners.count(None)} of {len(owners)} passages name no element, so no lesson will have them. To mend "
+            "that, send them to research under a heading of an element's name."
+        )
+    return found
 
 
 def _saved_notes(call: Call, enrolment: Enrolment, offset: int) -> Json:
@@ -112,6 +138,7 @@ def _saved_notes(call: Call, enrolment: Enrolment, offset: int) -> Json:
         "brief": _BRIEF,
         "notes": rows,
         "withheld": withheld(call, enrolment),
+        **_whereabouts(enrolment, owners(enrolment.course)),
         "sources": clip(({"title": source.title, "url": source.url} for source in sources), budget=8_000),
         **more,
     }
@@ -126,8 +153,17 @@ def research(call: Call, args: Research) -> Outcome:
     if not args.notes.strip() and not args.sources:
         onward = onward if course.notes or course.concepts else then("research", "Send your notes.")
         return _saved_notes(call, enrolment, args.offset) | {"next": onward}
-    saving = notes.save(call, enrolment, args.notes, [Source(source.title, source.url) for source in args.sources])
-    return saving.then(lambda added: {"topic_id": enrolment.id, "saved": True, "passages_added": added, "next": onward})
+    sources = [Source(source.title, source.url) for source in args.sources]
+    return notes.save(call, enrolment, args.notes, sources, replace=args.replace).then(
+        lambda saved: {
+            "topic_id": enrolment.id,
+            "saved": True,
+            "passages_added": saved.added,
+            "passages_replaced": saved.replaced,
+            **_whereabouts(enrolment, saved.owners),
+            "next": onward,
+        }
+    )
 
 
 class Element(Strict):
@@ -135,6 +171,7 @@ class Element(Strict):
     concept: Short = Field("", description="A heading that groups elements")
     summary: Paragraph = Field("", description="What to teach; hidden while locked")
     requires: Names = Field(default_factory=list, description="Names of its direct prerequisites")
+    kind: Kind = Field("skill", description="fact: a word or date, which is only recalled")
 
 
 class Decomposition(TopicArguments):
@@ -143,10 +180,10 @@ class Decomposition(TopicArguments):
 
 @tool("once", flow="guided")
 def decompose(call: Call, args: Decomposition) -> Outcome:
-    """Break the topic into small elements, each with the elements that it requires. Call again to add more."""
+    """Break the topic into small elements, in teaching order, each with what it requires. Call again to add more."""
     enrolment = lookup.require(call, args.domain_id)
     outline = courses.Outline(
-        [NewConcept(element.name, element.concept, element.summary) for element in args.elements],
+        [NewConcept(element.name, element.concept, element.summary, element.kind) for element in args.elements],
         {element.name: element.requires for element in args.elements},
     )
     return courses.extend(call, enrolment, outline, focus=True).then(
@@ -154,6 +191,8 @@ def decompose(call: Call, args: Decomposition) -> Outcome:
             "topic_id": enrolment.id,
             "added": len(args.elements),
             "available": results.available(call, enrolment),
+            **_whereabouts(enrolment, owners(enrolment.course)),
+            **results.outlook(call, enrolment),
             "next": _NEXT_STEP,
         }
     )

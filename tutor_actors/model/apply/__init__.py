@@ -11,6 +11,7 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.Enrolled: courses.enrolled,
     ev.CourseRevised: courses.revised,
     ev.GoalSet: courses.goal_set,
+    ev.ExamSet: answers.exam_set,
     ev.RelevanceSet: courses.relevance_set,
     ev.Focused: courses.focused,
     ev.Archived: courses.archived,

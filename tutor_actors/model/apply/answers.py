@@ -4,12 +4,18 @@ from tutor_actors.model import events as ev
 from tutor_actors.model.apply import drills, keep, reflection, tallies
 from tutor_actors.model.enrolment import DAWN, FAILED, WON
 from tutor_actors.model.learner import Learner, Recent, Undo
-from tutor_actors.model.progress import Misconception, from_record
+from tutor_actors.model.progress import Asked, Misconception, Mistake, Progress, Remembered, from_record
 from tutor_actors.model.receipts import Receipt
 
 
 def activity_issued(learner: Learner, event: ev.ActivityIssued) -> None:
     learner.enrolments[event.enrolment].upcoming.issued = event.issued
+
+
+def exam_set(learner: Learner, event: ev.ExamSet) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    enrolment.goal.exam_day = event.day
+    enrolment.drop_cache()
 
 
 def concept_agreed(learner: Learner, event: ev.ConceptAgreed) -> None:
@@ -27,6 +33,18 @@ def _with_misconception(known: tuple[Misconception, ...], event: ev.Answered) ->
         successes_then=event.progress.practice.successes,
     )
     return (*(each for each in known if each is not old), new)[-keep.PER_CONCEPT :]
+
+
+def _with_words(past: Progress | Remembered, event: ev.Answered) -> Remembered:
+    answer, misconceptions, asked, mistake = event.answer, past.misconceptions, past.asked, past.mistake
+    if answer.misconception:
+        misconceptions = _with_misconception(misconceptions, event)
+    question = given = ""
+    if words := answer.words:
+        question, given = words.question[: keep.QUESTION_CHARACTERS], words.answer[: keep.QUESTION_CHARACTERS]
+        others = [each for each in asked if each.digest != words.question_digest]
+        asked = (*others, Asked(event.session.day, words.question_digest, question))[-keep.QUESTIONS :]
+    return Remembered(misconceptions, asked, mistake if answer.success else Mistake(event.at, question, given))
 
 
 def _remember(learner: Learner, event: ev.Answered) -> None:
@@ -72,16 +90,16 @@ def answered(learner: Learner, event: ev.Answered) -> None:
         mark=mark,
         agreed=enrolment.upcoming.agreed,
         failed_drill=(drill, answer) if drill and answer.words and not answer.success else None,
+        credited=tuple([(key, enrolment.progress[key]) for key in event.credited]),
     )
+    for key, times in event.credited.items():
+        enrolment.set_progress(key, enrolment.progress[key].rescheduled(*times))
     diary.marks[concept_id] = mark | (WON if answer.success else FAILED)
     if old is None or old.seen_day != day:
         diary.p_at_dawn[day] = diary.p_at_dawn.get(day, b"") + DAWN.pack(concept_id, event.pace.p_before)
         keep.newest(diary.p_at_dawn, keep.DAYS)
 
-    misconceptions = old.misconceptions if old else ()
-    if answer.misconception:
-        misconceptions = _with_misconception(misconceptions, event)
-    enrolment.set_progress(concept_id, from_record(event.progress, misconceptions))
+    enrolment.set_progress(concept_id, from_record(event.progress, _with_words(old or Remembered(), event)))
     enrolment.ability, enrolment.pace = event.ability, event.pace
     enrolment.upcoming.attempt += 1
     enrolment.upcoming.agreed = enrolment.drills.picked = None
@@ -94,7 +112,9 @@ def _take_back(learner: Learner) -> Undo:
     undo, learner.undo = learner.undo, None
     assert undo is not None
     enrolment = learner.enrolments[undo.enrolment]
-    enrolment.set_progress(undo.concept, undo.progress)
+    for key, progress in ((undo.concept, undo.progress), *undo.credited):
+        if key in enrolment.course.concepts:
+            enrolment.set_progress(key, progress)
     enrolment.ability, enrolment.pace = undo.ability, undo.pace
     enrolment.upcoming.attempt += 1
     if enrolment.upcoming.agreed is None and undo.agreed in enrolment.course.concepts:
@@ -132,8 +152,7 @@ def overruled(learner: Learner, event: ev.MarkOverruled) -> None:
 def progress_set(learner: Learner, event: ev.ProgressSet) -> None:
     enrolment = learner.enrolments[event.enrolment]
     for concept_id, record in event.progress.items():
-        old = enrolment.progress.get(concept_id)
-        enrolment.set_progress(concept_id, from_record(record, old.misconceptions if old else ()))
+        enrolment.set_progress(concept_id, from_record(record, enrolment.progress.get(concept_id) or Remembered()))
     learner.undo = None
     enrolment.drop_cache()
 

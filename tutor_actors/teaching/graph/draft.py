@@ -54,7 +54,9 @@ class Draft:
                 concept_id = retired.id
             else:
                 concept_id, self._next_id = self._next_id, self._next_id + 1
-            self._concepts[concept_id] = Concept(concept_id, name, (), clean(new.heading), new.summary.strip(), new.kind)
+            self._concepts[concept_id] = Concept(
+                concept_id, name, (), clean(new.heading), new.summary.strip(), new.kind
+            )
             self._ids[name] = concept_id
         self._index()
 

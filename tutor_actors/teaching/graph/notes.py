@@ -1,8 +1,6 @@
-"""Research notes. They are kept in passages, and a passage that names a locked concept is withheld."""
+"""Which concept each passage of a course's notes belongs to. A passage is withheld while its owner is locked."""
 
-import re
-from collections.abc import Iterator
-from typing import Any
+from functools import cache
 from weakref import WeakKeyDictionary
 
 from tutor_actors.model.course import Course
@@ -10,94 +8,78 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Source
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
-from tutor_actors.teaching.names import fold
+from tutor_actors.teaching.graph.mentions import Mentions
+from tutor_actors.teaching.graph.passages import has_code, parts
 
-MAX_HEADING, MAX_PASSAGE = 200, 2_000
-MAX_NAME_WORDS = 12  # a longer name is recognised by its beginning
-_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
-_HEADING = re.compile(r"(#{1,6}) .*|(\*\*).*\*\*:?|.*:")
-_WORD = re.compile(r"[^\W_\u2e80-\uffff]+|[^\s_-]")  # in scripts without spaces, each character
-_ENDS_HERE = ""
-_MENTIONS: WeakKeyDictionary[Course, dict[str, set[int]]] = WeakKeyDictionary()
+MAX_PIECE, MAX_PIECE_WITH_CODE = 2_000, 8_000
 
 
-def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """Headings with their level, and paragraphs and list items with 0."""
-    lines: list[str] = []
-    for line in (*text.splitlines(), ""):
-        heading = _HEADING.fullmatch(line.strip()) if len(line) <= MAX_HEADING else None
-        if heading and lines and not (heading[1] or heading[2]):
-            heading = None  # a colon in the middle of a paragraph
-        if lines and (heading or not line.strip() or _ITEM.match(line)):
-            yield 0, "\n".join(lines).strip()
-            lines = []
-        if heading:
-            yield len(heading[1]) if heading[1] else 7 if heading[2] else 8, line.strip()
-        elif line.strip():
-            lines.append(line)
+class _Index:
+    """It is worked out once for all of a course's learners."""
+
+    def __init__(self, course: Course) -> None:
+        former = ((name, key) for name, key in course.former_names.items() if key in course.concepts)
+        self.mentions, self._ids = Mentions((*former, *course.ids.items())), course.ids
+        self._of_heading = cache(self.mentions.of_heading)
+        self.owners = [self.owner(passage) for passage in course.notes]
+        self.by_owner: dict[int | None, list[str]] = {}
+        for owner, passage in zip(self.owners, course.notes, strict=True):
+            self.by_owner.setdefault(owner, []).append(passage)
+
+    def owner(self, passage: str) -> int | None:
+        """The concept whose heading it is under, or else the one that it names first."""
+        headings, body = parts(passage)
+        named = [self._of_heading(heading) for heading in reversed(headings)]
+        for heading, (keys, alone) in zip(reversed(headings), named, strict=True):
+            if key := self._ids.get(heading.lstrip("# ")) or (alone and len(keys) == 1 and keys[0]):
+                return key
+        if named and len(named[0][0]) == 1:
+            return named[0][0][0]
+        return self.mentions.first(body) or next((keys[0] for keys, _ in named if keys), None)
 
 
-def passages(text: str) -> list[str]:
-    """Each keeps the headings that it stood under, which may be all that names it."""
-    found: list[str] = []
-    headings: dict[int, str] = {}
-    bare = 0  # the level of a heading with nothing under it yet
-    for level, block in _blocks(text):
-        if level:
-            found += ["\n".join(headings.values())] if level <= bare else []
-            headings = {above: heading for above, heading in headings.items() if above < level} | {level: block}
-        else:
-            found.append("\n".join([*headings.values(), block]))
-        bare = level
-    return [*found, "\n".join(headings.values())] if bare else found
+_INDEXES: WeakKeyDictionary[Course, _Index] = WeakKeyDictionary()
 
 
-def _words(text: str) -> list[str]:
-    """Cut so that a plural matches its singular."""
-    return [word.rstrip("es") if len(word.rstrip("es")) > 2 else word for word in _WORD.findall(fold(text))]
+def _index(course: Course) -> _Index:
+    if (index := _INDEXES.get(course)) is None:
+        index = _INDEXES[course] = _Index(course)
+    return index
 
 
-def _mentions(course: Course) -> dict[str, set[int]]:
-    """The concepts that each passage and source title names. It is worked out once for all of a course's learners."""
-    if (known := _MENTIONS.get(course)) is not None:
-        return known
-    trie: dict[str, Any] = {}
-    for name, key in (*course.former_names.items(), *course.ids.items()):
-        node = trie
-        for word in _words(name)[:MAX_NAME_WORDS]:
-            node = node.setdefault(word, {})
-        node.setdefault(_ENDS_HERE, set()).update({key} & course.concepts.keys())
-    mentions = {}
-    for text in (*course.notes, *(source.title for source in course.sources)):
-        ends, partial = {}, [trie]
-        for word in _words(text):
-            partial = [trie, *(node[word] for node in partial if word in node)]
-            ends.update({id(node): node[_ENDS_HERE] for node in partial[1:] if _ENDS_HERE in node})
-        mentions[text] = set().union(*ends.values())
-    _MENTIONS[course] = mentions
-    return mentions
+def owner(course: Course, passage: str) -> int | None:
+    return _index(course).owner(passage)
 
 
-def _is_open(ctx: Context, enrolment: Enrolment, text: str) -> bool:
-    course, gate = enrolment.course, Gate(enrolment.progress, ctx.rules)
-    return not any(gate.is_locked(course.concepts[key]) for key in _mentions(course)[text])
+def owners(course: Course) -> list[int | None]:
+    """Of each of its passages, in order."""
+    return _index(course).owners if course.notes else []
+
+
+def _is_open(ctx: Context, enrolment: Enrolment, key: int | None) -> bool:
+    return key is None or not Gate(enrolment.progress, ctx.rules).is_locked(enrolment.course.concepts[key])
+
+
+def _pieces(passage: str) -> list[str]:
+    size = MAX_PIECE_WITH_CODE if len(passage) > MAX_PIECE and has_code(passage) else MAX_PIECE
+    return [passage[start : start + size] for start in range(0, len(passage), size)]
 
 
 def readable(ctx: Context, enrolment: Enrolment, *, about: int | None = None) -> list[str]:
     """In pieces of a bounded size."""
     course = enrolment.course
-    mentions = _mentions(course) if course.notes else {}
-    return [
-        passage[start : start + MAX_PASSAGE]
-        for passage in course.notes
-        if (about is None or about in mentions[passage]) and _is_open(ctx, enrolment, passage)
-        for start in range(0, len(passage), MAX_PASSAGE)
-    ]
+    if about is None:
+        pairs = zip(owners(course), course.notes, strict=True)
+        passages = [passage for key, passage in pairs if _is_open(ctx, enrolment, key)]
+    else:
+        passages = _index(course).by_owner.get(about, []) if course.notes and _is_open(ctx, enrolment, about) else []
+    return [piece for passage in passages for piece in _pieces(passage)]
 
 
 def withheld(ctx: Context, enrolment: Enrolment) -> int:
-    return sum(not _is_open(ctx, enrolment, passage) for passage in enrolment.course.notes)
+    return sum(not _is_open(ctx, enrolment, key) for key in owners(enrolment.course))
 
 
 def open_sources(ctx: Context, enrolment: Enrolment) -> list[Source]:
-    return [source for source in enrolment.course.sources if _is_open(ctx, enrolment, source.title)]
+    course = enrolment.course
+    return [each for each in course.sources if _is_open(ctx, enrolment, _index(course).mentions.first(each.title))]

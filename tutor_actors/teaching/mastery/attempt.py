@@ -13,10 +13,12 @@ class Attempt(Struct, gc=False):
     chosen: bool = False  # by the learner rather than the tutor
     self_estimate: float | None = None
     valued: bool = False  # it came with a brief on the subject's value
+    uses: tuple[int, ...] = ()  # prerequisites, by the tutor's word
     rung: int | None = None  # for drills only, like the rest
     options: int = 0
     by_server: bool = False
     seen_key: bool = False
+    nearly: bool = False  # most of its rubric was met
 
     @property
     def clean(self) -> bool:

@@ -14,7 +14,7 @@ from tutor_actors.teaching.graph.gate import opens_successors
 from tutor_actors.teaching.mastery import misconceptions, update
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.reflection import sessions
-from tutor_actors.teaching.scheduling import cards
+from tutor_actors.teaching.scheduling import cards, folding
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 from tutor_actors.teaching.scheduling.phase import diagnostic_goes_on
 
@@ -72,24 +72,28 @@ def _unlocked(ctx: Context, view: Frontier, concept: Concept, new: ProgressRecor
 def assess(ctx: Context, enrolment: Enrolment, concept: Concept, attempt: Attempt) -> Answered:
     """The event for an answer. The caller has checked the gate."""
     rules, now, view, pace = ctx.rules, ctx.now, frontier(ctx, enrolment), enrolment.pace
-    node, old_ability = view.node(concept), ctx.ability(enrolment)
+    node, old_ability = view.node(concept.id), ctx.ability(enrolment)
     old = node.progress
     attempt = _tidied(old, attempt)
     answer = attempt.answer
     session = sessions.after_answer(ctx, success=answer.success, initiated=attempt.initiated)
     initiated = session.initiated if attempt.initiated is None else attempt.initiated
 
-    noise = bkt.noise(answer.error_type, options=attempt.options, slip=rules.slip, guess=rules.guess)
+    cold = update.is_cold(ctx, old, pace, attempt)
+    guess = rules.cold_guess if cold else rules.guess
+    noise = bkt.noise(answer.error_type, options=attempt.options, slip=rules.slip, guess=guess)
     p, ability, skill = update.beliefs(rules, old, old_ability, attempt, noise)
-    practice = update.practice(ctx, old, attempt, day=session.day, initiated=initiated)
-    mastery = update.mastery(ctx, old, attempt, practice, p=p, ability=ability, skill=skill)
+    practice = update.practice(ctx, old, attempt, day=session.day, initiated=initiated, cold=cold)
+    mastery = update.mastery(ctx, concept, old, attempt, practice, p=p)
     estimate = update.estimate(rules, old, p=p, skill=skill, mastered=mastery.mastered)
-    schedule = cards.after_answer(old, attempt, enrolment.scheduler, now=now, day=session.day)
+    fit = cards.refitted(ctx, enrolment, old, attempt)
+    schedule = cards.after_answer(ctx, enrolment, concept, attempt, practice, mastered=mastery.mastered, fit=fit)
     new = ProgressRecord(estimate, schedule, mastery, practice)
 
     unlocked = _unlocked(ctx, view, concept, new)
-    review = node.is_due and (old.mastered or node.retention < rules.fading)
-    card = schedule.sm2_card or schedule.card
+    repair = node.is_due and old.fail_run > 0
+    review, first = node.is_due and not repair, not old.attempts and not old.mastered
+    credited = folding.credit(ctx, enrolment, concept, attempt.uses) if attempt.uses and attempt.clean else {}
     this = Recent(now, enrolment.id, concept.id, answer.success, answer.seconds, answer.confidence)
     latest = [*ctx.learner.recent[-9:], this][-session.answers :]
     return Answered(
@@ -106,22 +110,27 @@ def assess(ctx: Context, enrolment: Enrolment, concept: Concept, attempt: Attemp
             diagnostic=diagnostic_goes_on(ctx, enrolment, concept, p=p, unlocks=bool(unlocked)),
             answers=pace.answers + 1,
             latest=(concept.id, *filter(concept.id.__ne__, pace.latest))[: max(1, rules.anti_repeat)],
-            review_run=pace.review_run + 1 if review else 0,
+            review_run=pace.review_run + review if node.is_due else 0,
             debug_run=pace.debug_run + 1 if concept.id in view.misconceived else 0,
             value_briefs=pace.value_briefs + attempt.valued,
             crossed=_milestone(ctx, old, new),
             p_before=old.p,
+            fit=fit,
+            first_answers=pace.first_answers + first,
+            first_passes=update.first_passes(rules, pace, attempt) if first else pace.first_passes,
         ),
         feedback=Feedback(
             mastered=mastery.mastered,
             p=round(p, 4),
             predicted=round(prediction.predict(learner=old_ability, concept=old.skill), 4),
-            review_in_hours=round(max(0.0, card.due - now) / HOUR, 2) if card else 0.0,
+            review_in_hours=round(max(0.0, cards.asked_again_at(ctx, enrolment, schedule) - now) / HOUR, 2),
             engagement=sessions.engagement(answer.success, answer.confidence),
             fatigue=sessions.fatigue(latest),
             frustration=sessions.frustration(latest),
             unlocked=unlocked,
             revoked=old.mastered and not mastery.mastered,
             calibration_delta=None if attempt.self_estimate is None else attempt.self_estimate - answer.success,
+            credited=tuple(credited),
         ),
+        credited=credited,
     )

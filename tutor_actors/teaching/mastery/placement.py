@@ -15,7 +15,7 @@ from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Probed, ProgressSet
 from tutor_actors.model.progress import to_record
-from tutor_actors.model.records import APPLY, Concept, Drill, Feedback, Marking, Probe, ProgressRecord, Words
+from tutor_actors.model.records import APPLY, Concept, Drill, Feedback, Marking, Probe, ProgressRecord, Schedule, Words
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.scheduling import cards
@@ -89,12 +89,14 @@ def pick(ctx: Context, enrolment: Enrolment) -> Concept | None:
     return None if best is None else concepts[best]
 
 
-def _placed(ctx: Context, enrolment: Enrolment, concept_id: int, *, provisional: bool) -> ProgressRecord:
+def _placed(
+    ctx: Context, enrolment: Enrolment, concept_id: int, schedule: Schedule, *, provisional: bool
+) -> ProgressRecord:
     old = to_record(ctx.progress(enrolment, concept_id))
     p = max(old.estimate.p, ctx.rules.placed_p)
     return ProgressRecord(
         estimate=replace(old.estimate, p=p, best_p=p, stalled=0),
-        schedule=cards.after_placement(enrolment.scheduler, now=ctx.now, provisional=provisional),
+        schedule=schedule,
         mastery=replace(
             old.mastery,
             mastered=True,
@@ -121,11 +123,9 @@ def assess_probe(
     feedback = Feedback(old.mastered, old.p, marking=marking)
     if probe.outcome == "placed":
         reached, gate = survey.up[tested] & survey.unsettled, Gate(enrolment.progress, ctx.rules)
-        placed = {
-            key: _placed(ctx, enrolment, key, provisional=key != tested)
-            for key, bit in survey.bits.items()
-            if reached & bit
-        }
+        keys = [key for key, bit in survey.bits.items() if reached & bit]
+        schedules = cards.after_placement(ctx, enrolment, keys, tested=tested)
+        placed = {key: _placed(ctx, enrolment, key, schedules[key], provisional=key != tested) for key in keys}
         unlocked = (key for key in concepts if key not in placed and gate.would_open(concepts[key], once_met=placed))
         feedback = Feedback(
             mastered=True,
@@ -137,6 +137,11 @@ def assess_probe(
         ctx.now, enrolment=enrolment.id, drill_id=drill.id, day=ctx.day, probe=probe, words=words, feedback=feedback
     )
     return event, [ProgressSet(ctx.now, enrolment.id, placed)] if placed else []
+
+
+def has_run_long(ctx: Context, enrolment: Enrolment) -> bool:
+    """By now it has found the bulk. What is left is found as cheaply by asking first."""
+    return sum(ctx.age(probe.at) < DAY for probe in enrolment.drills.probes) >= ctx.rules.probes_before_offer
 
 
 def is_under_way(ctx: Context, enrolment: Enrolment) -> bool:

@@ -4,7 +4,7 @@ from tutor_actors.algorithms import bkt, prediction
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.progress import Progress
-from tutor_actors.model.records import APPLY, RECALL, Estimate, Failure, Mastery, Practice
+from tutor_actors.model.records import APPLY, RECALL, Concept, Estimate, Failure, Mastery, Pace, Practice
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.rules import Rules
@@ -13,18 +13,42 @@ FAILURE_LASTS = 2 * DAY
 _CHALLENGE_LETTERS = {"MASTERY_CHALLENGE": "C", "FEYNMAN_PROMPT": "F", "TRANSFER_PROBE": "T"}
 
 
+def asks_first(rules: Rules, pace: Pace) -> bool:
+    """Whether the learner passes so many first questions that a new concept is asked before it is taught."""
+    return pace.first_answers >= rules.ask_first_after and pace.first_passes >= rules.ask_first_at
+
+
+def first_passes(rules: Rules, pace: Pace, attempt: Attempt) -> float:
+    """After a concept's first answer. One that followed a lesson says less of what was known before it."""
+    untaught = asks_first(rules, pace) or attempt.answer.type == "DIAGNOSTIC_PROBE"
+    weight = max(rules.cold_weight if untaught else rules.taught_weight, 1 / (pace.first_answers + 3))
+    share = pace.first_passes if pace.first_answers else rules.first_pass_prior
+    return round(share + weight * (attempt.clean - share), 4)
+
+
+def is_cold(ctx: Context, old: Progress, pace: Pace, attempt: Attempt) -> bool:
+    """A clean pass that nothing prepared that day: it was asked first, or days after the last pass."""
+    if not attempt.clean or old.mastered:
+        return False
+    return old.clean_run > 0 and not ctx.is_today(old.seen_day) if old.attempts else asks_first(ctx.rules, pace)
+
+
 def beliefs(
     rules: Rules, old: Progress, ability: Skill, attempt: Attempt, noise: tuple[float, float]
 ) -> tuple[float, Skill, Skill]:
-    """The new p, ability and skill. A right answer that had help is practice, and no evidence."""
+    """The new p, ability and skill. A right answer that had help is practice, and no evidence.
+
+    A wrong answer may teach something, but the learner is never shown a gain for it.
+    """
     p, skill, success = old.p, old.skill, attempt.answer.success
     if attempt.clean or not success:
         p = bkt.posterior(p, success, slip=noise[0], guess=noise[1])
         ability, skill = prediction.update(learner=ability, concept=skill, correct=success)
-    return bkt.learning_step(p, learn=rules.learn, forget=rules.forget), ability, skill
+    p = bkt.learning_step(p, learn=rules.learn, forget=rules.forget)
+    return p if success else min(p, old.p), ability, skill
 
 
-def practice(ctx: Context, old: Progress, attempt: Attempt, *, day: int, initiated: bool) -> Practice:
+def practice(ctx: Context, old: Progress, attempt: Attempt, *, day: int, initiated: bool, cold: bool) -> Practice:
     answer = attempt.answer
     if answer.success:
         failure = old.failure if old.failure and ctx.age(old.failure.at) <= FAILURE_LASTS else None
@@ -33,7 +57,7 @@ def practice(ctx: Context, old: Progress, attempt: Attempt, *, day: int, initiat
     return Practice(
         attempts=old.attempts + 1,
         successes=old.successes + answer.success,
-        clean_run=old.clean_run + 1 if attempt.clean else 0,
+        clean_run=old.clean_run + 1 + cold if attempt.clean else 0,
         fail_run=0 if answer.success else old.fail_run + 1,
         seen_at=ctx.now,
         seen_day=day,
@@ -44,23 +68,40 @@ def practice(ctx: Context, old: Progress, attempt: Attempt, *, day: int, initiat
     )
 
 
+def run_to_master(rules: Rules, progress: Progress) -> int:
+    if progress.mastery_changed_at:
+        return rules.run_to_regain
+    return min(rules.longest_run, rules.least_run + (progress.attempts - progress.successes) // rules.misses_a_pass)
+
+
+def _is_hurried(ctx: Context, old: Progress, concept: Concept, attempt: Attempt) -> bool:
+    """The tutor reports a second answer right after the first, too soon for the learner to have given both."""
+    if old.attempts != 1 or attempt.rung is not None or not ctx.learner.recent:
+        return False
+    return ctx.learner.recent[-1].concept == concept.id and ctx.age(old.seen_at) < ctx.rules.least_seconds
+
+
+def _top_rung(concept: Concept) -> int:
+    return RECALL if concept.kind == "fact" else APPLY
+
+
 def mastery(
-    ctx: Context, old: Progress, attempt: Attempt, practised: Practice, *, p: float, ability: Skill, skill: Skill
+    ctx: Context, concept: Concept, old: Progress, attempt: Attempt, practised: Practice, *, p: float
 ) -> Mastery:
     rules, success, clean = ctx.rules, attempt.answer.success, attempt.clean
     rung, applied = old.rung, old.applied
     if attempt.rung is not None:
-        rung = min(APPLY, attempt.rung + 1) if clean else max(RECALL, attempt.rung - (not success))
-        applied = applied or (clean and attempt.rung == APPLY)
+        # A first answer that was passed cold counts twice here too, so it needs no explaining back.
+        step = (1 if old.attempts else practised.clean_run) if clean else -(not success and not attempt.nearly)
+        rung = max(RECALL, min(_top_rung(concept), attempt.rung + step))
+        applied = applied or (clean and attempt.rung >= _top_rung(concept))
     revoked = old.mastered and (practised.fail_run >= rules.failures_to_revoke or (old.provisional and not success))
     mastered = (old.mastered and not revoked) or (
         clean
         and p >= rules.mastery
         and (applied or attempt.rung is None)
-        and (
-            practised.clean_run >= rules.clean_run_to_master
-            or prediction.predict(learner=ability, concept=skill) >= rules.mastery
-        )
+        and practised.clean_run >= run_to_master(rules, old)
+        and not _is_hurried(ctx, old, concept, attempt)
     )
     passed_challenge = success and attempt.answer.type == "MASTERY_CHALLENGE"
     return Mastery(
@@ -81,9 +122,13 @@ def estimate(rules: Rules, old: Progress, *, p: float, skill: Skill, mastered: b
     return Estimate(p, skill, best_p=old.best_p, stalled=old.stalled + 1)
 
 
-def rung_of(progress: Progress | Mastery) -> int:
+def rung_of(concept: Concept, progress: Progress | Mastery) -> int:
     """The rung of the concept's next drill."""
-    return APPLY if progress.mastered else progress.rung
+    return min(_top_rung(concept), APPLY if progress.mastered else progress.rung)
+
+
+def is_stuck(rules: Rules, progress: Progress) -> bool:
+    return progress.fail_run >= rules.stuck_after and not progress.mastered
 
 
 def on_plateau(rules: Rules, progress: Progress) -> bool:

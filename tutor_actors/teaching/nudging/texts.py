@@ -6,7 +6,6 @@ from itertools import islice
 
 from msgspec.structs import asdict
 
-from tutor_actors.algorithms import fsrs
 from tutor_actors.messages import say
 from tutor_actors.model.calendar import DAY, learner_day
 from tutor_actors.model.enrolment import Enrolment
@@ -29,8 +28,8 @@ def _listed(names: Iterable[str]) -> str:
 
 def critical_at(ctx: Context) -> float | None:
     """When the first concept is, or will be, close to forgotten."""
-    cards = (node.card for node in reviews.with_cards(ctx) if node.card)
-    return min((fsrs.falls_below(card, ctx.rules.critical) for card in cards), default=None)
+    cards = (node.progress.card for node in reviews.with_cards(ctx) if node.progress.card)
+    return min((reviews.falls_below(ctx, card, ctx.rules.critical) for card in cards), default=None)
 
 
 def forgetting(ctx: Context) -> str:

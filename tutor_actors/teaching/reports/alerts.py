@@ -1,17 +1,19 @@
 """The nine alerts, computed on demand. A locked concept raises none."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
-from tutor_actors.algorithms import fsrs, prediction
+from tutor_actors.algorithms import prediction
 from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.update import on_plateau
 from tutor_actors.teaching.reflection import metacognition, sessions
+from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.scheduling.frontier import Node, frontier
 
 Kind = Literal[
@@ -48,12 +50,13 @@ class Alert(Struct, gc=False):
 
 
 def _forgetting(ctx: Context, node: Node) -> Alert:
-    assert node.card is not None
+    card = node.progress.card
+    assert card is not None
     alert = Alert("FORGETTING", "critical", node.name, retention=round(node.retention, 4))
-    alert.review_minutes = 12 if node.card.lapses > 2 else 8
+    alert.review_minutes = 12 if card.lapses > 2 else 8
     if node.retention >= ctx.rules.critical:
         alert.urgency = "warning"
-        alert.hours_until_critical = round((fsrs.falls_below(node.card, ctx.rules.critical) - ctx.now) / HOUR, 1)
+        alert.hours_until_critical = round((reviews.falls_below(ctx, card, ctx.rules.critical) - ctx.now) / HOUR, 1)
     return alert
 
 
@@ -65,7 +68,7 @@ def transfer_blocked(ctx: Context, enrolment: Enrolment, concept_id: int) -> boo
 
 def _struggles(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[Alert]:
     progress, found = ctx.progress(enrolment, concept.id), []
-    if progress.fail_run >= ctx.rules.struggle_failures:
+    if progress.fail_run >= ctx.rules.stuck_after:
         errors = [a.error_type for a in ctx.learner.recent if a.concept == concept.id and a.enrolment == enrolment.id]
         usual = next((kind for kind in ("KNOWLEDGE_GAP", "LOGIC_ERROR", "SYNTAX_ERROR") if errors.count(kind) >= 3), "")
         rate = round(progress.fail_run / (progress.fail_run + 1), 4)
@@ -79,9 +82,9 @@ def _struggles(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[Ale
 
 def _of_concept(ctx: Context, enrolment: Enrolment, node: Node) -> list[Alert]:
     progress, rules = node.progress, ctx.rules
-    found = [_forgetting(ctx, node)] if node.retention < rules.forgetting else []
+    found = [_forgetting(ctx, node)] if node.retention < rules.fading else []
     found += _struggles(ctx, enrolment, node.concept)
-    if progress.attempts and progress.fail_run < rules.struggle_failures:
+    if progress.attempts and progress.fail_run < rules.stuck_after:
         chance = prediction.predict(learner=ctx.ability(enrolment), concept=progress.skill)
         if chance < rules.too_hard_below:
             found.append(Alert("ZPD_DRIFT", "info", node.name, error_rate=round(1 - chance, 4)))
@@ -116,8 +119,7 @@ def pending(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Alert]:
     found = [
         alert
         for enrolment in enrolments
-        for node in frontier(ctx, enrolment).touched()
-        if node.card
+        for node in frontier(ctx, enrolment).offered()
         for alert in _of_concept(ctx, enrolment, node)
     ]
     return sorted(found + _of_learner(ctx), key=_order)
@@ -126,6 +128,7 @@ def pending(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Alert]:
 def pressing(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[Alert]:
     """The few that bear on an activity on this concept, found without a scan."""
     found = _of_learner(ctx) + _struggles(ctx, enrolment, concept)
-    if due := frontier(ctx, enrolment).due:
-        found[:0] = [_forgetting(ctx, node) for node in due[:3] if node.retention < ctx.rules.forgetting]
+    if (view := frontier(ctx, enrolment)).due:
+        worst = view.nodes(islice(view.due, 3))
+        found[:0] = [_forgetting(ctx, node) for node in worst if node.retention < ctx.rules.fading]
     return found

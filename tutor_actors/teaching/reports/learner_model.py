@@ -6,14 +6,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tutor_actors.algorithms import fsrs
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import DAWN, Enrolment
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reflection.metacognition import Trend
-from tutor_actors.teaching.reports import alerts
-from tutor_actors.teaching.scheduling.frontier import Node, frontier
+from tutor_actors.teaching.reports import alerts, reviews
+from tutor_actors.teaching.scheduling.frontier import Frontier, Node, frontier
 
 WEEK = 7 * DAY
 
@@ -65,14 +64,16 @@ class Story(Struct, frozen=True, kw_only=True):
     dormant: bool
 
 
-def _bucket(ctx: Context, node: Node) -> str:
-    if node.progress.retention(ctx.now) < ctx.rules.fading:
-        return "fragile"
-    return "solid" if node.met else "fragile" if node.progress.p < ctx.rules.lesson_below else "in_progress"
+def _bucket(ctx: Context, view: Frontier, node: Node) -> str:
+    if view.gate.is_met(node.concept.id):
+        return "fragile" if node.progress.recall(view.day_end) < ctx.rules.fading else "solid"
+    return "fragile" if node.progress.p < ctx.rules.lesson_below else "in_progress"
 
 
 def buckets(ctx: Context, enrolment: Enrolment) -> Buckets:
-    counts = Counter(_bucket(ctx, node) for node in frontier(ctx, enrolment).touched() if node.progress.card)
+    view = frontier(ctx, enrolment)
+    begun = (node for node in view.touched() if node.progress.attempts or node.progress.mastered)
+    counts = Counter(_bucket(ctx, view, node) for node in begun)
     return Buckets(**counts, not_started=len(enrolment.course.concepts) - counts.total())
 
 
@@ -115,7 +116,7 @@ def turnings(ctx: Context, enrolments: Sequence[Enrolment]) -> list[Turning]:
             progress = node.progress
             found.append(Turning(progress.mastery_changed_at, "mastered" if progress.mastered else "lost", node.name))
             if progress.card and not view.gate.is_locked(node.concept):
-                found.append(Turning(fsrs.falls_below(progress.card, ctx.rules.fading), "fading", node.name))
+                found.append(Turning(reviews.falls_below(ctx, progress.card, ctx.rules.fading), "fading", node.name))
     if sessions.streak_days(ctx):
         found.append(Turning(ctx.learner.session.streak_since, "streak"))
     order = ("mastered", "fading", "lost", "streak")

@@ -1,33 +1,68 @@
-"""What is due, across courses."""
+"""What is due, and what was missed, across courses."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import chain, islice
 
 from msgspec import Struct
 
-from tutor_actors.model.calendar import learner_day
+from tutor_actors.algorithms import fsrs
+from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.progress import Mistake
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.update import rung_of
-from tutor_actors.teaching.scheduling.frontier import Node, frontier
+from tutor_actors.teaching.reports.standing import State, state_of
+from tutor_actors.teaching.scheduling.frontier import Frontier, Node, frontier
+
+MISSED_DAYS = 7
 
 
 class Review(Struct, frozen=True):
     enrolment: Enrolment
     concept: str
+    state: State
     retention: float
     due: float
     rung: int
 
 
-def _review(enrolment: Enrolment, node: Node) -> Review:
-    return Review(enrolment, node.name, node.retention, node.due, rung_of(node.progress))
+class Missed(Struct, frozen=True):
+    enrolment: Enrolment
+    concept: str
+    state: State
+    mistake: Mistake
 
 
-def due(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Review]:
+def _reviews(ctx: Context, enrolment: Enrolment, view: Frontier, concept_ids: Iterable[int]) -> Iterator[Review]:
+    for node in view.nodes(concept_ids):
+        concept, progress = node.concept, node.progress
+        state, due_at = state_of(ctx, view, concept), view.due_at(concept.id)
+        yield Review(enrolment, node.name, state, progress.recall(view.day_end), due_at, rung_of(concept, progress))
+
+
+def due(ctx: Context, enrolments: Iterable[Enrolment]) -> Iterator[Review]:
     """Most forgotten first."""
-    found = [_review(enrolment, node) for enrolment in enrolments for node in frontier(ctx, enrolment).due]
-    return sorted(found, key=lambda review: (review.retention, review.due))
+    views = ((enrolment, frontier(ctx, enrolment)) for enrolment in enrolments)
+    lists = [_reviews(ctx, enrolment, view, view.due) for enrolment, view in views]
+    return merge(*lists, key=lambda review: review.retention)
+
+
+def count_due(ctx: Context, enrolments: Iterable[Enrolment]) -> int:
+    return sum(len(frontier(ctx, enrolment).due) for enrolment in enrolments)
+
+
+def missed(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Missed]:
+    """Each open concept's last wrong answer, if it was in the last week. The latest come first."""
+    found = []
+    for enrolment in enrolments:
+        view = frontier(ctx, enrolment)
+        for key, progress in enrolment.progress.items():
+            if progress.mistake and ctx.age(progress.mistake.at) < MISSED_DAYS * DAY:
+                concept = view.course.concepts[key]
+                found.append(Missed(enrolment, concept.name, state_of(ctx, view, concept), progress.mistake))
+    return sorted((each for each in found if each.state != "locked"), key=lambda each: -each.mistake.at)
 
 
 def next_due(ctx: Context, enrolments: Iterable[Enrolment]) -> float | None:
@@ -37,24 +72,31 @@ def next_due(ctx: Context, enrolments: Iterable[Enrolment]) -> float | None:
 
 def earliest(ctx: Context, enrolment: Enrolment) -> Review | None:
     view = frontier(ctx, enrolment)
-    node = min((*view.due, *view.scheduled[:1]), key=lambda node: node.due, default=None)
-    return _review(enrolment, node) if node else None
+    return next(_reviews(ctx, enrolment, view, islice(chain(view.due, view.scheduled), 1)), None)
+
+
+def falls_below(ctx: Context, card: fsrs.Card, retention: float) -> float:
+    """The start of the first day on which its retention is under that."""
+    return ctx.start_of(ctx.day_of(fsrs.falls_below(card, retention)))
 
 
 def with_cards(ctx: Context) -> Iterator[Node]:
     """Every concept of an active course that has a review, due or not."""
     for enrolment in ctx.learner.active():
         view = frontier(ctx, enrolment)
-        yield from (*view.due, *view.scheduled)
+        yield from view.nodes(chain(view.due, view.scheduled))
 
 
 def most_forgotten(ctx: Context) -> tuple[float, str] | None:
     """Its retention and its name."""
-    return min(((node.retention, node.name) for node in with_cards(ctx) if node.retention < 1), default=None)
+    found = ((node.progress.recall(ctx.day_end), node.name) for node in with_cards(ctx))
+    return min((each for each in found if each[0] < 1), default=None)
 
 
 def forecast(ctx: Context, *, days: int) -> dict[int, int]:
     """How many reviews fall on each day from today, which also has those that are overdue."""
-    timezone = ctx.learner.profile.timezone
-    counts = Counter(ctx.day if node.is_due else learner_day(node.due, timezone) for node in with_cards(ctx))
+    counts = Counter[int]()
+    for enrolment in ctx.learner.active():
+        view = frontier(ctx, enrolment)
+        counts.update({day: view.reviews_on(day) for day in range(ctx.day, ctx.day + days)} | {ctx.day: len(view.due)})
     return {day: counts[day] for day in range(ctx.day, ctx.day + days)}

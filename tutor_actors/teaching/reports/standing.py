@@ -1,7 +1,7 @@
 """Where a learner stands in a course and on each of its concepts, the same for every tool, page and command."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from msgspec import Struct
@@ -10,11 +10,12 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.names import SHOWN, some
 from tutor_actors.teaching.scheduling import selection
-from tutor_actors.teaching.scheduling.frontier import frontier
+from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
-State = Literal["mastered", "fading", "available", "locked"]
+State = Literal["new", "learning", "stuck", "mastered", "due", "locked"]
 Basis = Literal["", "placed", "model-graded"]
 
 
@@ -33,8 +34,13 @@ class Standing(Struct, frozen=True, kw_only=True, gc=False):
     state: State
     retention: float
     slipping: Literal["", "fading", "critical"]
-    scheduled: bool  # whether its reviews are served, which they are not while it is locked or of no use to the goal
+    next_review: float | None  # None before mastery, and while it is locked or of no use to the goal
     held_back: bool  # it was answered so lately that another concept would go first
+
+    @property
+    def is_open(self) -> bool:
+        """It can be learned now."""
+        return self.state != "locked" and not self.progress.mastered
 
 
 class Lock(Struct, frozen=True):
@@ -53,22 +59,44 @@ def available(ctx: Context, enrolment: Enrolment, *, limit: int) -> list[Concept
     return frontier(ctx, enrolment).available(limit=limit)
 
 
+def state_of(ctx: Context, view: Frontier, concept: Concept) -> State:
+    """This is the one place that says what state a concept is in."""
+    progress = view.progress(concept.id)
+    if view.gate.is_locked(concept):
+        return "locked"
+    if is_stuck(ctx.rules, progress):
+        return "stuck"
+    if progress.mastered:
+        return "due" if concept.id in view.due else "mastered"
+    return "learning" if progress.attempts else "new"
+
+
+def state(ctx: Context, enrolment: Enrolment, concept: Concept) -> State:
+    return state_of(ctx, frontier(ctx, enrolment), concept)
+
+
 def of_concepts(ctx: Context, enrolment: Enrolment, *, offset: int = 0) -> Iterator[Standing]:
     """In declared order."""
     view, rules, held = frontier(ctx, enrolment), ctx.rules, selection.held_back(ctx, enrolment)
-    for concept in islice(view.course.concepts.values(), offset, None):
-        progress, locked = ctx.progress(enrolment, concept.id), view.gate.is_locked(concept)
-        retention = progress.retention(ctx.now)
-        fading = retention < rules.fading and not locked
+    for node in view.nodes(islice(view.course.concepts, offset, None)):
+        concept, progress = node.concept, node.progress
+        recall = progress.recall(view.day_end)
+        fading = node.is_scheduled and recall < rules.fading
         yield Standing(
             concept=concept,
             progress=progress,
-            state=("fading" if fading else "mastered") if progress.mastered else "locked" if locked else "available",
-            retention=retention,
-            slipping=("critical" if retention < rules.critical else "fading") if fading else "",
-            scheduled=progress.card is not None and view.node(concept).card is not None,
+            state=state_of(ctx, view, concept),
+            retention=recall,
+            slipping=("critical" if recall < rules.critical else "fading") if fading else "",
+            next_review=view.due_at(concept.id) if node.is_scheduled else None,
             held_back=concept.id in held,
         )
+
+
+def stuck(ctx: Context, enrolment: Enrolment) -> list[str]:
+    """The names of the concepts in that state, of those that serve the goal."""
+    view = frontier(ctx, enrolment)
+    return [node.name for node in view.nodes(chain(view.started, view.waiting)) if is_stuck(ctx.rules, node.progress)]
 
 
 def basis(progress: Progress) -> Basis:
@@ -93,7 +121,7 @@ def lock(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lock | None:
     if not (missing := locked_by(ctx, enrolment, concept)):
         return None
     for_the_goal = available(ctx, enrolment, limit=SHOWN + 1)
-    any_open = (each.concept for each in of_concepts(ctx, enrolment) if each.state == "available")
+    any_open = (each.concept for each in of_concepts(ctx, enrolment) if each.is_open)
     return Lock(concept.name, missing, some(each.name for each in for_the_goal or any_open))
 
 

@@ -10,7 +10,7 @@ from tutor_actors.model.progress import Misconception
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery import misconceptions
-from tutor_actors.teaching.mastery.update import on_plateau
+from tutor_actors.teaching.mastery.update import is_stuck, on_plateau
 from tutor_actors.teaching.scheduling.frontier import frontier
 
 
@@ -34,8 +34,8 @@ def active_on(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[Wron
 
 
 def active(ctx: Context, enrolment: Enrolment) -> Iterator[WrongBelief]:
-    for _, node in sorted(frontier(ctx, enrolment).misconceived.items()):
-        yield from active_on(ctx, enrolment, node.concept)
+    for key in sorted(frontier(ctx, enrolment).misconceived):
+        yield from active_on(ctx, enrolment, enrolment.course.concepts[key])
 
 
 def recorded(ctx: Context, enrolment: Enrolment) -> Iterator[WrongBelief]:
@@ -49,11 +49,11 @@ def recorded(ctx: Context, enrolment: Enrolment) -> Iterator[WrongBelief]:
 def stuck(ctx: Context, enrolment: Enrolment) -> list[Stuck]:
     """The open concepts on which a teacher's help would count."""
     view, found = frontier(ctx, enrolment), []
-    for node in {*view.started, *view.misconceived.values()}:
+    for node in view.nodes({*view.started, *view.waiting, *view.misconceived}):
         progress = node.progress
         if wrong := misconceptions.active(ctx.rules, progress):
             found.append(Stuck(node.name, "misconception", label=wrong[0].label))
-        elif progress.fail_run >= ctx.rules.struggle_failures:
+        elif is_stuck(ctx.rules, progress):
             found.append(Stuck(node.name, "failures", progress.fail_run))
         elif on_plateau(ctx.rules, progress):
             found.append(Stuck(node.name, "plateau", progress.stalled))

@@ -1,6 +1,6 @@
 """The next activity: a concept, an exercise on it, how hard to make it, and how to present it.
 
-An activity is held until it is answered or a session's gap passes, so that a review falling due cannot change it
+An activity is held until it is answered or a session's gap passes, so that nothing can change it
 between the question and its answer.
 """
 
@@ -82,7 +82,7 @@ def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = Fa
             return held.activity
         concept = view.course.concepts[issued.concept]
         if not view.gate.is_locked(concept):  # it may have been issued under other rules
-            choice = Choice(view.node(concept), issued.reason, issued.recall)
+            choice = Choice(view.node(concept.id), issued.reason, issued.recall)
             return activity_for(ctx, enrolment, issued.phase, choice, fade.fade(ctx))
 
     fading, current = fade.fade(ctx), phase(ctx, enrolment, view)
@@ -100,8 +100,7 @@ def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = Fa
         recall=activity.exercise is exercises.RECALL,
         phase=current,
     )
-    certain = not view.due and view.next_tick > ctx.now + ctx.rules.session_gap_seconds
-    enrolment.cache.activity = _Held(issued, activity, ctx.learner.seq, certain)
+    enrolment.cache.activity = _Held(issued, activity, ctx.learner.seq, certain=not view.due)
     return activity
 
 

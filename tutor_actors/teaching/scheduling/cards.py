@@ -1,13 +1,23 @@
-"""When a concept is next reviewed. This is the one place that sets a schedule."""
+"""When a concept is next asked. This is the one place that sets a schedule.
+
+Reviews start at mastery. Before that, a concept may only be told to wait for some days.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from math import exp
 
 from msgspec.structs import replace
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.fsrs import Rating
-from tutor_actors.model.calendar import DAY
+from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Progress
-from tutor_actors.model.records import Schedule, Scheduler
+from tutor_actors.model.records import Concept, Fit, Kind, Practice, Schedule
+from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import Attempt
+from tutor_actors.teaching.scheduling import exam, memory
+from tutor_actors.teaching.scheduling.frontier import frontier
 
 
 def rating(attempt: Attempt) -> Rating:
@@ -19,22 +29,127 @@ def rating(attempt: Attempt) -> Rating:
     return Rating.Easy if confidence is not None and confidence >= 0.9 else Rating.Good
 
 
-def after_answer(old: Progress, attempt: Attempt, scheduler: Scheduler, *, now: float, day: int) -> Schedule:
-    """Drilling in one sitting must not balloon the interval, so most answers of a day are not reviews."""
-    failed_today = old.failure is not None and old.failure.day == day
-    if old.card and old.seen_day == day and (attempt.answer.success or failed_today) and now < old.card.due:
-        return Schedule(old.card, old.sm2_card)
-    card = fsrs.review(old.card, rating(attempt), now)
-    if scheduler != "sm2":
-        return Schedule(card, None)
-    grade = (Rating.Good if failed_today else Rating.Easy) if attempt.clean else rating(attempt)
-    return Schedule(card, sm2.review(old.sm2_card, grade, now))
+def _trace(card: fsrs.Card, ease: float) -> memory.Trace:
+    return memory.Trace(card.stability / exp(ease), card.difficulty)
 
 
-def after_placement(scheduler: Scheduler, *, now: float, provisional: bool) -> Schedule:
-    """What was placed without being tested itself is checked the next day."""
-    card = fsrs.review(None, Rating.Good, now)
-    return Schedule(
-        replace(card, due=now + DAY) if provisional else card,
-        sm2.review(None, Rating.Good, now) if scheduler == "sm2" else None,
+def _fit(ctx: Context, enrolment: Enrolment) -> Fit:
+    return enrolment.pace.fit or memory.first_fit(ctx.rules)
+
+
+def _quietest(ctx: Context, days: int, load: Callable[[int], int]) -> int:
+    """The day with the fewest reviews among those about `days` away, and of those the nearest."""
+    ideal, leeway = ctx.day + days, min(ctx.rules.max_leeway_days, round(days * ctx.rules.leeway))
+    return min(range(ideal - leeway, ideal + leeway + 1), key=lambda day: (load(day), abs(day - ideal)))
+
+
+def _schedule(
+    ctx: Context,
+    enrolment: Enrolment,
+    trace: memory.Trace,
+    fit: Fit | None,
+    sm2_card: sm2.Card | None,
+    *,
+    lapses: int = 0,
+    missed: bool = False,
+) -> Schedule:
+    """A review that was `missed` stays due."""
+    ease = memory.ease(ctx.rules, fit or memory.first_fit(ctx.rules), trace)
+    stability = trace.stability * exp(ease)
+    days = sm2_card.interval_days if sm2_card else fsrs.days_until(ctx.rules.review_at, stability)
+    due = ctx.now if missed else ctx.start_of(_quietest(ctx, days, frontier(ctx, enrolment).reviews_on))
+    card = fsrs.Card(round(stability, 4), round(trace.difficulty, 4), ctx.now, due, missed, lapses)
+    return Schedule(card, sm2_card and replace(sm2_card, due=due), ease)
+
+
+def _first_sm2_card(ctx: Context, enrolment: Enrolment) -> sm2.Card | None:
+    return sm2.review(None, Rating.Good, ctx.now) if enrolment.scheduler == "sm2" else None
+
+
+def refitted(ctx: Context, enrolment: Enrolment, old: Progress, attempt: Attempt) -> Fit | None:
+    """Only an unaided review on a later day shows how fast the learner forgets."""
+    card, success = old.card, attempt.answer.success
+    if not (card and old.mastered) or card.relearning or old.provisional or (success and not attempt.clean):
+        return enrolment.pace.fit
+    if not (days := ctx.days_after(card.reviewed_at)):
+        return enrolment.pace.fit
+    return memory.refitted(ctx.rules, _fit(ctx, enrolment), _trace(card, old.ease), days, recalled=success)
+
+
+def _after_review(
+    ctx: Context, enrolment: Enrolment, kind: Kind, old: Progress, attempt: Attempt, fit: Fit | None
+) -> Schedule:
+    """Drilling in one sitting must not balloon the interval, so a pass counts only on a later day."""
+    card, sm2_card, given = old.card, old.sm2_card, rating(attempt)
+    assert card is not None
+    trace, days = _trace(card, old.ease), ctx.days_after(card.reviewed_at)
+    if card.relearning:
+        return _schedule(ctx, enrolment, trace, fit, sm2_card, lapses=card.lapses, missed=not attempt.clean)
+    missed = given == Rating.Again
+    if not missed and ctx.is_today(ctx.day_of(card.reviewed_at)):
+        return Schedule(card, sm2_card, old.ease)
+    sm2_card = sm2_card and sm2.review(sm2_card, Rating.Easy if attempt.clean else given, ctx.now)
+    trace = memory.reviewed(ctx.rules, kind, trace, days, given)
+    return _schedule(ctx, enrolment, trace, fit, sm2_card, lapses=card.lapses + missed, missed=missed)
+
+
+def _days_to_wait(ctx: Context, practice: Practice) -> int:
+    """Once a miss is repaired, more of the same that day teaches little. A stuck concept rests longer each time."""
+    rules = ctx.rules
+    if practice.fail_run >= rules.stuck_after:
+        return min(rules.max_rest_days, 1 << min(practice.fail_run - rules.stuck_after, 16))
+    repaired = not practice.fail_run and practice.failure and practice.failure.day == practice.seen_day
+    return rules.days_after_repair if repaired else 0
+
+
+def after_answer(
+    ctx: Context,
+    enrolment: Enrolment,
+    concept: Concept,
+    attempt: Attempt,
+    practice: Practice,
+    *,
+    mastered: bool,
+    fit: Fit | None,
+) -> Schedule:
+    old = ctx.progress(enrolment, concept.id)
+    if old.card and (old.mastered or old.mastery_changed_at):
+        schedule = _after_review(ctx, enrolment, concept.kind, old, attempt, fit)
+    elif mastered:
+        misses, cold = practice.attempts - practice.successes, practice.attempts <= 2
+        trace = memory.learnt(ctx.rules, concept.kind, misses=misses, cold=cold)
+        schedule = _schedule(ctx, enrolment, trace, fit, _first_sm2_card(ctx, enrolment))
+    else:
+        schedule = Schedule(None, None)
+    days = 0 if mastered else _days_to_wait(ctx, practice)
+    return replace(schedule, wait_until=ctx.day + days) if days else schedule
+
+
+def asked_again_at(ctx: Context, enrolment: Enrolment, schedule: Schedule) -> float:
+    """For a schedule that was made just now."""
+    if schedule.wait_until or not schedule.card or schedule.card.relearning:
+        return ctx.start_of(schedule.wait_until) if schedule.wait_until else ctx.now
+    day = ctx.day_of(schedule.card.due)
+    if exam_day := exam.day(ctx, enrolment):
+        day = exam.due_day(ctx.rules, reviewed=ctx.day, usual=day, exam_day=exam_day)
+    return ctx.start_of(day)
+
+
+def after_placement(ctx: Context, enrolment: Enrolment, concept_ids: list[int], *, tested: int) -> dict[int, Schedule]:
+    """What was placed without being tested itself is checked from the next day on, a few a day, the latest first."""
+    trace, view = (
+        memory.learnt(ctx.rules, enrolment.course.concepts[tested].kind, misses=0, cold=True),
+        frontier(ctx, enrolment),
     )
+    known = _schedule(ctx, enrolment, trace, enrolment.pace.fit, _first_sm2_card(ctx, enrolment))
+    assert known.card is not None
+    schedules, added, day = {tested: known}, Counter[int](), ctx.day + 1
+    for concept_id in reversed(concept_ids):
+        if concept_id != tested:
+            while view.reviews_on(day) + added[day] >= ctx.rules.placed_checks_a_day:
+                day += 1
+            added[day] += 1
+            due = ctx.start_of(day)
+            sm2_card = known.sm2_card and replace(known.sm2_card, due=due)
+            schedules[concept_id] = Schedule(replace(known.card, due=due), sm2_card, known.ease)
+    return schedules

@@ -6,6 +6,7 @@ from tutor_actors.model.records import ActivityType
 from tutor_actors.teaching.mastery import misconceptions
 from tutor_actors.teaching.mastery.update import on_plateau
 from tutor_actors.teaching.rules import Rules
+from tutor_actors.teaching.scheduling.frontier import Node
 from tutor_actors.teaching.scheduling.selection import Choice
 
 
@@ -31,6 +32,10 @@ NEW_ANGLES = tuple(
 )
 
 
+def _is_review(rules: Rules, node: Node) -> bool:
+    return not node.progress.fail_run and (node.is_due or node.retention < rules.early_review_at)
+
+
 def exercise_for(rules: Rules, choice: Choice) -> Exercise:
     node = choice.node
     progress = node.progress
@@ -38,13 +43,13 @@ def exercise_for(rules: Rules, choice: Choice) -> Exercise:
         return DEBUG
     if choice.reason == "probe":
         return PROBE
-    if choice.may_review and (node.retention < rules.fading or (node.is_due and progress.mastered)):
+    if choice.reason == "prerequisite" or (choice.may_review and progress.mastered and _is_review(rules, node)):
         return RECALL
     if on_plateau(rules, progress):
         return NEW_ANGLES[progress.stalled % len(NEW_ANGLES)]
     if progress.p < rules.lesson_below:
         return LESSON
-    if progress.p < rules.practice_below:
+    if progress.p < rules.practice_below or progress.fail_run:
         return PRACTICE
     if not progress.mastered or progress.clean_run < 3:
         return STRETCH

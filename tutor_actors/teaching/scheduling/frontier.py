@@ -2,22 +2,22 @@
 
 This is the one place that decides what is due, and when a course is done.
 
-A concept is offered if it is mastered, or if it is unlocked and serves the goal. Each one that is offered stands in
-one of three lanes, best first: `fresh` (never answered), `started` or `resting` (mastered). Once it has a card it is
-also in `due` or `scheduled`. Only a concept with progress has a node, so a large course costs a learner little.
+A concept is offered if it is mastered, or if it is unlocked and serves the goal. While it is being learnt it stands in
+`fresh`, `started` or `waiting`. Once it has a card it is also in `due` or `scheduled`. Nothing is kept
+for a concept without progress but its place in `fresh`, so a large course costs a learner little.
 
-An answer refiles its concept and any that it locks or unlocks. Time refiles a concept when it falls due and when its
-retention drops, which is once a day because FSRS counts whole days. The result is always what a rebuild would give.
+A frontier holds for one of the learner's days. An answer refiles its concept and any that it locks or unlocks, and the
+result is always what a rebuild would give.
 """
 
-from bisect import bisect_left, insort
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from math import inf
-from operator import attrgetter
 
 from msgspec import Struct
 
-from tutor_actors.algorithms import bkt, fsrs
-from tutor_actors.model.calendar import DAY, age
+from tutor_actors.model.calendar import age, day_start, learner_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
@@ -25,181 +25,175 @@ from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import relevance
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.mastery import misconceptions
-from tutor_actors.teaching.rules import Rules
-
-_NO_LANE, _STARTED, _RESTING = range(3)
-_BY_RANK = attrgetter("rank", "rested_at", "name")
-_BY_RETENTION = attrgetter("retention", "due", "name")
-_BY_DUE = attrgetter("due", "name")
-_BY_TICK = attrgetter("ticks_at", "name")
+from tutor_actors.teaching.mastery.update import is_stuck
+from tutor_actors.teaching.scheduling import exam
+from tutor_actors.teaching.scheduling.lanes import Lane
 
 
-class Node(Struct, eq=False, gc=False):
-    """A concept as it was last filed. The sort keys are copies, so that it can be found again after a change."""
+class Node(Struct, gc=False):
+    """A concept as it stands today."""
 
     concept: Concept
     name: str
     progress: Progress
-    weight: float
-    rank: float  # minus its worth
-    met: bool = False
-    lane: int = _NO_LANE
-    rested_at: float = 0.0
-    card: fsrs.Card | None = None  # while the concept is offered
-    due: float = 0.0
-    is_due: bool = False
-    retention: float = 1.0
-    ticks_at: float = 0.0
+    is_due: bool
+    is_scheduled: bool  # its reviews are served, due or not
+    retention: float  # at the end of the day, by the time since its last review. 1 unless it is scheduled
 
 
 class Frontier:
-    def __init__(self, enrolment: Enrolment, now: float, rules: Rules) -> None:
-        self.course, self.gate = enrolment.course, Gate(enrolment.progress, rules)
-        self.as_of = self.next_tick = now
-        self._rules, self._weights = rules, relevance.weights(enrolment, rules)
-        self._nodes: dict[int, Node] = {}
-        self._ticks: list[Node] = []
+    def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
+        self.course, self.gate = enrolment.course, Gate(enrolment.progress, ctx.rules)
+        self.day, self.timezone, self.day_end = ctx.day, ctx.learner.profile.timezone, ctx.day_end
+        self._rules, self._weights = ctx.rules, relevance.weights(enrolment, ctx.rules)
+        self._exam_day = exam.day(ctx, enrolment)
+        self._met: set[int] = set()
+        self._mastered: set[int] = set()
 
-        self.fresh = [concept for concept in self.course.roots if self._weight(concept)]
-        self.fresh.sort(key=self._fresh_key)
-        self.started: list[Node] = []
-        self.resting: list[Node] = []
-        self.due: list[Node] = []  # most forgotten first
-        self.scheduled: list[Node] = []  # soonest first
-        self.misconceived: dict[int, Node] = {}
-        self.mastered = 0
+        self.started = Lane()  # the longest unseen first
+        self.waiting = Lane()  # likewise, but the stuck last
+        self.due = Lane()  # the least likely to be recalled first
+        self.scheduled = Lane()  # the soonest first
+        self.misconceived: set[int] = set()
         # How many concepts serve the goal and are not mastered.
         self.unlearned = sum(map(bool, self._weights.values())) if self._weights else len(self.course.concepts)
 
-        touched = sorted(enrolment.progress, key=lambda key: self.course.positions[key])
-        for key in touched:
-            self._file(self.course.concepts[key])
-        opened = {each for key in touched if self._nodes[key].met for each in self.course.successors[key]}
-        for key in opened.difference(touched):
-            self._file(self.course.concepts[key])
-        self.advance([], now)
+        progress, concepts = enrolment.progress, self.course.concepts
+        for key in progress:
+            self._file(concepts[key])
+        opened = {each for key in self._met for each in self.course.successors[key] if each not in progress}
+        untouched = [each for each in self.course.roots if each.id not in progress]
+        others = [concepts[key] for key in opened.union(progress) if self._is_fresh(concepts[key])]
+        self.fresh = [each for each in untouched if self._weights[each.id]] if self._weights else untouched
+        if others or self._weights:
+            self.fresh = sorted(self.fresh + others, key=self._fresh_key)
+
+    @property
+    def mastered(self) -> int:
+        return len(self._mastered)
 
     @property
     def done(self) -> bool:
         """All that serves the goal is mastered, and nothing is due."""
         return bool(self.course.concepts) and not self.unlearned and not self.due
 
-    def node(self, concept: Concept) -> Node:
-        """One is made up for a concept that has no progress."""
-        if node := self._nodes.get(concept.id):
-            return node
-        weight, untouched = self._weight(concept), self._rules.untouched
-        return Node(concept, concept.name, untouched, weight, -weight * self._gain(untouched.p))
+    def node(self, concept_id: int) -> Node:
+        concept, progress = self.course.concepts[concept_id], self.progress(concept_id)
+        is_due = concept_id in self.due
+        is_scheduled = is_due or concept_id in self.scheduled
+        retention = progress.retention(self.day_end) if is_scheduled else 1.0
+        return Node(concept, concept.name, progress, is_due, is_scheduled, retention)
 
-    def touched(self) -> list[Node]:
+    def nodes(self, concept_ids: Iterable[int]) -> Iterator[Node]:
+        return map(self.node, concept_ids)
+
+    def progress(self, concept_id: int) -> Progress:
+        return self.gate.progress.get(concept_id) or self._rules.untouched
+
+    def weight(self, concept_id: int) -> float:
+        return self._weights.get(concept_id, 1.0)
+
+    def touched(self) -> Iterator[Node]:
         """The concepts that have progress, in declared order."""
-        return sorted(self._nodes.values(), key=lambda node: self.course.positions[node.concept.id])
+        return self.nodes(sorted(self.gate.progress, key=self.course.positions.__getitem__))
 
-    def available(self, *, limit: int | None = None) -> list[Concept]:
+    def offered(self) -> Iterator[Node]:
+        """Those of `touched` that are offered."""
+        return (node for node in self.touched() if node.progress.mastered or self._is_offered(node.concept))
+
+    def available(self, *, limit: int) -> list[Concept]:
         """What can be learned now, best first."""
-        return [*(node.concept for node in self.started[:limit]), *self.fresh[:limit]][:limit]
+        started, waiting = (map(self.course.concepts.__getitem__, lane) for lane in (self.started, self.waiting))
+        return list(islice(chain(started, self.fresh, waiting), limit))
+
+    def due_at(self, concept_id: int) -> float:
+        """The time of a card's review, unless a rest or an exam has moved it. It is due for all of that day."""
+        progress = self.progress(concept_id)
+        assert progress.due is not None
+        day = self._due_day(progress)
+        return progress.due if day == learner_day(progress.due, self.timezone) else day_start(day, self.timezone)
 
     def next_due(self) -> float | None:
-        return self.scheduled[0].due if self.scheduled else None
+        return day_start(int(self.scheduled.lowest()), self.timezone) if self.scheduled else None
 
-    def advance(self, changed: list[int], now: float) -> None:
-        self.as_of, concepts = now, self.course.concepts
-        # First find which prerequisites have changed sides, since filing their successors may file them too.
-        crossed = [key for key in changed if self.gate.is_met(key) != (key in self._nodes and self._nodes[key].met)]
-        while changed:
-            self._file(concepts[changed.pop()])
-        for key in crossed:
-            for successor in self.course.successors[key]:
-                self._file(concepts[successor])
-        while self._ticks and self._ticks[0].ticks_at <= now:
-            self._file(self._ticks[0].concept, ticked=True)
-        self.next_tick = self._ticks[0].ticks_at if self._ticks else inf
+    def reviews_before(self, day: int) -> int:
+        """Of those that are not yet due."""
+        return self.scheduled.count_below(day)
 
-    def _weight(self, concept: Concept) -> float:
-        return self._weights.get(concept.id, 1.0)
+    def reviews_on(self, day: int) -> int:
+        return self.scheduled.count_below(day + 1) - self.scheduled.count_below(day)
 
-    def _gain(self, p: float) -> float:
-        return bkt.information_gain(p, slip=self._rules.slip, guess=self._rules.guess)
+    def refile(self, changed: list[int]) -> None:
+        concepts = self.course.concepts
+        crossed = [key for key in changed if self.gate.is_met(key) != (key in self._met)]
+        for key in chain(changed, *(self.course.successors[key] for key in crossed)):
+            for lane in (self.started, self.waiting, self.due, self.scheduled):
+                lane.discard(key)
+            self._file(concepts[key])
+            self._set_fresh(concepts[key])
+        changed.clear()
 
-    def _fresh_key(self, concept: Concept) -> tuple[float, str]:
-        return -self._weights.get(concept.id, 1.0), concept.name
+    def _is_offered(self, concept: Concept) -> bool:
+        return self.weight(concept.id) > 0 and not self.gate.is_locked(concept)
 
-    def _set_fresh(self, concept: Concept, *, fresh: bool) -> None:
-        at = bisect_left(self.fresh, self._fresh_key(concept), key=self._fresh_key)
+    def _is_fresh(self, concept: Concept) -> bool:
+        progress = self.progress(concept.id)
+        return not progress.attempts and not progress.mastered and self._is_offered(concept)
+
+    def _fresh_key(self, concept: Concept) -> tuple[float, int]:
+        return -self._weights.get(concept.id, 1.0), self.course.positions[concept.id]
+
+    def _set_fresh(self, concept: Concept) -> None:
+        at, fresh = bisect_left(self.fresh, self._fresh_key(concept), key=self._fresh_key), self._is_fresh(concept)
         listed = at < len(self.fresh) and self.fresh[at].id == concept.id
         if listed != fresh:
             self.fresh[at : at + listed] = [concept] * fresh
 
-    def _file(self, concept: Concept, *, ticked: bool = False) -> None:
-        progress = self.gate.progress.get(concept.id) or self._rules.untouched
-        offered = progress.mastered or (self._weight(concept) > 0 and not self.gate.is_locked(concept))
-        node = self._nodes.get(concept.id)
-        if not (node and node.lane and progress.attempts):
-            self._set_fresh(concept, fresh=offered and not progress.attempts and not progress.mastered)
-        if concept.id in self.gate.progress:
-            node = self._nodes[concept.id] = node or self.node(concept)
-        elif node:  # its only answer was undone
-            del self._nodes[concept.id]
-        else:
-            return
+    def _is_misdated(self, at: float) -> bool:
+        """By a clock that was wrong. Only another answer can put that right."""
+        return age(at, self.day_end) == inf
 
-        if change := progress.mastered - node.progress.mastered:
-            self.mastered += change
-            self.unlearned -= change * (node.weight > 0)
-        node.progress, node.met = progress, self.gate.is_met(concept.id)
-        card = progress.card if offered else None
-        if ticked or card is not node.card:
-            self._schedule(node, card)
-        self._rank(node, offered=offered)
-        if offered and misconceptions.active(self._rules, progress):
-            self.misconceived[concept.id] = node
-        elif self.misconceived:
-            self.misconceived.pop(concept.id, None)
+    def _waits(self, progress: Progress) -> bool:
+        return progress.wait_until > self.day and not self._is_misdated(progress.seen_at)
 
-    def _rank(self, node: Node, *, offered: bool) -> None:
-        if node.lane:
-            lane = self.started if node.lane == _STARTED else self.resting
-            del lane[bisect_left(lane, _BY_RANK(node), key=_BY_RANK)]
-        progress, node.lane = node.progress, _NO_LANE
-        if progress.mastered:
-            node.lane, node.rank, node.rested_at = _RESTING, node.weight * (node.retention - 1), progress.seen_at
-            insort(self.resting, node, key=_BY_RANK)
-            return
-        p = progress.p if progress.attempts else self._rules.prior
-        node.rank, node.rested_at = -node.weight * self._gain(p), 0.0
-        if offered and progress.attempts:
-            node.lane = _STARTED
-            insort(self.started, node, key=_BY_RANK)
+    def _due_day(self, progress: Progress) -> int:
+        assert progress.card is not None and progress.due is not None
+        if self._is_misdated(progress.card.reviewed_at):
+            return self.day
+        day = learner_day(progress.due, self.timezone)
+        if self._exam_day and not progress.card.relearning:
+            reviewed = learner_day(progress.card.reviewed_at, self.timezone)
+            day = exam.due_day(self._rules, reviewed=reviewed, usual=day, exam_day=self._exam_day)
+        return max(day, progress.wait_until)
 
-    def _schedule(self, node: Node, card: fsrs.Card | None) -> None:
-        if node.card:
-            lane, key = (self.due, _BY_RETENTION) if node.is_due else (self.scheduled, _BY_DUE)
-            del lane[bisect_left(lane, key(node), key=key)]
-            del self._ticks[bisect_left(self._ticks, _BY_TICK(node), key=_BY_TICK)]
-        node.card, node.is_due, node.retention = card, False, 1.0
-        if card is None:
+    def _file(self, concept: Concept) -> None:
+        key, progress = concept.id, self.progress(concept.id)
+        place, mastered = self.course.positions[key], progress.mastered
+        if mastered != (key in self._mastered):
+            self._mastered ^= {key}
+            self.unlearned += (-1 if mastered else 1) * (self.weight(key) > 0)
+        (self._met.add if self.gate.is_met(key) else self._met.discard)(key)
+        self.misconceived.discard(key)
+        if not mastered and not self._is_offered(concept):
             return
-        now = self.as_of
-        node.due = node.progress.due or card.due
-        misdated = age(card.reviewed_at, now) == inf  # by a wrong clock: only a review can put that right
-        node.is_due, node.retention = node.due <= now or misdated, fsrs.retrievability(card, now)
-        days = -1 if misdated else max(0.0, (now - card.reviewed_at) // DAY) + 1
-        tick = max(card.reviewed_at + days * DAY, now + 1e-3)  # rounding must never leave a tick in the past
-        if node.is_due:
-            node.ticks_at = tick
-            insort(self.due, node, key=_BY_RETENTION)
-        else:
-            node.ticks_at = min(tick, node.due)
-            insort(self.scheduled, node, key=_BY_DUE)
-        insort(self._ticks, node, key=_BY_TICK)
+        if misconceptions.active(self._rules, progress):
+            self.misconceived.add(key)
+        if not mastered and self._waits(progress):
+            self.waiting.add((is_stuck(self._rules, progress), progress.seen_at, place, key))
+        elif not mastered and progress.attempts:
+            self.started.add((0, progress.seen_at, place, key))
+        if progress.card and (day := self._due_day(progress)) <= self.day:
+            self.due.add((progress.recall(self.day_end), day, place, key))
+        elif progress.card:
+            self.scheduled.add((day, progress.seen_at, place, key))
 
 
 def frontier(ctx: Context, enrolment: Enrolment) -> Frontier:
     cache = enrolment.cache
     current: Frontier | None = cache.frontier
-    if current is None or ctx.now < current.as_of:
+    if current is None or current.day != ctx.day or current.timezone != ctx.learner.profile.timezone:
         cache.changed.clear()
-        current = cache.frontier = Frontier(enrolment, ctx.now, ctx.rules)
-    elif cache.changed or ctx.now >= current.next_tick:
-        current.advance(cache.changed, ctx.now)
+        current = cache.frontier = Frontier(ctx, enrolment)
+    elif cache.changed:
+        current.refile(cache.changed)
     return current

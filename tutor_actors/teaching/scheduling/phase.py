@@ -12,10 +12,10 @@ def phase(ctx: Context, enrolment: Enrolment, view: Frontier) -> Phase:
         return "DIAGNOSTIC"
     if view.unlearned:
         return "INSTRUCTION"
-    for node in view.due:
-        if node.retention >= ctx.rules.fading:
+    for node in view.nodes(view.due):
+        if node.progress.recall(view.day_end) >= ctx.rules.fading:
             break
-        if node.weight:
+        if view.weight(node.concept.id):
             return "INSTRUCTION"
     return "MAINTENANCE"
 

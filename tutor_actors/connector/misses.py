@@ -1,0 +1,27 @@
+"""What both flows tell the model after a wrong answer."""
+
+from tutor_actors.connector.tool import Call
+from tutor_actors.model.progress import Progress
+from tutor_actors.teaching.mastery.update import is_stuck
+from tutor_actors.teaching.reports.standing import State
+
+_WORK_THROUGH = "Work through the error with the learner: where it went wrong, and why the right answer is right."
+_SPLIT = "If it is too large a step, split it: add smaller parts, and make it require them with edit_graph."
+_STUCK = (
+    "The learner is stuck on it. Explain it in a wholly different way, and say that it rests now and comes back "
+    f"later. {_SPLIT}"
+)
+CHECK_PREREQUISITE = "The learner is stuck on something that builds on this, so check it."
+
+
+def after_marking(state: State) -> str:
+    return f"{_WORK_THROUGH} {_STUCK}" if state == "stuck" else _WORK_THROUGH
+
+
+def before_asking(call: Call, progress: Progress) -> str:
+    """What to do before the next question on a concept, if its last answer was wrong."""
+    if is_stuck(call.rules, progress):
+        return f"The learner has been stuck on this: explain it in a wholly different way. {_SPLIT}"
+    if progress.fail_run > 1:
+        return "The last two answers were wrong: work through the error, and explain it another way."
+    return "The last answer was wrong: work through the error, and explain it again." if progress.fail_run else ""
