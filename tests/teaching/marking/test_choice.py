@@ -38,6 +38,22 @@ def test_options_that_rely_on_their_letters_are_not_shuffled(options):
     assert {said(drills[0], answer) for answer in ("a", "Tin")} == {"right"}
 
 
-@pytest.mark.parametrize("answer", ["Ｂ", "b\u200f", "The answer is B.", "Réponse B", "B - 5!", "**B**", "5!"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Ｂ",
+        "b\u200f",
+        "The answer is B.",
+        "Réponse B",
+        "B - 5!",
+        "**B**",
+        "5!",
+        "B 5!",
+        "5! (B)",
+        "B?",
+        "I think it's B",
+        "٥!",
+    ],
+)
 def test_ways_to_choose(answer):
     assert said(replace(frozen("choice", "5!", options=("5", "5!")), options=("5", "5!")), answer) == "right"

@@ -16,6 +16,12 @@ $9.99   9.99   9,99$   999¢
 0.6666666666666666   2/3   0.6666666666666666
 0.30000000000000004   0.3
 3.3333333333333335e-05   1/30000
+64   It's 64   the answer is 64.   "64"   ६४।   64?   6️⃣4️⃣   64 CAD   kr 64
+-8   minus 8   ⁻8
+1.25   ⁵⁄₄   1¹/₄
+5/9   0.5̅
+2500   $2,500
+1.602e-19   1,602·10^-19
 """
 
 
@@ -64,6 +70,14 @@ UNITS = r"""
 1 KiB   1024 B   8192 bits
 5 $   $5   5 dollars   500 cents
 7 apples   7 apples   7 Apple
+3 kg   3 kilos   3000 gr   3 킬로그램
+4 kg m/s   4 kgms^-1   4 \frac{kg m}{s}   4 [N s]
+36 km/h   36 kilometres an hour
+2 m^2   2 Quadratmeter   2 平方米
+3725 s   1 h 2 min 5 s
+75 min   1h15
+3 years   36 months
+60 dB   60 decibels
 """
 
 
@@ -119,6 +133,13 @@ def test_the_right_value_in_another_form_is_wrong(form, key, right, others):
         ("Convert 2.5 km to metres", "2500", "m", "2500 m", "right"),
         ("Which is larger, 2/3 or 3/4?", "0.75", "", "3/4", "right"),
         ("What is the median of 3, 5 and 9?", "5", "", "5", "right"),
+        ("What is 18 divided by 3?", "6", "", "18/3", "again: repeats_question"),
+        ("Find the slope from (0, 0) to (1, 2).", "2", "", "2/1", "right"),
+        ("Write 9/4 as a mixed number", "2 1/4", "", "9/4", "again: repeats_question"),
+        ("How many pears are left?", "6", "", "6 pears", "right"),
+        ("How many cm are in 2 m?", "200", "", "200 centimetres", "right"),
+        ("How many cm are in 2 m?", "200", "", "200 m", "again: not_a_number"),
+        ("How loud is it?", "20", "dB", "2 B", "wrong: dimension"),
         ("What is 5 - 10?", "-5", "", "-5", "right"),
         ("What percentage of 50 is 10?", "20", "", "20%", "right"),
         ("What is 20% of 50?", "10", "", "10%", "again: percent"),

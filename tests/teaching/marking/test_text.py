@@ -38,6 +38,15 @@ pH   ph
 5 cm   5cm
 F#   F♯
 x_1   x₁
+Lisbon   lisbon 😊   (Lisbon)   _Lisbon_   Lisbon~
+Stop—now!   stop now   stop--now
+列夫·托尔斯泰   列夫・托尔斯泰   列夫托尔斯泰
+$x^3$   x³
+g''(x)   g″(x)
+y ≥ 2   y>=2
+3:4   3 : 4
+2nd   2ⁿᵈ
+¡Vamos ya!   !vamos ya!
 """
 WRONG = """
 10³   103
@@ -60,6 +69,11 @@ a-b   a b   ab
 कि   क
 5 mW   5 MW
 ?   !
+34   3;4   3、4   3…4
+6! orders   6 orders
+!done   done
+g″(x)   g(x)
+init   __init__
 """
 
 

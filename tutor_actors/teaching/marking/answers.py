@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tutor_actors.model.records import Drill
-from tutor_actors.teaching.marking import characters, choice, code, loading, quantities, text
+from tutor_actors.teaching.marking import characters, choice, code, loading, quantities, replies, text
 from tutor_actors.teaching.marking.verdicts import WRONG, Mark, ask_again
 from tutor_actors.teaching.refusals import Refused
 
@@ -40,5 +40,5 @@ def mark(drill: Drill, answer: str, criteria_met: Sequence[bool] | None = None) 
     if drill.check == "rubric":
         return _mark_rubric(drill, criteria_met)
     if drill.check == "number":
-        return quantities.mark(drill, answer)
-    return loading.algebra()(drill).mark(answer)
+        return quantities.mark(drill, replies.bare(answer))
+    return loading.algebra()(drill).mark(replies.bare(answer))

@@ -5,14 +5,15 @@ import unicodedata
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u061c\u0640\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
-    "\u202a-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffc\U0001d173-\U0001d17a"
+    "\u202a-\u202e\u2060-\u206f\u20e3\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffc\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff]"
 )
 QUOTES = str.maketrans(dict.fromkeys("‘’‚‛´ʼʹʻ′׳＇", "'") | dict.fromkeys("“”„‟″״＂", '"'))
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹘﹣－־֊➖", "-") | dict.fromkeys("⁄∕", "/"))
-_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣ]+")
+_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]+")
 _LOWERED = re.compile("[₀-₉₊₋ₐ-ₜᵢ]+")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
+_BUILT_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)[/⁄]([₀-₉]+)")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 
 
@@ -26,7 +27,8 @@ def folded(text: str) -> str:
     One character can unfold into eighteen. A text that is mostly such is left as it is, so that limits on length hold.
     """
     text = visible(text).translate(QUOTES)
-    plain = _RAISED.sub(lambda run: f"^{{{run[0]}}}", text)
+    plain = _BUILT_FRACTION.sub(lambda fraction: f" {unicodedata.normalize('NFKC', fraction[0])} ", text)
+    plain = _RAISED.sub(lambda run: f"^{{{run[0]}}}", plain)
     plain = _LOWERED.sub(lambda run: f"_{{{run[0]}}}", plain)
     plain = unicodedata.normalize("NFKC", _VULGAR.sub(lambda fraction: f" {fraction[0]} ", plain))
     return (plain if len(plain) < len(text) + 300 else text).translate(_DASHES)

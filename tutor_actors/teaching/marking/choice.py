@@ -4,15 +4,16 @@ import random
 import re
 from collections.abc import Sequence
 
-from tutor_actors.teaching.marking import characters, text
+from tutor_actors.teaching.marking import characters, replies, text
 from tutor_actors.teaching.marking.verdicts import ask_again
 
 LETTERS = "abcdefgh"
 _LEAD = (
     r"(?:(?:the |la |die |my )?(?:option|answer|choice|letter|réponse|lettre|choix|opción|opção|respuesta|resposta|"
-    r"letra|risposta|antwort|вариант|ответ|选项?|答案|答え)(?: is| est| es| ist|是|は)? ?:? ?|it'?s )"
+    r"letra|risposta|antwort|вариант|ответ|选项?|答案|答え)(?: is| est| es| ist|是|は)? ?:? ?)"
 )
-_LETTERED = re.compile(rf"{_LEAD}?[(\[*\"']*([a-h])(?:[)\]*\"'.!。]*|(?:[)\].:,、]+| -) ?(.+))", re.IGNORECASE)
+_LETTERED = re.compile(rf"{_LEAD}?[(\[*\"']*([a-h])(?:[)\]*\"'.,!。]*|(?:[)\].:,、]+| -| ) ?(.+))", re.IGNORECASE)
+_LETTER_LAST = re.compile(r"(.+) \(([A-Ha-h])\)")
 _LABELLED = re.compile(r"\(?([A-Ha-h])[).:] (.+)", re.DOTALL)
 _ABOUT_THE_OTHERS = re.compile(
     r"\b(?:all|none|both|neither|any|either) (?:of )?(?:the )?(?:above|these|those|them|others?|options|answers)\b"
@@ -66,17 +67,23 @@ def matching(options: Sequence[str], answer: str) -> list[str]:
 
 
 def _by_letter(options: Sequence[str], answer: str) -> list[str]:
-    lettered = _LETTERED.fullmatch(" ".join(characters.folded(answer).split()))
+    answer = " ".join(characters.folded(answer).split())
+    lettered = _LETTERED.fullmatch(f"{last[2]}) {last[1]}" if (last := _LETTER_LAST.fullmatch(answer)) else answer)
     if not lettered:
         return []
     place = LETTERS.find(lettered[1].lower())
     return [option for option in options[place : place + 1] if not lettered[2] or matching([option], lettered[2])]
 
 
-def chosen(options: Sequence[str], answer: str) -> str | None:
-    answer = characters.visible(answer)
+def _named(options: Sequence[str], answer: str) -> str | None:
     by_text, by_letter = matching(options, answer), _by_letter(options, answer)
     if by_text and by_letter and by_letter[0] not in by_text:
         raise ask_again("letter_or_text")
     found = by_text if len(by_text) == 1 else by_letter
     return found[0] if found else None
+
+
+def chosen(options: Sequence[str], answer: str) -> str | None:
+    """As it was typed first, since an option may itself begin with "It's"."""
+    readings = dict.fromkeys((characters.visible(answer), characters.ascii_digits(replies.bare(answer))))
+    return next(filter(None, (_named(options, each) for each in readings)), None)

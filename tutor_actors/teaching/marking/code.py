@@ -9,12 +9,32 @@ from tutor_actors.teaching.marking.slips import one_apart
 from tutor_actors.teaching.marking.verdicts import RIGHT, WRONG, Mark, NearMiss, best
 
 _FENCED = re.compile(r"(`{3,}+|~{3,}+)(?:[\w+#.-]*+ *+\n)?(.*?)\1|(`{1,2}+)([^`]+)\3", re.DOTALL)
-_STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+\''''
-_OPERATOR = r"<=>|[=!]==|\.\.[.=]?|(?:\*\*|//|<<|>>>?|&&|\|\||\?\?)=?|[-+*/%&|^<>=!:]=|\+\+|--|->|=>|::|\?\.|<>|\|>"
-_TOKEN = re.compile(rf"\n *|(?:\b[rbfuRBFU]{{1,2}})?(?:{_STRING})|\d\w*+\.\d\w*+|\w++|{_OPERATOR}|\S")
+_LIFETIME = r"(?<=[&<])'\w++(?!')"  # Rust's, which opens no string
+_STRING = (
+    r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*+"|`[^`]*+`|'
+    rf"'''(?s:.*?)'''|(?!{_LIFETIME})'(?:\\.|[^'\\\n])*+'"
+)
+_OPERATOR = (
+    r"<=>|[=!]==|\.\.[.=]?|(?:\*\*|//|<<|>>>?|&&|\|\||\?\?)=?|[-+*/%&|^<>=!:]=|\+\+|--|->|=>|\?\.|<>|\|>"
+    r"|::(?![^\[\]\n]{0,20}\])"  # in a slice it is two colons
+)
+_TOKEN = rf"\n *|(?:\b[rbfuRBFU]{{1,2}})?(?:{_STRING})|\d\w*+\.\d\w*+|\w++|{_OPERATOR}|\S"
+_PROGRAMS = "cd|ls|cat|cp|mv|rm|mkdir|touch|chmod|chown|grep|find|git|pip|npm|docker|sudo|ssh|curl|python3?"
 # On a command line it is spaces that make the tokens: `ls -l` is not `ls-l`.
-_COMMAND = re.compile(r"(?!(?:return|yield|print|case|else|not|select)\b)[a-z][\w.-]+(?: [\w./-]+)*? --?[A-Za-z]")
-_COMMAND_TOKEN = re.compile(rf"\n *|[|&;<>]+|(?:{_STRING}|[^\s|&;<>])++")
+_COMMAND = (
+    r"^(?!(?:return|yield|print|case|else|not|select)\b)[a-z][\w.-]+(?: [\w./-]+)*? --?[A-Za-z]"
+    rf"|^(?:{_PROGRAMS}) (?:[\w.~]|/\w)"
+)
+# The first sign of a language that is found in the key says how both are split.
+_DIALECTS = [
+    (re.compile(sign), re.compile(token))
+    for sign, token in (
+        (_COMMAND, rf"\n *|[|&;<>]+|(?:{_STRING}|[^\s|&;<>])++"),
+        (r"\w <- ", f"<-|{_TOKEN}"),  # an arrow, and not "less than minus"
+        (r"\w<[\w:, ]++<\w", f">(?=>)|{_TOKEN}"),  # `>>` closes two types, and is no shift
+        ("", _TOKEN),
+    )
+]
 _AUTOCORRECTED = str.maketrans({"—": "--", "–": "-", "−": "-", "…": "...", "\xa0": " ", "\u202f": " ", "\r": ""})
 _NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 
@@ -54,7 +74,7 @@ _BLIND_TO: dict[NearMiss, Callable[[str], str]] = {
 def _against(key: str, answer: str) -> Mark:
     if len(answer) > 3 * len(key) + 200:
         return WRONG
-    pattern = _COMMAND_TOKEN if _COMMAND.match(key) else _TOKEN
+    pattern = next(token for sign, token in _DIALECTS if sign.search(key))
     wanted, given = _tokens(key, pattern), _tokens(answer, pattern)
     if wanted == given:
         return RIGHT

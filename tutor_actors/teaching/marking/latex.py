@@ -20,6 +20,8 @@ _SYMBOLS = {
     "∩": "cap",
     "∖": "setminus backslash smallsetminus",
     "∈": "in",
+    "∉": "notin",
+    "∠": "angle measuredangle",
     "∅": "emptyset varnothing",
     "∨": "lor vee",
     "∧": "land wedge",
@@ -65,6 +67,7 @@ _OPERATORS = str.maketrans(
 _BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _FONTS = "text(?:rm|bf|it|normal)?|math(?:rm|bf|it|sf|bb)|operatorname|boxed|fbox|mbox|boldsymbol|vec|hat"
 _FONT = re.compile(rf"\\(?:{_FONTS}) ?{_BRACED}")
+_OVERLINED = re.compile(r"(?:\d[\u0304\u0305\u0307])++")
 _REWRITES = [
     (re.compile(pattern, re.DOTALL), plain)
     for pattern, plain in (
@@ -74,6 +77,7 @@ _REWRITES = [
         (r"\{,\}", "{.}"),
         (r"(?<!\\)\\[(\[]((?:[^\\]|\\[^()\[\]])*+)\\[)\]]", r"\1"),
         (r"\\!", ""),
+        (r"^(?i:minus|negative|moins|menos|минус) ?(?=\d)|^(?:ー|\^\{-\})(?=\d)", "-"),
         (r"(?<!\\)\\[,;: ]|(?<=[^\s(])~", " "),
         (r"(?<!\\)\\([%$])", r"\1"),
         (r"\^ ?(?:°|\{ ?° ?\})|˚", "°"),
@@ -88,6 +92,7 @@ def plain(text: str) -> str:
     """A decimal mark that can be nothing else is left as `{.}`, and recurring digits as in `0.1(~6)`."""
     text = characters.folded(text.replace("º", "°").replace("˚", "°"))
     text = characters.ascii_digits(text).translate(_OPERATORS).strip()
+    text = _OVERLINED.sub(lambda digits: rf"\overline{{{digits[0][::2]}}}", text)
     text = re.sub(r"\\([A-Za-z]+)", lambda command: _COMMANDS.get(command[1], command[0]), text)
     for _ in range(2):
         text = _FONT.sub(r" \1 ", text)

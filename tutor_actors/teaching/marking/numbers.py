@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tutor_actors.model.records import Form
 
-Notation = Literal["plain", "fraction", "power"]
+Notation = Literal["plain", "fraction", "mixed", "power"]
 
 _DIGITS = r"(?:\d++(?:[.,']\d++| \d{3}(?![\d/]))*+|[.,]\d++)(?:\{\.\}\d++)?"
 _EXPONENT = r"(?:[-+]? ?\d{1,3}|\( ?[-+]? ?\d{1,3} ?\)|\{ ?[-+]? ?\d{1,3} ?\})(?![\d.,]?\d)"
@@ -33,6 +33,10 @@ class Number(Struct, frozen=True):
     forms: tuple[Form, ...]  # those that it is written in
     last_place: Fraction = Fraction(0)  # what a 1 in its last digit is worth, if it could have been rounded
 
+    @property
+    def is_a_fraction(self) -> bool:
+        return self.notation in ("fraction", "mixed")
+
 
 def recurring(start: str, digits: str) -> Fraction:
     whole, _, decimals = start.replace(",", ".").partition(".")
@@ -45,14 +49,14 @@ def _fraction(sign: int, whole: str | None, text: str) -> Number | None:
         return None
     lowest = gcd(above, below) == 1 and below > 1 and (not whole or above < below) and (sign > 0 or above > 0)
     value = sign * (int(whole or 0) + Fraction(above, below))
-    return Number((value,), "fraction", ("lowest_terms",) if lowest else ())
+    return Number((value,), "mixed" if whole else "fraction", ("lowest_terms",) if lowest else ())
 
 
 def _decimal(sign: int, digits: str, exponent: str | None) -> Number | None:
     readings = []
     if plain := _PLAIN.fullmatch(digits):
         readings.append((plain[1], (plain[2] or "").replace(" ", "")))
-    if grouped := _GROUPED.fullmatch(digits):
+    if (grouped := _GROUPED.fullmatch(digits)) and not (readings and exponent):
         readings.append((grouped[1].replace(grouped[2], ""), grouped[3] or ""))
     if not readings:
         return None

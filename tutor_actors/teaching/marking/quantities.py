@@ -15,10 +15,13 @@ from tutor_actors.teaching.refusals import Refused
 
 MAX_CHARACTERS = 120
 _LEAD = re.compile(r"(?:[^\W\d]\w{0,2} ?)?[=≈] ?|~ ?")
-_MONEY_FIRST = re.compile(r"([-+]?) ?((?:[A-Z]{1,2})?[^\w\s.,(\\+-]|USD|EUR|GBP|CHF|JPY|INR|Rs)\.?? ?(?=[-+]?[.,]?\d)")
-_MONEY_WORD = re.compile(r"[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY|INR|Rs|euros?|dollars?|円|元|zł|kr|руб")
+_CURRENCIES = "USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|NZD|CNY|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|Rs|Rp|RM|kr"
+_MONEY_FIRST = re.compile(rf"([-+]?) ?((?:[A-Z]{{1,2}})?[^\w\s.,(\\+-]|{_CURRENCIES})\.?? ?(?=[-+]?[.,]?\d)")
+_MONEY_WORD = re.compile(
+    rf"[A-Z]{{1,2}}\$|{_CURRENCIES}|(?:euro|dollar|peso|rupee|franc)s?|yen|yuan|円|元|원|zł|Kč|Ft|TL|руб|грн"
+)
 _PERCENT = re.compile(questions.PERCENT, re.IGNORECASE)
-_NEXT_PART = re.compile(r"([^\d\s^*/{(-]+)(?: and|,)? ?(\d+(?:\.\d+)?) ?([^\d\s]+)")
+_NEXT_PART = re.compile(r"([^\d\s^*/{(-]+)(?: and|,)? ?(\d+(?:\.\d+)?)(?![\d.]) ?(.*)")
 
 
 class Quantity(Struct, frozen=True):
@@ -36,12 +39,14 @@ def _unit_text(text: str) -> str:
 
 
 def _in_one_unit(number: Number, unit: str) -> Quantity:
-    """`1 h 30 min` is 90 min."""
+    """`1 h 30 min` is 90 min, and so is `1h30`."""
     if parts := _NEXT_PART.fullmatch(unit):
-        large, small = units.read(parts[1]), units.read(parts[3])
+        rest = parts[3] or ("min" if parts[1] == "h" and len(parts[2]) == 2 else "")
+        following = _NEXT_PART.fullmatch(rest)
+        large, small = units.read(parts[1]), units.read(following[1] if following else rest)
         if large and small and large.dimension == small.dimension and large.size > small.size and number.values[0] > 0:
             total = units.converted(number.values[0], large, small) + Fraction(parts[2])
-            return Quantity(Number((total,), "plain", ()), parts[3])
+            return _in_one_unit(Number((total,), "plain", ()), rest)
     return Quantity(number, unit)
 
 
@@ -59,6 +64,8 @@ def read(text: str) -> Quantity | None:
     match = NUMBER.match(text)
     if not match or not (number := numbers.number_of(match)):
         return None
+    if _is_money(before) and "," in match[0]:  # no price has three decimals, so $1,500 is in no doubt
+        number = replace(number, values=number.values[-1:])
     after = _unit_text(text[match.end() :])
     if before and after and not (after.startswith("/") or _is_money(after)):
         return None
@@ -91,7 +98,7 @@ def _hits(drill: Drill, key: Quantity, value: Fraction) -> bool:
 def _as_percent(drill: Drill, key: Quantity, given: Quantity, value: Fraction) -> Fraction:
     """The value on the key's scale, when just one of the two has a per cent sign."""
     if key.unit == "%":
-        return value if _hits(drill, key, value) and given.number.notation != "fraction" else value * 100
+        return value if _hits(drill, key, value) and not given.number.is_a_fraction else value * 100
     meant, other = (value, value / 100) if questions.asks_for_percent(drill.question) else (value / 100, value)
     if _hits(drill, key, other) and not _hits(drill, key, meant):
         raise ask_again("percent")
@@ -111,10 +118,10 @@ def _on_scale_of_key(drill: Drill, key: Quantity, given: Quantity) -> list[Fract
         raise ask_again("unit_missing")
     if not given.unit or (not key.unit and _is_a_sign(given.unit)):
         return values
+    if units.same(key.unit or questions.unit_asked_for(drill.question), given.unit):
+        return values
     if ours and theirs:
         return [units.converted(each, theirs, ours) for each in values] if ours.dimension == theirs.dimension else None
-    if not ours and key.unit.lower().removesuffix("s") == given.unit.lower().removesuffix("s"):  # such as "apples"
-        return values
     raise ask_again("unit_unknown") if drill.unit else Refused("not_a_number")
 
 
@@ -148,6 +155,14 @@ def _repeats(drill: Drill, key: Quantity, given: Quantity) -> bool:
     return False
 
 
+def _is_the_division(drill: Drill, key: Quantity, given: Quantity, answer: str) -> bool:
+    """The key is a whole number, and the answer only sets one of the question's numbers over another."""
+    if given.number.notation != "fraction" or key.number.is_a_fraction or given.number.values[0].denominator > 1:
+        return False
+    digits = re.findall(r"\d+", latex.plain(answer))
+    return digits[1] != "1" and questions.holds_all(drill.question, digits[:2])
+
+
 def mark(drill: Drill, answer: str) -> Mark:
     key, given = read_key(drill), read(answer)
     if given is None:
@@ -163,6 +178,6 @@ def mark(drill: Drill, answer: str) -> Mark:
         return replace(WRONG, near_miss=_slip(key, given, values[0]))
     if drill.form and (drill.form not in given.number.forms or (given.unit == "%" and key.unit != "%")):
         return Mark(False, drill.form)
-    if _repeats(drill, key, given):
+    if _is_the_division(drill, key, given, answer) or _repeats(drill, key, given):
         raise ask_again("repeats_question")
     return RIGHT

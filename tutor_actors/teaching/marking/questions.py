@@ -1,13 +1,13 @@
 """What a question's own words mean for its marking. Questions are prose, so all of this goes by cues."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from tutor_actors.teaching.marking import characters, latex
 from tutor_actors.teaching.marking.numbers import NUMBER
 
-PERCENT = r"%|per ?cent\w*|pour ?cent\w*|prozent\w*|por ?c(?:ie|e)nt\w*|процент\w*|百分\w?|パーセント"
+PERCENT = r"%|pct|per ?cent\w*|pour ?cent\w*|prozent\w*|por ?c(?:ie|e)nt\w*|процент\w*|百分\w?|パーセント"
 OR = r"\b(?:or|ou|oder|o|oppure|или|vs)\b|还是|或|أو"
 MAX_CHARACTERS = 600  # of a long question, the end is read, which is where the task is
 MAX_NUMBERS = 30
@@ -25,6 +25,8 @@ _CUE = re.compile(rf"({_FOR_EXAMPLE}|{_LIKE})|{_TOLD}", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|[\n。]")
 _QUOTED = re.compile(r"""["«「]([^"»」]+)["»」]|`([^`]+)`|(?<!\w)'([^']+)'|\$([^$]+)\$|\*\*([^*]+)\*\*""")
 _ASKS_FOR_PERCENT = re.compile(rf"(?<![\d ])(?: ?)(?:{PERCENT})|^(?:{PERCENT})", re.IGNORECASE)
+_COUNTED = re.compile(r"(?i:how many|combien d[e']|cu[aá]nt[oa]s|quant[oa]s|wie ?viele|сколько) ?([^\s,.?!]+)")
+_MEASURED = re.compile(r"\b(?:in|en|em|в) ([^\s\d,.?!()][^\s,.?!()]*)(?= ?(?:[,.?!)]|$))")
 _OFFERED_BEFORE, _OFFERED_AFTER = re.compile(rf"(?:{OR})\W{{0,3}}$"), re.compile(rf"[^\s,]{{0,6}} ?(?:{OR})")
 
 
@@ -37,6 +39,12 @@ def asks_for_percent(question: str) -> bool:
     return bool(_ASKS_FOR_PERCENT.search(plain(question)))
 
 
+def unit_asked_for(question: str) -> str:
+    """The "apples" of "How many apples are left?", or the "cm" of "How long is it, in cm?"."""
+    text = plain(question)
+    return str((_COUNTED.findall(text) or _MEASURED.findall(text) or [""])[-1])
+
+
 def numbers_in(question: str) -> Iterator[tuple[str, re.Match[str], str]]:
     """Each with the text before and after it."""
     text = plain(question)
@@ -47,6 +55,14 @@ def numbers_in(question: str) -> Iterator[tuple[str, re.Match[str], str]]:
 def is_offered(before: str, after: str) -> bool:
     """Whether what stands between these is one of the choices, as in "Which is larger, 2/3 or 3/4?"."""
     return bool(_OFFERED_BEFORE.search(before[-12:]) or _OFFERED_AFTER.match(after))
+
+
+def holds_all(question: str, numbers: Sequence[str]) -> bool:
+    """Whether a sum of these numbers could be the question's own, as 12/4 is of "What is 12 divided by 4?"."""
+    text = plain(question)
+    found = islice(re.finditer(r"\d+(?:\.\d+)?", text), MAX_NUMBERS)
+    set_in_it = {each[0] for each in found if not is_offered(text[: each.start()], text[each.end() :])}
+    return len(numbers) > 1 and set_in_it.issuperset(numbers)
 
 
 def _clause(text: str) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from tutor_actors.teaching.marking import characters, unit_names
+from tutor_actors.teaching.marking import characters, latex, replies, unit_names
 from tutor_actors.teaching.marking.slips import one_apart
 from tutor_actors.teaching.marking.verdicts import RIGHT, WRONG, Mark, NearMiss, best
 
@@ -22,23 +22,32 @@ _SAME = str.maketrans(
     dict.fromkeys("«»「」『』《》〈〉", '"')
     | dict.fromkeys("`‹›", "'")
     | dict(zip("يكşţŞŢ・", "یکșțȘȚ ", strict=True))
-    | {"œ": "oe", "Œ": "Oe", "♯": "#", "♭": "b"}
+    | {"œ": "oe", "Œ": "Oe", "♯": "#", "♭": "b", "×": "*", "≤": "<=", "≥": ">=", "≠": "!=", "→": "->"}
 )
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_SCRIPTS = (
-    (
-        re.compile(r"(?:(?<=[A-Za-z)\]}])|(?<=[A-Z]\d))\^\{?(\d?[+-])\}?(?![\w(])"),
-        r"\1",
-    ),  # an ion's charge is typed on the line
-    (re.compile(r"(?<=[A-Za-z)\]])_\{(\w+)\}"), r"\1"),  # and so is the 2 of H₂O
+_FORMULA = re.compile(r"\$(?=\S)[^$]{1,100}(?<=\S)\$(?!\w)|\\\(.{1,100}?\\\)")
+_REWRITES = (
+    # An ion's charge is typed on the line, as are the 2 of H₂O and the ending of 1ˢᵗ.
+    (re.compile(r"(?:(?<=[A-Za-z)\]}])|(?<=[A-Z]\d))\^\{?(\d?[+-])\}?(?![\w(])"), r"\1"),
+    (re.compile(r"(?<=[A-Za-z)\]])_\{(\w+)\}"), r"\1"),
+    (re.compile(r"(?<=[\dM])\^\{(st|nd|rd|th|er|re|e|me|lle)\}"), r"\1"),
     (re.compile(r"(?<=\b[A-Za-z])_(?=\d)"), ""),
     (re.compile(r"([_^])[{(](-?\w+)[})]"), r"\1\2"),
+    (re.compile(r'^([^"]*(?:\d|\b[A-Za-z]))"(?=[^"]*$)'), r"\1''"),  # a lone " is inches, or a double prime
+    (re.compile(r"(?<=\d) : ?(?=\d)"), ":"),
+    (re.compile(r"(?<=[^\W\dA-Za-z]{2})·"), ";"),  # a stop in Greek, and the break in a name in Chinese
 )
 _SINGLY_QUOTED = re.compile(r"(?<![\w'])'([^']+(?:\b'\b[^']+)?)'(?![\w'])")
 _EMPHASIS = re.compile(r"^(\*{1,2})(\w[^*]*)\1$")
 _SENTENCE_DASH = re.compile(r"(?<=[^\W\d]{2}) -{1,2} (?=[^\W\d]{2})|^- (?=[^\W\d]{2})")
-# Where sentence punctuation is part of a number, a name or an operator: 3.14, 3:45, .5, .NET, !=, std::cout.
-_MEANT = r"(?<=\d)[.,:](?=\d)|(?<![\w.])\.(?=\w)|[!:](?==)|(?<=\w)::(?=\w)"
+# Where sentence punctuation is part of a number, a name or an operator: 3.14, 3:45, .5, .NET, !=, std::cout,
+# !done, and the factorial of "5! ways".
+_MEANT = (
+    r"(?<=\d)[.,:](?=\d)|(?<![\w.])\.(?=\w)|[!:](?==)|(?<=\w)::(?=\w)|^!(?=\w+$)"
+    r"|(?<=\d)!(?= ?[*/+=]| [a-z]+\W?$)"
+)
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)(?![.,:]\d)[^\w\s!]{1,3}(?=\d)")
+_LONG_DASH = re.compile(r"(?<=\w)(?:[—―]+|--)(?=\w)")
 _LISTED = r"(?<=\d)[,:](?= \d)"
 _FACTORIAL = r"(?<=[0-9a-zN)])!+"
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -68,14 +77,16 @@ def _closed_up(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
+    text = _FORMULA.sub(lambda formula: latex.plain(formula[0]).replace(" ", ""), text)
     text = characters.folded(text).translate(_SAME)
-    for pattern, plain in _SCRIPTS:
+    for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
     return " ".join(text.split())
 
 
 def _unpunctuated(text: str) -> set[str]:
     text = _SINGLY_QUOTED.sub(r"\1", _EMPHASIS.sub(r"\2", text))
+    text = _BETWEEN_DIGITS.sub(lambda gap: ", " if all(map(_is_sentence_mark, gap[0])) else gap[0], text)
     meant = _MEANT if _WORD.search(text) else f"{_MEANT}|{_FACTORIAL}"
     marks = [ord(character) for character in set(text) if _is_sentence_mark(character)]
     found = set()
@@ -99,7 +110,8 @@ def strict(text: str) -> str:
 @lru_cache(maxsize=16)  # a key is compared with each sample reply in its question
 def spellings(text: str) -> frozenset[str]:
     """Without case or sentence punctuation."""
-    return frozenset(lowered for each in _unpunctuated(_tidy(text)) for lowered in _lowered(each))
+    found = (each for source in {text, _LONG_DASH.sub(" - ", text)} for each in _unpunctuated(_tidy(source)))
+    return frozenset(lowered for each in found for lowered in _lowered(each))
 
 
 def loose(text: str) -> str:
@@ -143,5 +155,5 @@ def mark(keys: Sequence[str], answer: str, *, exact: bool = False) -> Mark:
     answer = " ".join(characters.visible(answer).split())
     if len(answer) > 2 * max(map(len, keys)) + 50:
         return WRONG
-    given = spellings(answer)
+    given = spellings(answer) | (frozenset() if exact else spellings(replies.undecorated(answer)))
     return best([_against(key, answer, given, exact=exact) for key in keys])

@@ -7,18 +7,19 @@ from msgspec import Struct
 
 from tutor_actors.teaching.marking.characters import unaccented
 
-_BASES = ("m", "g", "s", "A", "K", "mol", "cd", "rad", "bit", "$", "€", "£", "¥", "₹")
+_BASES = ("m", "g", "s", "A", "K", "mol", "cd", "rad", "bit", "dB", "$", "€", "£", "¥", "₹")
 # Symbols | size | in terms of | names. A star marks the units that take prefixes.
 _TABLE = """
-*m м|1||metre meter metro метр متر 米 メートル
-*g г|1||gram gramme gramm gramo grama grammo грамм غرام جرام 克 グラム
+*m м|1||metre meter metro метр متر 米 メートル 미터 मीटर
+*g г|1||gram gramme gramm gramo grama grammo gr gm грамм غرام جرام 克 グラム 그램 ग्राम
 *s с|1||second sec seconde segundo secondo sekunde секунд ثانية 秒
 *A А|1||ampere amp amperio
 *K К|1||kelvin
-*mol моль|1||mole
+*mol моль|1||mole mol
 cd|1||candela
 *rad|1||radian
 *bit b|1||bit
+dB|1||decibel
 $ USD US$|1||dollar
 € EUR|1||euro
 £ GBP|1||
@@ -38,25 +39,29 @@ $ USD US$|1||dollar
 *Wb|1|V s|weber
 *T|1|Wb m-2|tesla
 *H|1|Wb A-1|henry
+*lm|1|cd|lumen
+*lx|1|lm m-2|lux
 *Bq|1|s-1|becquerel
 *Gy|1|J kg-1|gray
 *Sv|1|J kg-1|sievert
-*L l ℓ л|0.001|m3|litre liter litro литр 升
+*L l ℓ л|0.001|m3|litre liter litro литр 升 リットル 리터 लीटर لتر
 *M|1|mol L-1|molar
 *B|8|bit|byte octet
 *bps|1|bit s-1|
 *eV|1.602176634e-19|J|electronvolt
 *cal|4.184|J|calorie
+Cal|1|kcal|
 *bar|100000|Pa|bar
 min мин|60|s|minute min minuto минут 分 分钟
-h ч|3600|s|hour hr heure hora ora stunde час 小时 時間
+h ч|3600|s|hour hr heure hora ora stunde std час 小时 時間
 d|24|h|day jour dia tag 天 日
 wk|7|d|week semaine semana woche
-yr y|365.25|d|year an ano jahr 年
+yr y|365.25|d|year yr an ano anno jahr год лет 年
+mo|1/12|yr|month mois mes monat месяц
 *Wh|1|W h|
 *Ah|1|A h|
 rpm|1|min-1|
-kgs|1|kg|
+kgs 公斤 كغ كجم|1|kg|kilo
 kgm|1|kg m|
 *Nm|1|N m|
 Ns|1|N s|
@@ -66,7 +71,6 @@ u Da amu|1.66053906660e-24|g|dalton
 au AU|149597870700|m|
 ly|9460730472580800|m|lightyear
 公里|1|km|
-公斤|1|kg|
 ha|10000|m2|hectare
 cc|1|cm3|
 in "|2.54|cm|inch inches
@@ -94,11 +98,11 @@ P|15|peta
 T|12|tera
 G Г|9|giga
 M М|6|mega
-k к|3|kilo quilo chilo кило كيلو 千 キロ
+k к|3|kilo quilo chilo кило كيلو 千 キロ 킬로 किलो
 h|2|hecto hekto
 da|1|deca deka
 d д|-1|deci dezi 分
-c с|-2|centi zenti санти سنتي 厘 センチ
+c с|-2|centi zenti санти سنتي 厘 センチ 센티 सेंटी
 m м|-3|milli mili милли 毫 ミリ
 μ u мк|-6|micro mikro
 n н|-9|nano
@@ -129,7 +133,7 @@ class _Index:
     def find(self, word: str) -> Unit | None:
         if word in self.units:
             return self.units[word]
-        for cut in range(1, min(6, len(word))):
+        for cut in range(1, min(7, len(word))):
             if (factor := self.prefixes.get(word[:cut])) and (unit := self.prefixable.get(word[cut:])):
                 return Unit(unit.size * factor, unit.dimension)
         return None

@@ -12,9 +12,11 @@ _REWRITES = [
         (r"(?:°|\bdeg(?:r[eé]+s?)?|\bgrad(?:os)?) ?(?=[CFС]\b|celsius|centigrade|fahrenheit)", "°"),
         (r"°(?=\w\w)", ""),
         (r"(?<=μ) ", ""),
-        (r" (?:per|par|por|pro) |^per |^1 ?/", "/"),
-        (r"\b(?:square|sq\.?) (\w+)", r"\1^2"),
-        (r"\b(?:cubic|cu\.?) (\w+)", r"\1^3"),
+        (r"^\[(.+)\]$", r"\1"),
+        (r"\\frac ?\{([^{}]+)\} ?\{((?:[^{}]|\{[^{}]*\})+)\}", r"\1/\2"),
+        (r" (?:per|par|por|pro|an?(?= [a-z]{3})|в(?= (?:час|сек|мин))) |^per |^1 ?/|每", "/"),
+        (r"\b(?:square |sq\.? |quadrat|平方)(\w+)", r"\1^2"),
+        (r"\b(?:cubic |cu\.? |kubik|立方)(\w+)", r"\1^3"),
         (r" (?:squared|carrés?|cuadrados?)\b", "^2"),
         (r" (?:cubed|cubes?|cúbicos?)\b", "^3"),
         (r"\blight[ -]year", "lightyear"),
@@ -28,7 +30,8 @@ MAX_FACTORS = 8
 def _factors(word: str, power: int) -> list[tuple[Unit, int]] | None:
     """Before a negative power, symbols are often run together: `ms^-1` is metres a second."""
     for cut in range(1, len(word)) if power < 0 and (word == "ms" or not unit_names.symbol(word)) else ():
-        if (first := unit_names.symbol(word[:cut])) and (second := unit_names.symbol(word[cut:])):
+        first, second = unit_names.symbol(word[:cut]), unit_names.symbol(word[cut:])
+        if first and second and word[cut:] != "ms":
             return [(first, 1), (second, power)]
     unit = unit_names.symbol(word) or unit_names.named(word)
     return [(unit, power)] if unit else None
@@ -65,6 +68,13 @@ def read(text: str, *, like: Unit | None = None) -> Unit | None:
     for unit, power in factors:
         product = product.times(unit, power)
     return product if factors else None
+
+
+def same(first: str, second: str) -> bool:
+    """What is no known unit, such as "apples", is compared as a word."""
+    if unit := read(first):
+        return unit == read(second)
+    return bool(first) and first.lower().removesuffix("s") == second.lower().removesuffix("s")
 
 
 def converted(value: Fraction, unit: Unit, to: Unit) -> Fraction:

@@ -48,6 +48,7 @@ Doubt = Literal[
     "brackets",
     "too_large",
     "like_terms",
+    "condition_missing",
 ]
 KeyFault = Literal[
     "key_blank",
