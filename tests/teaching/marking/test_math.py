@@ -100,6 +100,29 @@ x>0 and y>x   0<x<y
 \begin{pmatrix}1&2\\3&4\end{pmatrix}   [[1,2],[3,4]]   \begin{bmatrix}1&4/2\\3&4\end{bmatrix}
 \begin{pmatrix}1\\2\end{pmatrix}   (1,2)   <1,2>
 x=\frac{\pi}{2}+k\pi, k\in\mathbb{Z}   x=-π/2+nπ   ±π/2+2kπ   (2n+1)π/2, n∈Z
+x=9   It's 9   so x=9   x is 9   "x = 9"   x=9?   ∴ x=9   L={9}   3x=27, x=9   Answer: 9 🙂
+x=6 or x=-1   x=6 of x=-1   x=6 또는 x=-1   x=6 ή x=-1   x = 6 / x = -1   6 y -1   either 6 or -1
+3y-4   3 y -4
+x_{1,2}=1\pm\sqrt2   x₁,₂=1±√2   1 plus or minus root 2
+\emptyset   no real roots   L={}
+C(t)=4t+9   9+4t   C=4t+9   y=4t+9
+f^{-1}(x)=\frac{x}{5}   x/5   y=0.2x   f⁻¹(x)=x/5
+\frac{dA}{dr}=2\pi r   2πr   dA/dr=2Πr
+P(A\cap B)=0.3   3/10
+\angle PQR=65^\circ   65°   65
+PQ=7   7   QP=7   |PQ|=7   7=PQ
+PV=10   P=10/V
+xy=6   x(y)=6
+x-5   x-5, x≠-5   x-5 (x≠-5)   x-5 for x != -5
+\frac{1}{x-1}, x\ne 1, 2   1/(x-1), x≠2, x≠1
+x\ne 3, 4   x≠4 and x≠3
+x<0 or x>1   x∉[0,1]   x<0 || x>1
+\log_5 x   log5(x)   lg(x, 5)
+{n\choose 3}   nC3   {n(n-1)(n-2)\over 6}
+p^k q^m   pᵏqᵐ
+x^3+x^2   x cubed + x squared
+42   6 x 7   6x7
+0.16666666666666666   1/6
 """
 WRONG = r"""
 3x+6   3x+2   3(x+6)   3y+6   3x+6=0   3x+6+10^-30   3x+6, 1   I don't know
@@ -164,6 +187,14 @@ y>2x+1   y≥2x+1   y<2x+1   y>2x
 x>0 and y>x   x≥0 and y>x   y>x
 \begin{pmatrix}1&2\\3&4\end{pmatrix}   [[1,3],[2,4]]   (1,2,3,4)
 x=\frac{\pi}{2}+k\pi, k\in\mathbb{Z}   π/2+2kπ   π/2   kπ/2
+xy=1   1
+x(x+1)=6   6
+PQ=7   PR=7   8
+g'(x)=2x   g(x)=2x
+f(2)=5   f(3)=5
+x=9   3x=27, x=8   y is 9
+\frac{1}{x}, x\ne 0   1/x, x≠1   2/x, x≠0
+2^{0.3333333333333333t}   2^(t/3)
 """
 
 
@@ -196,6 +227,9 @@ def test_what_means_something_else_is_wrong(key, answer):
         ("6", "2 3", "again: unreadable"),
         ("x+1", "it must be x+1", "again: words"),
         ("5", "5 cm", "again: words"),
+        ("x+1", "ok x+1", "again: words"),
+        ("1/x, x≠0", "1/x", "again: condition_missing"),
+        ("1/x, x≠0", "2/x", "again: condition_missing"),
         ("x", "__import__('os')", "again: words"),
         ("1000", "1,000", "again: ambiguous_number"),
         ("x", "9^9^9^9", "again: too_large"),
@@ -220,12 +254,16 @@ def test_it_says_how_it_differed_or_why_it_is_asked_for_again(key, answer, verdi
         ),
         ("factored", "x^4-1", ["(x²+1)(x-1)(x+1)"], ["(x²+1)(x²-1)", "x^4-1", "1(x^4-1)"]),
         ("factored", "(x+1)^2", ["(x+1)(1+x)", "(-x-1)²"], ["x²+2x+1", "(x²+2x+1)^1"]),
+        ("factored", "x(x+5)", ["(5+x)x"], ["x²(1+5/x)"]),
+        ("lowest_terms", "5:1", ["5 : 1"], ["10:2"]),
+        ("lowest_terms", "2:3:5", ["2 : 3 : 5"], ["4:6:10"]),
+        ("lowest_terms", "3√5", ["√5·3"], ["√45"]),
         ("factored", "a^2-b^2", ["(a+b)(a-b)"], ["a²-b²"]),
         ("factored", "3xy(x+2)", ["3yx(2+x)"], ["3x(xy+2y)", "xy(3x+6)"]),
         ("factored", "(x^2+1)(x^2+4)", ["(x²+4)(x²+1)"], ["x^4+5x²+4"]),
         ("factored", "x^2+x+1", ["1+x+x²"], ["x(x+1)+1"]),
         ("factored", "(x-1)(x+2)=0", ["(x+2)(x-1)=0"], ["x²+x-2=0"]),
-        ("factored", "2^2*3", ["2×2×3", "3·2²"], ["12", "4×3"]),
+        ("factored", "2^2*3", ["2×2×3", "3·2²", "2x2x3"], ["12", "4×3"]),
         ("expanded", "x^2-2x+1", ["1-2x+x²", "x**2 - 2*x + 1"], ["(x-1)²", "x(x-2)+1", "x²-(2x-1)", "(x-1)(x-1)"]),
         ("lowest_terms", "3/4", ["\\frac34", "¾", "x=3/4", "6/8=3/4"], ["6/8", "0.75", "1/2+1/4", "-3/-4", "(3/2)/2"]),
         ("lowest_terms", "(x+1)/(x-2)", ["(1+x)/(x-2)"], ["(x²-1)/((x-2)(x-1))", "(2x+2)/(2x-4)"]),
@@ -272,6 +310,17 @@ def test_terms_left_uncollected_are_asked_for_again_whatever_their_value():
         ("Simplify √(x²); x may be positive or negative.", "|x|", "x", "wrong: some_values"),
         ("Integrate 2x.", "x^2+C", "x²+c", "right"),
         ("Integrate 2x.", "x^2+C", "x²", "wrong"),
+        ("Integrate sin x cos x.", "sin(x)^2/2+C", "-cos(2x)/4+c", "right"),
+        ("Integrate 2x.", "x^2+C", "x²+x+C", "wrong"),
+        ("Solve y' = y by integrating.", "Ce^x", "Ce^x+1", "wrong"),
+        ("Find the positive root of x² = a².", "|a|", "a", "wrong: some_values"),
+        ("Expand (x+3)^2", "x^2+6x+9", "(x+3)(x+3)", "wrong: expanded"),
+        ("Expand (x+3)^2", "x^2+6x+9", "x²+3x+3x+9", "again: like_terms"),
+        ("Factorise 3x² - 3", "3(x-1)(x+1)", "3(x²-1)", "wrong: factored"),
+        ("Simplify 4x + 3x", "7x", "4x+3x+0", "again: repeats_question"),
+        ("Simplify 2(x+1) + 4", "2x+6", "2(x+3)", "right"),
+        ("What is 13 times 14?", "182", "13*14", "again: repeats_question"),
+        ("3 of 6 balls are red. What share is that?", "0.5", "3/6", "right"),
         ("Solve x1 + x2 = 3 and x1 - x2 = 1", "x_1=2, x_2=1", "x1=1, x2=2", "wrong"),
     ],
 )

@@ -57,6 +57,7 @@ CAUSES = {
     ),
     "too_large": "is too long, or its numbers too large, to mark." + _AGAIN + " Ask the learner for a simpler form.",
     "like_terms": "has terms or factors still to be collected." + _AGAIN + " Ask the learner to finish it.",
+    "condition_missing": "does not say for which values it holds, as the key does." + _AGAIN + " Ask for that too.",
     # Why a key is refused
     "key_blank": "key: it, or one of also, holds nothing visible. Send the answer's text.",
     "key_unreadable": (

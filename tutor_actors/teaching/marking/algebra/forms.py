@@ -6,8 +6,10 @@ from fractions import Fraction
 
 from tutor_actors.model.records import Form
 from tutor_actors.teaching.marking.algebra import arithmetic, polynomials, roots
-from tutor_actors.teaching.marking.algebra.tree import Node
+from tutor_actors.teaching.marking.algebra.tree import Node, number
 from tutor_actors.teaching.marking.algebra.values import NO_VALUE, Evaluator
+
+_HALF = Node("div", number(1), number(2))
 
 
 def _is_whole(node: Node) -> bool:
@@ -65,7 +67,15 @@ def _content(node: Node) -> int:
     return math.gcd(*contents)
 
 
-def _is_in_lowest_terms(node: Node, evaluator: Evaluator) -> bool:
+def has_common_factor(node: Node) -> bool:
+    """Whether it is a ratio such as 2:4:6, or a root with a square in it such as √12."""
+    if node.kind == "pow" and node.args[1].shape == _HALF.shape and _is_whole(node.args[0]):
+        return any(int(node.args[0].text) % prime**2 == 0 for prime in (2, 3, 5, 7, 11, 13))
+    return node.kind == "ratio" and math.gcd(*map(_content, node.args)) > 1
+
+
+def _is_in_lowest_terms(node: Node, key: Node, evaluator: Evaluator) -> bool:
+    is_to_one = key.kind == "div" and key.args[1].text == "1"  # the ratio 3:1
     if not is_collected(node) or any(each.kind == "number" and not _is_whole(each) for each in node.walk()):
         return False
     for each in node.walk():
@@ -75,7 +85,12 @@ def _is_in_lowest_terms(node: Node, evaluator: Evaluator) -> bool:
         line = polynomials.Line(evaluator)
         (top, under_top), (bottom, under_bottom) = line.quotient(above), line.quotient(below)
         is_nested = any(power < 0 for arg in each.args for term in _terms(arg) for _, power in _factors(term))
-        if is_nested or len(under_top + under_bottom) > 2 or below.text == "1" or below.kind == "neg":
+        if (
+            is_nested
+            or len(under_top + under_bottom) > 2
+            or (below.text == "1" and not is_to_one)
+            or below.kind == "neg"
+        ):
             return False
         if math.gcd(_content(above), _content(below)) > 1 or not (is_collected(above) and is_collected(below)):
             return False
@@ -107,8 +122,12 @@ def _splits(node: Node, evaluator: Evaluator) -> bool:
     return any(arithmetic.whole(arithmetic.product(root, lead)) is not None for root in found)
 
 
-def _is_prime(number: int) -> bool:
-    return number > 1 and all(number % divisor for divisor in range(2, min(math.isqrt(number) + 1, 2_000)))
+def _is_prime(whole: int) -> bool:
+    return whole > 1 and all(whole % divisor for divisor in range(2, min(math.isqrt(whole) + 1, 2_000)))
+
+
+def _divides_by_a_letter(node: Node) -> bool:
+    return any(each.names and power < 0 for term in _terms(node) for each, power in _factors(term))
 
 
 def _is_factored(node: Node, key: Node, evaluator: Evaluator) -> bool:
@@ -125,6 +144,8 @@ def _is_factored(node: Node, key: Node, evaluator: Evaluator) -> bool:
             continue
         if _content(each) > 1 and all(_content(other) == 1 for other in left_by_key):
             return False
+        if _divides_by_a_letter(each) and not any(map(_divides_by_a_letter, left_by_key)):
+            return False
         if not (_is_expanded(each) and is_collected(each)) or _splits(each, evaluator):
             return False
     return True
@@ -140,7 +161,7 @@ def is_in(form: Form, node: Node, key: Node, evaluator: Evaluator) -> bool:
             case "scientific":
                 return _is_scientific(node)
             case "lowest_terms":
-                return _is_in_lowest_terms(node, evaluator)
+                return _is_in_lowest_terms(node, key, evaluator)
             case "expanded":
                 return _is_expanded(node)
             case "factored":

@@ -59,7 +59,9 @@ OPEN: /[(\[⟨]/
 CLOSE: /[)\]⟩]/
 %ignore " "
 """
-_ARGUMENTS = {"log": (1, 2), "binom": (2,), "root": (2,)} | dict.fromkeys(("min", "max", "gcd", "lcm"), range(2, 9))
+_ARGUMENTS = {"log": (1, 2), "lg": (1, 2), "binom": (2,), "root": (2,)} | dict.fromkeys(
+    ("min", "max", "gcd", "lcm"), range(2, 9)
+)
 Head = tuple[str, Node | None, Node | None]  # a function's name, base and power
 
 
@@ -85,14 +87,19 @@ def _function(name: str, args: tuple[Node, ...]) -> Node:
         case "root":
             return _root(*args)
         case "lg":
-            return _call("log", *args, number(10))
+            return _call("log", *(*args, number(10))[:2])
     return _call(name, *args)
 
 
 @v_args(inline=True)
 class _Build(Transformer[Token, Node]):
     def items(self, *args: Node) -> Node:
-        return Node("list", *args)
+        """In `x ≠ 1, 2`, both are ruled out."""
+        found = [args[0]]
+        for arg in args[1:]:
+            goes_on = found[-1].text == "≠" and arg.is_expression and not arg.names
+            found.append(Node("relation", found[-1].args[0], arg, text="≠") if goes_on else arg)
+        return Node("list", *found)
 
     def either(self, *args: Node) -> Node:
         return Node("or", *args)

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from tutor_actors.model.records import Drill
 from tutor_actors.teaching.marking.algebra import (
     conventions,
@@ -9,6 +11,7 @@ from tutor_actors.teaching.marking.algebra import (
     finish,
     forms,
     near_misses,
+    provisos,
     reading,
     regions,
     solutions,
@@ -20,7 +23,7 @@ from tutor_actors.teaching.marking.algebra.setting import Setting
 from tutor_actors.teaching.marking.algebra.tree import Node
 from tutor_actors.teaching.marking.algebra.values import NO_VALUE
 from tutor_actors.teaching.marking.algebra.work import TooMuchWork, Work
-from tutor_actors.teaching.marking.verdicts import RIGHT, Mark, ask_again, bad_key, best
+from tutor_actors.teaching.marking.verdicts import RIGHT, WRONG, Mark, ask_again, bad_key, best
 from tutor_actors.teaching.refusals import Refused
 
 
@@ -70,14 +73,26 @@ class Marker:
 
     def _is_unfinished(self, key: Node, answer: Node, meaning: Meaning) -> bool:
         """Expanded, but not collected as the key is. This is found before its value, so that it tells nothing."""
-        if self._form != "expanded" or not answer.is_expression or not forms.is_collected(key):
+        if (self._form or self._setting.form) != "expanded" or not answer.is_expression or not forms.is_collected(key):
             return False
         return forms.is_in("expanded", answer, key, meaning.comparer.real) and not forms.is_collected(answer)
 
     def _against(self, key: Formula, answer: str) -> Mark:
+        """Excluded values may be volunteered. If the key has conditions, the answer must have the same."""
+        found = reading.readings(answer, key, self._work)
+        (wanted, ours), (given, theirs) = provisos.split(key.tree), provisos.split(found[0].tree)
+        if ours and not theirs:
+            raise ask_again("condition_missing")
+        if not theirs or not (ours or (wanted.names and provisos.only_excludes(theirs))):
+            return self._best_reading(key, found)
+        if ours and not Meaning(Comparer(self._work)).compare(ours, theirs).correct:
+            return WRONG
+        return self._best_reading(replace(key, tree=wanted), [replace(found[0], tree=given)])
+
+    def _best_reading(self, key: Formula, found: list[Formula]) -> Mark:
         bounds = {} if regions.is_region(key.tree) else self._setting.bounds(key.tree.names)
         meaning = Meaning(Comparer(self._work, bounds), numbered=self._setting.numbers_its_unknowns)
-        found, marks = reading.readings(answer, key, self._work), []
+        marks = []
         if key.unit and found[0].unit not in ("", key.unit):
             return Mark(False, "unit")
         if self._is_unfinished(key.tree, found[0].tree, meaning):

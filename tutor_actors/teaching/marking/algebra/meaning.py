@@ -62,6 +62,10 @@ class Meaning:
         keys, answers = ([each for item in items if (each := item.as_equation())] for items in (ours, theirs))
         if len(keys) < len(ours) or len(answers) < len(theirs) or not keys or not answers:
             return WRONG
+        if len(keys) == 1 and all(self._same_equation(keys[0], step).correct for step in answers):  # with its working
+            return RIGHT
+        if len(keys) == len(answers) == 1:
+            return WRONG
         if len(keys) == len(answers):
             return in_any_order(keys, answers, self._same_equation)
         is_system = len(key.names) > 1 and bool((key.parts | answer.parts) & {"list", "and"})

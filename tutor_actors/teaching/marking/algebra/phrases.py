@@ -3,14 +3,15 @@
 import re
 
 from tutor_actors.teaching.marking import numbers
+from tutor_actors.teaching.marking.algebra import labels
 
 _NOTHING = (
-    r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|roots?)|none|(?:the )?empty set|(?:pas de|aucune) solutions?"
+    r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|roots?)|none|dne|(?:the )?empty set|(?:pas de|aucune) solutions?"
     r"|keine lösung(?:en)?|(?:sin|no (?:hay|tiene)) solución|нет (?:решений|корней)|无解|解なし|ø|\\?\{ ?\\?\}"
 )
 _EVERYTHING = r"(?:all|any) real(?: numbers?|s)?(?: x)?|(?:tous les|todos los) r[ée]e?a?le?s|alle reellen zahlen"
-_OR = r"or|ou|oder|oppure|или|lub|veya|أو"
-_AND = r"and|et|und|и"
+_OR = r"or|ou|oder|oppure|или|або|lub|albo|nebo|vagy|eller|sau|veya|atau|hoặc|ή|أو|یا|או|या|또는"
+_AND = r"and|et|und|och|dan|và|και|и|و|और"
 _NAME = r"[^\W\d_](?:_?\{?\d\}?)?"
 _WHOLE_NUMBER = re.compile(
     r"[,;(]? ?(?:where|for(?: all| any)?|with|avec|mit|con)? ?\b([kmn]) ?(?:∈ ?Z|(?:is )?(?:an |any )?integer) ?\)?$"
@@ -21,29 +22,38 @@ _END = r"(?:[^\[\](),;]|\([^\[\](),;]*+\)|(?<=\d),(?=\d++ ?[;\[\]]))++"
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in (
-        (r"(?<!\.)[.;,]$|^(?i:(?:the )?answer(?: is)?:?|=) ?", ""),
+        (r"(?<!\.)[.;,]$|^= ?|^(?i:either) |\bmath\.|\$|(?<=[\dπi)}]) rad(?:ians?)?$", ""),
+        (rf"^({_NAME}) (?:is|equals) ", r"\1="),
+        (r"(?i:plus or minus)|\+ or -", "±"),
+        (r" squared\b", "^2"),
+        (r" cubed\b", "^3"),
+        (r"(?:square )?root(?!s)(?: of)?(?= ?(?:[\d.]|\w\b|\([^,]*$))", "√"),
+        (r"\barc (?=sin|cos|tan|sen|tg)", "arc"),
         (rf"(?i)^(?:{_NOTHING})$", "∅"),
         (rf"(?i)^(?:{_EVERYTHING})$", "ℝ"),
         (r"^R$|(?<=∈) ?R\b|\bR(?= ?(?:∖|- ?\\?\{|\\ ?\\?[{(\[\]]))", "ℝ"),
         (r"^([DSL] ?= ?)R$", r"\1ℝ"),
         (r"(?<=ℝ) ?(?:-|\\(?=[ (\[\]]|\\\{)|\\(?=\{[^\\]*$))", "∖"),
         (r"\\([{}])", r"\1"),
-        (rf"(?i)(?<![^\W\d])(?:{_OR})(?![^\W\d])|或者?|または", " ∨ "),
+        (rf"(?i)(?<![^\W\d])(?:{_OR})(?![^\W\d])|或者?|または| \|\| ", " ∨ "),
         (rf"(?i)(?<![^\W\d])(?:{_AND})(?![^\W\d])|&&?|[和且と]", " ∧ "),
-        (rf"(?<=[\d)]) [ov] (?=-?\d|{_NAME} ?[=<>≤≥])", " ∨ "),
-        (rf"(?<=[\d)]) [ye] (?={_NAME} ?[=<>≤≥])", " ∧ "),
+        (rf"(?<=[\d)]) (?:[ov]|of(?! \d)) (?=-?\d|{_NAME} ?[=<>≤≥])", " ∨ "),
+        (rf"(?<=[\d)]) (?:[yei]|en|ve) (?={_NAME} ?[=<>≤≥])", " ∧ "),
         (r", *([∨∧])", r" \1"),
-        (rf"(= ?-?[\d./]+) (?={_NAME} ?=)", r"\1, "),
+        (rf"(= ?-?[\d./]+) (?:/ )?(?={_NAME} ?=)", r"\1, "),
         (r"(?<=[\])}\[]) ?[Uu] ?(?=[\[({\]])", "∪"),
         (r"\+ ?/ ?-|(?:^|(?<=[=,( ]))\+-(?! ?\w+ ?[-+])", "±"),
-        (r"<=|=<", "≤"),
-        (r">=", "≥"),
+        (r"< ?=|=<", "≤"),
+        (r"> ?=", "≥"),
+        (r"∉", "∈ℝ∖"),
         (r"(?<!\d)!=|<>|=/=|/=|\\not ?=", "≠"),
         (r"==", "="),
+        (rf",? (?:for|where|if|when|provided|avec|für|con|при)(?= {_NAME} ?[≠<>≤≥])", ","),
+        (rf"(?<=[\w)}}]),? \(({_NAME} ?[≠<>≤≥][^()]+)\)$", r", \1"),
         (r"\*\*", "^"),
         (r"%(?=pi|[ei]\b)", ""),
         (r"(?<=\d) ?(?:degrees?|deg)\b", "°"),
-        (r"(?<=\d) ?per ?cent\b", "%"),
+        (r"(?<=\d) ?(?:per ?cent(?:age)?|pct)\b", "%"),
         (r"^(.*=[^≈]+|[^≈=]*[\d)}][^≈=]*)≈ ?-?[\d.]+$", r"\1"),
         (r"≈", "="),
         (r"^<([^<>]+,[^<>]+)>$", r"⟨\1⟩"),
@@ -53,9 +63,10 @@ _REWRITES = [
         (r"^[^\W\d] ?∈ ?ℝ ?[,∧] ?|, ?[^\W\d] ?∈ ?ℝ$", ""),
         (r"(?<![\w.^/_])(\d+) ?\\frac ?\{(\d+)\} ?\{(\d+)\}(?! ?\^)", r"\1 \2/\3"),
         (r"\^\{?\\prime\}?", "'"),
-        (r"\\frac\{ ?d ?y\}\{ ?d ?x\}(?= ?=)|\bdy ?/ ?dx(?= ?=)", "y'"),
-        (r"^[fy]('*)\(x\)(?= ?[=<>≤≥])", r"y\1"),
-        (r"^([a-z])\(n\)(?= ?=)", r"\1_n"),
+        *labels.REWRITES,
+        (r"(?<![\w}^])\{ ?\}", "∅"),
+        (r"(?<![^{])([^{}]+)\\over\b([^{}]+)(?![^}])", r"\\frac{\1}{\2}"),
+        (r"(?<![^{])([^{}]+)\\choose\b([^{}]+)(?![^}])", r"\\binom{\1}{\2}"),
         (r"\\(?:bar|overline) ?\{([^\W\d])\}", r"\1_{bar}"),
         (r"^([A-Z]? ?\(-?[\d.,/]+) ?\| ?(?=-?[\d.,/]+\)$)", r"\1; "),
         (r"^[A-Z] ?(?=\([^()]+[,;][^()]+\)$)", ""),
@@ -63,11 +74,11 @@ _REWRITES = [
         (r"(?<![\w)}\]])(?<![\w)}\]] )\^\{(\w+)\}√", r"\\sqrt[\1]"),
         (r"∛|\bcbrt", r"\\sqrt[3]"),
         (r"∜", r"\\sqrt[4]"),
-        (r"\blog(2|10)(?=\()", r"log_\1"),
-        (r"(?<![\w.])(\d+) ?C ?(\d+)\b", r"binom(\1, \2)"),
+        (r"(?<![A-Za-z])log(\d+(?=\()|10(?= \w))", r"log_\1"),
+        (r"(?<![\w.])(\d+|n) ?C ?(\d+|[kr])\b|\bC\((\d+|n), ?(\d+|[kr])\)(?! ?=)", r"binom(\1\3, \2\4)"),
     )
 ]
-_LOOKALIKES = str.maketrans("хуасеХУ∆", "xyaceXYΔ")
+_LOOKALIKES = str.maketrans("хуасеХУ∆Πп", "xyaceXYΔππ")
 
 
 def _rows(match: re.Match[str]) -> str:

@@ -13,7 +13,9 @@ from tutor_actors.teaching.marking.verdicts import ask_again, bad_key
 from tutor_actors.teaching.refusals import Refused
 
 MAX_CHARACTERS = 500
-_TEXT_AT_END = re.compile(r"(?<=[\w})$ ])\\(?:text|mathrm|mbox) ?\{ ?([^{}]{1,20})\}(\^\{?\d\}?)?(?=[$. ]*$)")
+_TEXT_AT_END = re.compile(
+    r"(?<=[\w})$ ])\\(?:text(?:bf|rm|it)?|mathrm|mbox) ?\{ ?([^{}]{1,20})\}(\^\{?\d\}?)?(?=[$. ]*$)"
+)
 _LETTERS_AT_END = re.compile(r"\d(?: |(?=[^\W\d]{2}))([^\W\d][^ ]{0,20})$")
 _THOUSANDS = r"(?<![\d,.])[1-9]\d{0,2}"
 _IN_THOUSANDS = re.compile(rf"{_THOUSANDS}(?:(?:,\d{{3}}){{2,}}|(?:\.\d{{3}}){{2,}}|,\d{{3}}(?=\.\d))(?![\d,])")
@@ -22,7 +24,9 @@ _TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _MAYBE_DECIMAL = re.compile(r"(?<![\d,.])0,\d+(?![\d,.])|\d,\d+[^\W\d]")
 _BRACKETED = re.compile(r"[(\[{⟨].*[)\]}⟩]")
 _MAYBE_E = re.compile(r"(?<![\d.])([2-9]|\d\d)e(?=[-+]\d(?![\d.]))")  # 2e-1 may be a fifth, or twice e less one
-_TIMES_TEN = re.compile(r"(?<=\d) ?[xX] ?(?=10 ?\^)")
+_TIMES_IN_A_KEY = re.compile(r"(?<=\d)(?: ?[xX] ?(?=10 ?\^)| [xX] (?=\d))")
+_TIMES = re.compile(r"(?<=[\d)}]) ?[xX] ?(?=\d)")
+_Y_AS_AND = re.compile(r"((?:\w ?= ?)?-?[\d./]+) ([ye]) (-?[\d./]+)")  # in Spanish, Portuguese and Italian
 _OPERAND = r"(?:[\d.]+|@\S+|[πei])"
 _POWER = rf"(?: \^ (?:{_OPERAND}|\{{ {_OPERAND} \}}))?"
 # What a learner may have meant to stand under a stroke or a root, or in an exponent: 1/2x, √2x, e^2x.
@@ -57,7 +61,9 @@ def _plain(text: str, unit: str = "") -> tuple[str, str, str]:
 
 
 def _formula(text: str, known: frozenset[str] | None, whole_number: str, unit: str, work: Work) -> Formula:
-    found = tokens(text if known and "x" in known else _TIMES_TEN.sub("*", text), known)
+    if known is None or known.isdisjoint("xX"):
+        text = (_TIMES_IN_A_KEY if known is None else _TIMES).sub("*", text)
+    found = tokens(text, known)
     work.spend(22 * len(found))
     return Formula(grammar.parse(" ".join(found)), " ".join(found), whole_number, unit)
 
@@ -85,6 +91,8 @@ def readings(answer: str, key: Formula, work: Work) -> list[Formula]:
     if last and last[1] not in key.tree.names and units.read(last[1]) and not solutions.has_variables(key.tree):
         raise ask_again("words")
     text = _MAYBE_E.sub(r"\1e ", text) if "e" in key.tree.parts else text
+    if (pair := _Y_AS_AND.fullmatch(text)) and pair[2] not in key.tree.names | key.tree.parts:
+        text = f"{pair[1]}, {pair[3]}"
     found, refusals = [], []
     for each in dict.fromkeys((text, _TIGHT_COMMA.sub(".", text))):
         try:

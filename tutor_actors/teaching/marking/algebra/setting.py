@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
+from tutor_actors.model.records import Form
 from tutor_actors.teaching.marking import questions
 from tutor_actors.teaching.marking.algebra import reading
 from tutor_actors.teaching.marking.algebra.expressions import Bounds
@@ -20,7 +21,13 @@ _BOUND = re.compile(
 )
 _POSITIVE = re.compile(r"positi[vf]|non-?negative|положительн|正[数の实]", re.IGNORECASE)
 _NEGATIVE = re.compile(r"(?<!non-)(?<!non)n[eé]gati[vf]|not (?:\w+ ){0,4}positive", re.IGNORECASE)
-_ABOUT_EXPONENTS = re.compile(r"positive (?:exponents?|indices|index|powers?)", re.IGNORECASE)
+_NOT_OF_VARIABLES = re.compile(
+    r"positive (?:exponent|indices|index|power|(?:square )?root|solution|answer|direction|[xyz][ -]axis)", re.IGNORECASE
+)
+_TASKS: dict[Form, re.Pattern[str]] = {
+    "expanded": re.compile(r"\b(?:expand|multiply out|développe|desarroll|ausmultipl|раскро)|展开|展開", re.IGNORECASE),
+    "factored": re.compile(r"\b(?:fa[ck]tori[sz]|fatore|разложи)|(?:^|[.:] )factor\b|因[式数]分解", re.IGNORECASE),
+}
 _INTEGRAL = re.compile(r"∫|\\int|int[eé]gra|antideriv|primitiv|stammfunktion", re.IGNORECASE)
 
 
@@ -30,7 +37,7 @@ class Setting:
 
     def bounds(self, names: frozenset[str]) -> Bounds:
         """From "where x > 0", or "all variables are positive"."""
-        text, found = _ABOUT_EXPONENTS.sub("", self.text), {}
+        text, found = _NOT_OF_VARIABLES.sub("", self.text), {}
         stated: dict[str, set[tuple[int, Fraction]]] = {}
         for letters, sign, limit in _BOUND.findall(text):
             for name in re.findall(r"\b\w\b", letters):
@@ -42,6 +49,12 @@ class Setting:
     @property
     def functions(self) -> frozenset[str]:
         return frozenset(NAME.findall(self.text))
+
+    @property
+    def form(self) -> Form | None:
+        """The one that its words ask for."""
+        found = [form for form, task in _TASKS.items() if task.search(self.text)]
+        return found[0] if len(found) == 1 else None
 
     @property
     def is_an_integral(self) -> bool:

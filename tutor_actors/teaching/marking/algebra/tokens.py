@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from tutor_actors.teaching.marking import latex
+from tutor_actors.teaching.marking.algebra import labels
 from tutor_actors.teaching.marking.algebra.work import TooMuchWork
 from tutor_actors.teaching.marking.verdicts import ask_again
 
@@ -18,6 +19,7 @@ _TRIGONOMETRY = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh
 _OTHERS = ("ln", "log", "lg", "exp", "abs", "floor", "ceil", "sign", "min", "max", "gcd", "lcm", "binom", "root")
 _ALIASES = {"sen": "sin", "tg": "tan", "ctg": "cot", "cotg": "cot", "cotan": "cot", "cosec": "csc", "sgn": "sign"}
 _ALIASES |= {"arctg": "atan", "ceiling": "ceil", "binomial": "binom", "ncr": "binom", "factorial": "factorial"}
+_ALIASES |= {"cosech": "csch", "signum": "sign", "arcsen": "asin", "senh": "sinh", "tgh": "tanh"}
 INVERSES = {name: f"a{name}" for name in _TRIGONOMETRY[:9]}
 _FUNCTIONS = (
     {name: name for name in (*_TRIGONOMETRY, *_OTHERS)}
@@ -28,15 +30,17 @@ _NAMES = (
     {name: f"#{function}" for name, function in _FUNCTIONS.items()}
     | {name: f"@{letter}" for name, letter in latex.GREEK.items() if len(name) > 3 or name in ("mu", "phi", "rho")}
     | dict.fromkeys(("infinity", "infty", "inf", "oo"), "∞")
-    | {"pi": "π", "sqrt": "√"}
+    | dict.fromkeys(("sqrt", "raiz", "racine", "wurzel"), "√")
+    | {"pi": "π"}
 )
 NAME = re.compile("|".join(sorted(_NAMES, key=len, reverse=True)), re.IGNORECASE | re.ASCII)
+_SHORT_WORDS = ("is", "it", "so", "if", "in", "of", "to", "no", "ok", "um", "es", "est", "ist", "the", "yes", "see")
 _COMMANDS = {"\\frac": "frac", "\\binom": "binom", "\\sqrt[": "√["}
 _LETTERS = "A-Za-zΑ-ορ-ω"
 _TOKEN = re.compile(
     r"(?P<mixed>(?<![\^/._√\d])\d+ \d+/\d+(?![\d.^]))"
     r"|(?P<number>(?:[1-9]\d{0,2}(?: \d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?P<exponent>[eE][-+]?\d{1,3}(?![\d.]))?"
-    r"|(?P<label>(?<![^ ,;])[fghpqPEFv]'*\((?:[A-Za-z]|-?\d+)\)(?= ?=))"
+    rf"|(?P<label>{labels.LABEL})"
     r"|(?P<command>\\frac|\\binom|\\sqrt ?\[)"
     rf"|(?P<letters>\\?[{_LETTERS}]+)"
     r"|(?P<sign>!!|\S)"
@@ -50,7 +54,8 @@ _ENDS_OPERAND = (*_CLOSING, "|>", "!", "!!", "%", "°", "π", "e", "i", "∞")
 def _is_a_word(run: str, letters: str, known: frozenset[str] | None) -> bool:
     """`letters` are those in no name. A key's `mgh` is a product, and so is an answer's if the key has them."""
     if known is not None:
-        return len(run) > 2 and len(set(letters) - {name[0] for name in known} - {"e", "i"}) > 1
+        strange = set(letters) - {name[0] for name in known} - {"e", "i"}
+        return (len(run) > 2 and len(strange) > 1) or (bool(strange) and run.lower() in _SHORT_WORDS)
     has_vowel = not set(letters).isdisjoint("aeiou")
     is_long = len(letters) > 3 and has_vowel and letters[1:].islower() and list(letters) != sorted(letters)
     return is_long or letters.lower() in ("the", "is", "for", "yes", "no", "not", "all", "if", "of")
@@ -98,7 +103,7 @@ def _scanned(text: str, known: frozenset[str] | None) -> Iterator[str]:
         elif match["number"]:
             yield match[0].replace(" ", "").lower()
         elif match["label"]:
-            yield f"@{match[0]}"
+            yield f"@{labels.name(match[0])}"
         elif match["command"]:
             yield _COMMANDS[match[0].replace(" ", "")]
         elif match["letters"]:

@@ -10,7 +10,7 @@
 | `ratio`, `set`, `∪`, `∩`, `∖`, `list`, `or`, `and`, `such_that` | |
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from tutor_actors.teaching.marking.algebra.work import TooMuchWork
 
@@ -50,6 +50,10 @@ class Node:
 
     def renamed(self, rename: Callable[[str], str]) -> "Node":
         return self.rewritten(lambda node: variable(rename(node.text)) if node.kind == "variable" else node)
+
+    def replaced(self, values: Mapping[str, "Node"]) -> "Node":
+        """With these in the place of its variables."""
+        return self.rewritten(lambda node: values.get(node.text, node) if node.kind == "variable" else node)
 
     def unsigned(self) -> "Node":
         return self.args[0].unsigned() if self.kind == "neg" else self
