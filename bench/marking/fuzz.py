@@ -8,11 +8,13 @@ from tutor_actors.model.records import Drill
 
 _COMMANDS = r"\frac \sqrt \sqrt[ \text{ \left( \right) \{ \} \( \overline{ \binom \begin{pmatrix} \end{pmatrix} \\"
 _WORDS = "sin tan ln log_ asin abs floor max gcd root 99 999 0.5 1e99 1e-999 1,000 10^ ... ``` km °C /s e.g."
+_NOTATION = "\\over |\\choose |f(x)=|AB=|, x≠1| for |it's |🙂|—|1h30|\u0305|+C|<T<|::"
 SCRAPS = [
     *"0129xyneiCRkf+-±∓*/^_!%°()[]{}|,;:=<>≤≠∈∪∩∖√π∞∅ℝ.'\"`$€\\ \n\t²⁻₂½٣٫，İß\u200b\u0301好…≈~&⟨⟩⌊⌋ﷺ",
     *_COMMANDS.split(),
     *_WORDS.split(),
     *(" or ", " and ", "x=", "x>", "^x", "(x+1)", "(x-y)", "|x|", ", k∈Z", "3000!", "^-", "answer like ", " 000"),
+    *_NOTATION.split("|"),
 ]
 _HEAVY = (
     "sin(x+{n})+",
@@ -39,6 +41,7 @@ _HEAVY = (
     "atan({n}^99x)+",
     "cosh({n}^6)+",
 )
+_TASKS = ("Simplify", "Expand", "Factorise", "Integrate", "How many")
 _FORMS = (None, None, "lowest_terms", "decimal", "scientific", "expanded", "factored")
 _KEYS = {"number": ["5", "3/4", "42%", "0"], "text": ["a, b. c" * 70, "ß'x"], "code": ["f('a')\n  b" * 45, "ls -l"]}
 
@@ -83,5 +86,5 @@ def cases(seed: int, count: int) -> Iterator[tuple[Drill, str]]:
             "code": {"also": others},
             "choice": {"options": (key, *others)},
         }[check]
-        question = rng.choice(["?", f"Simplify {answer}", f"Solve {key} (e.g. {answer})", _scraps(rng)])
+        question = rng.choice(["?", f"{rng.choice(_TASKS)} {answer}", f"Solve {key} (e.g. {answer})", _scraps(rng)])
         yield Drill("id", 0, 0, question[:4_096], check, 0, key, **terms), answer[:4_096]

@@ -13,7 +13,7 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹘﹣－־֊➖", "
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]+")
 _LOWERED = re.compile("[₀-₉₊₋ₐ-ₜᵢ]+")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
-_BUILT_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)[/⁄]([₀-₉]+)")
+_BUILT_FRACTION = re.compile("[⁰¹²³⁴-⁹]{1,6}+[/⁄][₀-₉]+")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 
 
