@@ -64,7 +64,7 @@ def _formula(text: str, known: frozenset[str] | None, whole_number: str, unit: s
     if known is None or known.isdisjoint("xX"):
         text = (_TIMES_IN_A_KEY if known is None else _TIMES).sub("*", text)
     found = tokens(text, known)
-    work.spend(22 * len(found))
+    work.spend(22 * len(found) + len(found) ** 2 // 12)  # a long product is built afresh for each factor
     return Formula(grammar.parse(" ".join(found)), " ".join(found), whole_number, unit)
 
 
