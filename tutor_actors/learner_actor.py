@@ -17,7 +17,7 @@ from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
 from tutor_actors.library import Library, rows_of
 from tutor_actors.model.apply import apply
-from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event
+from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, ProgressSet
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.stored import codec, snapshots
 from tutor_actors.storage.accounts import new_id
@@ -235,6 +235,7 @@ class LearnerActor:
                 self._unsaved_bytes += len(body)
                 if type(event) is CourseRevised:
                     self._upgraded |= not codec.is_current(body)
+                if type(event) in (CourseRevised, ProgressSet):
                     await asyncio.sleep(0)  # it costs as much as its course is large, so let other learners go on
         except Unavailable:
             raise

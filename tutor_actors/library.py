@@ -3,18 +3,27 @@
 There is one copy of each version, which lasts for as long as any learner holds it.
 """
 
+import asyncio
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TypeVar
 
-from tutor_actors.model.course import EMPTY, Course, decode_revision, encode_revision, version_of
+from tutor_actors.model.course import EMPTY, SLICE, Course, decode_revision, encode_revision, version_of
 from tutor_actors.model.events import CourseRevised, Event
 from tutor_actors.model.learner import Learner
-from tutor_actors.model.stored import snapshots
+from tutor_actors.model.stored import revisions, snapshots
 from tutor_actors.model.stored.codec import EventReader
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import CourseRow
 
-CONCEPT_BYTES = 550  # of memory, besides its text; `bench.speed.sharing` compares the estimate with the real figure
+T = TypeVar("T")
+
+CONCEPT_BYTES = 700  # of memory, besides its text; `bench.speed.sharing` compares the estimate with the real figure
+QUESTION_BYTES = 400
+SAMPLE = 200  # concepts, from which the size of the rest is estimated
+REST_SECONDS = 0.001  # between slices: a loop that never rests keeps the GIL from the thread that commits
+LARGE_BYTES = 500_000  # a revision of this size is read in slices
 
 
 class DamagedCourse(ValueError):
@@ -32,14 +41,26 @@ def rows_of(course: Course, *, whole: bool) -> list[CourseRow]:
 
 
 def _size(course: Course) -> int:
-    text = sum([len(each.name) + len(each.heading) + len(each.summary) for each in course.concepts.values()])
-    return CONCEPT_BYTES * len(course.concepts) + text + sum(map(len, course.notes))
+    sample = list(islice(course.concepts.values(), 0, None, len(course.concepts) // SAMPLE + 1))
+    stock = [question for each in sample for question in course.questions.get(each.id, ())]
+    size = sum([CONCEPT_BYTES + len(each.name) + len(each.heading) + len(each.summary) for each in sample])
+    size += sum([QUESTION_BYTES + len(each.text) + len(each.key) + len(each.explanation) for each in stock])
+    return size * len(course.concepts) // max(1, len(sample)) + sum(map(len, course.notes))
+
+
+async def _rested(steps: Iterable[T], *, resting: bool) -> T:
+    """The last of the steps. Other learners go on between them."""
+    for step in steps:  # noqa: B007
+        if resting:
+            await asyncio.sleep(REST_SECONDS)
+    return step
 
 
 class Library:
     def __init__(self, journal: Journal, on_resize: Callable[[int], None]) -> None:
         self.journal, self._on_resize = journal, on_resize
         self._courses = weakref.WeakValueDictionary({EMPTY.version: EMPTY})
+        self._building = weakref.WeakValueDictionary[str, asyncio.Lock]()
         self._reader = EventReader(self._in_memory)
 
     def _in_memory(self, version: str) -> Course:
@@ -56,26 +77,34 @@ class Library:
         weakref.finalize(course, self._on_resize, -size)
         return course
 
-    def _build(self, version: str, bodies: dict[str, bytes]) -> Course:
+    async def _build(self, version: str, bodies: dict[str, bytes]) -> Course:
         if course := self._courses.get(version):
             return course
-        if version_of(bodies.get(version, b"")) != version:
+        body = bodies.get(version, b"")
+        large = len(body) > LARGE_BYTES
+        if (await asyncio.to_thread(version_of, body) if large else version_of(body)) != version:
             raise DamagedCourse(version)
-        revision = decode_revision(bodies[version])
-        return self._build(revision.base, bodies).after(version, revision)
+        revision = await _rested(revisions.decoding(body), resting=True) if large else decode_revision(body)
+        base = await self._build(revision.base, bodies)
+        return await _rested(base.building(version, revision), resting=large or len(base.concepts) > 10 * SLICE)
+
+    async def _shared(self, version: str, bodies: dict[str, bytes]) -> Course:
+        """Learners who wake together wait for one of them to build it."""
+        async with self._building.setdefault(version, asyncio.Lock()):
+            return self.share(await self._build(version, bodies))
 
     async def fetch(self, versions: list[str]) -> dict[str, Course]:
         """The caller must hold on to the result for as long as it needs them."""
         found = {version: course for version in versions if (course := self._courses.get(version))}
         if missing := [version for version in versions if version not in found]:
             bodies = await self.journal.revisions(missing)
-            found |= {version: self.share(self._build(version, bodies)) for version in missing}
+            found |= {version: await self._shared(version, bodies) for version in missing}
         return found
 
     async def _fetch_next(self, version: str) -> Course:
         """During a replay, the version that this one revises is nearly always in memory."""
         try:
-            return self.share(self._build(version, await self.journal.store.revision(version)))
+            return await self._shared(version, await self.journal.store.revision(version))
         except DamagedCourse:
             return (await self.fetch([version]))[version]
 

@@ -127,7 +127,6 @@ async def test_assign(cli, tutor, tmp_path, encoding):
         (json.dumps(CHAIN), [ANA, "typo@example.org"], "no account for typo"),
         ('{"concepts": ["a"], "prerequisites": {"a": ["a"]}}', [ANA], "cycle"),
         ('{"concepts": ["a", "b"], "prerequisites": {"b": ["a"], "b": []}}', [ANA], "given twice"),
-        ('{"concepts": ["a"], "prerequisite": {}}', [ANA], 'Did you mean "prerequisites"'),
         ('{"concepts": ["a",]}', [ANA], "line 1"),
         ('```json\n{"concepts": ["a"]}\n```', [ANA], "before '```json'"),
         ("[]", [ANA], "should hold"),

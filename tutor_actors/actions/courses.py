@@ -54,12 +54,14 @@ class Repaired(Struct, frozen=True):
     edits: list[Edit]
 
 
-def _enrol(ctx: Context, new: NewCourse) -> tuple[ev.Enrolled, Enrolment]:
+def enrol(ctx: Context, new: NewCourse) -> tuple[ev.Enrolled, Enrolment]:
     """The event, and a stand-in for the enrolment on which to draft its graph."""
     if len(ctx.learner.enrolments) >= MAX_ENROLMENTS:
         raise Refused("too_many_courses", limit=MAX_ENROLMENTS)
     event = ev.Enrolled(ctx.now, ctx.new_id(), clean(new.name), new.guided, new.scheduler)
     empty = Enrolment(event.enrolment, event.name, ctx.now)
+    if any(fold(each.name) == fold(new.name) for each in ctx.learner.assignments.values()):
+        event.edits = (Edit("namesake", ()),)
     for old in reversed(ctx.learner.deleted.values()):
         if old.guided == new.guided and fold(old.name) == fold(new.name):
             empty.changes.retired, empty.changes.next_concept_id = old.legacy(), old.changes.next_concept_id
@@ -79,14 +81,9 @@ def _additions(ctx: Context, enrolment: Enrolment, outline: Outline) -> list[ev.
 
 
 def create(ctx: Context, new: NewCourse) -> Change[Created]:
-    enrolled, empty = _enrol(ctx, new)
+    enrolled, empty = enrol(ctx, new)
     events = [enrolled, *_additions(ctx, empty, new.outline), *purpose_events(ctx, empty, new.purpose)]
     return Change(events, lambda: Created(ctx.learner.enrolments[empty.id], bool(enrolled.inherits)))
-
-
-def assign(ctx: Context, new: NewCourse) -> Change[bool]:
-    """Create it unless the learner has a course of that name. The result says whether it was created."""
-    return giving(False) if lookup.by_name(ctx, new.name) else create(ctx, new).then(lambda _: True)
 
 
 def extend(ctx: Context, enrolment: Enrolment, outline: Outline, *, focus: bool = False) -> Change[None]:

@@ -17,6 +17,7 @@ import platformdirs
 from tutor_actors.config import Settings
 from tutor_actors.engine import Engine, open_engine
 from tutor_actors.errors import Refusal, TutorError
+from tutor_actors.storage.accounts import Account
 
 P = ParamSpec("P")
 LOCAL_LEARNER = "me@localhost"
@@ -92,3 +93,13 @@ def located_settings(*, must_exist: bool) -> Settings:
 async def opened(*, create: bool = False) -> AsyncIterator[Engine]:
     async with open_engine(located_settings(must_exist=not create), alarms=False) as engine:
         yield engine
+
+
+async def only_learner(engine: Engine, email: str | None) -> Account:
+    """The learner with that email. With none, the only one there is, or else the local one."""
+    if email is None:
+        emails = [account.email for account in await engine.accounts.all()]
+        if len(emails) != 1 and LOCAL_LEARNER not in emails:
+            raise Refusal("Say whose, with --learner EMAIL. See `tutor-actors user list`.")
+        email = emails[0] if len(emails) == 1 else LOCAL_LEARNER
+    return await engine.accounts.require(email)

@@ -1,21 +1,15 @@
-"""`assign` and `report`, for a parent or teacher."""
-
-from functools import partial
-from pathlib import Path
+"""`report`, for a parent or teacher."""
 
 import click
 
-from tutor_actors.actions import courses
-from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
+from tutor_actors.cli.common import asynchronous, echo, note, opened
 from tutor_actors.cli.study import Json, summary
-from tutor_actors.errors import Refusal, SetAside, TutorError
-from tutor_actors.exchange.course_files import explain, read_course
+from tutor_actors.errors import SetAside, TutorError
 from tutor_actors.exchange.exporting import BOM, csv_line
 from tutor_actors.model.calendar import iso_day, learner_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.refusals import Refused
-from tutor_actors.teaching.reports import standing, troubles
+from tutor_actors.teaching.reports import assignments, edits, standing, troubles
 
 COLUMNS = (
     "learner",
@@ -28,32 +22,21 @@ COLUMNS = (
     "undone_failures",
     "edits",
     "overruled_marks",
+    "assigned",
+    "changes",
 )
+_BLANK = dict.fromkeys(COLUMNS, 0) | dict.fromkeys(("topic", "stuck_on", "assigned", "changes"), "")
+_BLANK |= {"last_studied": "never"}
+_FATES = {
+    "archived": "The assigned topic is archived, so it is not being studied.",
+    "deleted": "The assigned topic was deleted.",
+    "namesake": "This is the learner's own topic, and not the one that was assigned.",
+}
 _CAUSES = {
     "misconception": "misconception: {0.label}",
     "failures": "{0.count} wrong in a row",
     "plateau": "no progress in {0.count} answers",
 }
-
-
-@click.command()
-@click.argument("file", type=FILE)
-@click.argument("emails", nargs=-1, required=True, metavar="EMAIL...")
-@click.option("--name", help="The topic's name. Default: the file's \"name\", or else its file name.")
-@click.option("--guided", is_flag=True, help="Take evidence only from drills.")
-@asynchronous
-async def assign(file: Path, emails: tuple[str, ...], name: str | None, guided: bool) -> None:
-    """Give learners a topic, from a JSON file of concepts and prerequisites."""
-    course = read_course(file, name=name, guided=guided)
-    async with opened() as engine:
-        accounts = [await engine.accounts.require(email) for email in emails]
-        for account in accounts:
-            try:
-                given = await engine.supervisor.ask(account.id, partial(courses.assign, new=course))
-            except Refused as refused:
-                raise Refusal(f"{file} was not assigned to {account.email}. {explain(refused)}") from refused
-            outcome = f"assigned, {len(course.outline.concepts)} concepts" if given else "already there, left as it is"
-            echo(f'{account.email}: "{course.name}" {outcome}')
 
 
 def _row(ctx: Context, enrolment: Enrolment) -> Json:
@@ -67,8 +50,23 @@ def _row(ctx: Context, enrolment: Enrolment) -> Json:
     }
 
 
+def _changes(fate: assignments.Fate) -> list[str]:
+    """How the topic differs from what was assigned. Its size is given too, since only the latest edits are kept."""
+    found = [_FATES[fate.state]] if fate.state in _FATES else []
+    if fate.enrolment and fate.assignment:
+        if (count := len(fate.enrolment.course.concepts)) != fate.assignment.concepts:
+            found.append(f"It has {count} concepts, and was assigned with {fate.assignment.concepts}.")
+        found += dict.fromkeys(each.sentence for each in edits.reported(fate.enrolment))
+    return found
+
+
 def _rows(ctx: Context) -> list[Json]:
-    return [_row(ctx, enrolment) for enrolment in ctx.learner.active()]
+    rows = []
+    for fate in assignments.fates(ctx.learner):
+        given = {"topic": fate.assignment.name, "total": fate.assignment.concepts} if fate.assignment else {}
+        row = _row(ctx, fate.enrolment) if fate.enrolment else _BLANK | given | {"last_studied": "unknown"}
+        rows.append(row | {"assigned": "yes" if fate.assignment else "no", "changes": " ".join(_changes(fate))})
+    return rows
 
 
 def _print_table(rows: list[Json]) -> None:
@@ -80,6 +78,8 @@ def _print_table(rows: list[Json]) -> None:
             f"{row['learner']:<{widths[0]}}  {row['topic']:<{widths[1]}}  {progress:>9}  {row['due']:>4}  "
             f"{row['last_studied']}"
         )
+        if row["changes"]:
+            echo(f"    changed: {row['changes']}")
         if row["stuck_on"]:
             echo(f"    stuck on: {row['stuck_on']}")
         if row["undone_failures"] or row["edits"]:
@@ -93,13 +93,12 @@ def _print_table(rows: list[Json]) -> None:
 @asynchronous
 async def report(as_csv: bool) -> None:
     """Show every learner's progress, and who is stuck where."""
-    blank = dict.fromkeys(COLUMNS, 0) | {"topic": "", "last_studied": "never", "stuck_on": ""}
     rows: list[Json] = []
     unreadable = 0
     async with opened() as engine:
         for account in await engine.accounts.all():
             try:
-                found = await engine.supervisor.ask(account.id, _rows) or [blank]
+                found = await engine.supervisor.ask(account.id, _rows) or [_BLANK]
                 rows += [row | {"learner": account.email} for row in found]
             except SetAside as error:
                 note(f"{account.email}: {error}")

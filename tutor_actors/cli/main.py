@@ -2,7 +2,7 @@
 
 import click
 
-from tutor_actors.cli import data, group, serving, study, users
+from tutor_actors.cli import assign, course, data, group, serving, study, users
 from tutor_actors.version import NAME, VERSION
 
 
@@ -16,7 +16,8 @@ from tutor_actors.version import NAME, VERSION
         study.topics,
         study.status,
         study.due,
-        group.assign,
+        assign.assign,
+        course.course,
         group.report,
         data.backup,
         data.restore,

@@ -50,6 +50,8 @@ TEXTS: dict[Code, str] = {
         '"rubric" and 1 to 6 criteria.'
     ),
     "question_used": "question: already used today on this element. Write a new one.",
+    "self_rated_skill": 'check: "{name}" is a skill, and only a fact can be self-rated. Use another check.',
+    "fact_rung": 'rung: "{name}" is a fact, which is only ever recalled. Leave rung out.',
     "unknown_drill": "drill_id: not found, or replaced by a newer drill. Call next_step, which shows any open drill.",
     "drill_lapsed": "drill_id: it is over a day old, or its element is now locked. Call next_step.",
     "drill_undone": "drill_id: that answer was undone, and its drill is void. Call drill with a new question.",

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import AsyncIterator, Iterable
 
 import orjson
@@ -32,18 +33,21 @@ COLUMNS = (
     "notes",
     "undone",
     "overruled",
+    "key",
+    "options",
 )
 _OF_THE_ANSWER = ("type", "hints", "seconds", "confidence", "misconception", "notes")
 BOM = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which makes it text."""
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which makes it text. A number is safe."""
 
     def safe(cell: object) -> object:
         risky = isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r")))
-        return f"'{cell}" if risky else cell
+        return f"'{cell}" if risky and not _NEGATIVE_NUMBER.fullmatch(str(cell)) else cell
 
     line = io.StringIO()
     csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(safe, cells))
@@ -65,6 +69,7 @@ async def everything(library: Library, account: Account) -> AsyncIterator[bytes]
 
 def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
     enrolment, feedback = learner.enrolments[event.enrolment], event.feedback
+    drill = enrolment.drills.open
     row: dict[str, object] = dict.fromkeys(COLUMNS, "")
     if isinstance(event, ev.Answered):
         concept, success, words = event.concept, event.answer.success, event.answer.words
@@ -74,6 +79,10 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         row["type"] = "PLACEMENT_PROBE"
     if words:
         row |= {"question": words.question, "answer": words.answer}
+    if feedback.marking:
+        row["key"] = feedback.marking.key
+    if drill and words and drill.question == words.question:
+        row["options"] = "\n".join(f"{letter}) {text}" for letter, text in zip("ABCDEFGH", drill.options, strict=False))
     return row | {
         "time": iso_time(event.at),
         "topic": enrolment.name,

@@ -1,5 +1,6 @@
 """The files that `import` reads: an export, a database of ours, or one of Tutor MCP v0.3."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ import orjson
 
 from tutor_actors.errors import Refusal
 from tutor_actors.exchange import exporting
-from tutor_actors.exchange.course_files import explain
+from tutor_actors.exchange.courses.words import explain
 from tutor_actors.exchange.importing import ImportedLearner
 from tutor_actors.exchange.json_files import read_json
 from tutor_actors.exchange.tutor_mcp import Conversion
@@ -40,7 +41,10 @@ def _export(path: Path) -> ImportFile:
     document = read_json(path)
     if not isinstance(document, dict) or document.get("format") != exporting.FORMAT:
         raise Refusal(f"{path} is not {_EXPECTED}. To hand out a graph of concepts, use `tutor-actors assign`.")
-    if (version := document.get("version")) not in range(1, exporting.VERSION + 1):
+    if type(version := document.get("version")) is not int:
+        found = json.dumps(version)[:30]
+        raise Refusal(f'{path} has the "version" {found}, which should be a whole number with no quotation marks.')
+    if version not in range(1, exporting.VERSION + 1):
         raise Refusal(f"{path} is an export of version {version!r}, not 1 to {exporting.VERSION}. Upgrade to read it.")
     try:
         account = msgspec.convert([document["account"][name] for name in Account._fields], Account)

@@ -1,19 +1,21 @@
 """The shapes and limits that more than one face accepts. Their descriptions are shown in the tools' schemas."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 
 from tutor_actors.actions.courses import NewCourse, Outline
 from tutor_actors.actions.goals import Purpose
 from tutor_actors.actions.profile import ProfileChange
 from tutor_actors.inputs.parsing import Strict
-from tutor_actors.model.records import Window
+from tutor_actors.model.questions import Form, StockQuestion
+from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
 
 MAX_WINDOWS = 28
+MAX_KEY = 500
 NOT_BLANK = r"[^\s\x1c-\x1f]"
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
 
@@ -51,6 +53,59 @@ class CourseFields(OutlineFields):
     def course(self, *, guided: bool = False) -> NewCourse:
         return NewCourse(
             self.name, self.outline(), Purpose(self.personal_goal, dict(self.value_framings or ())), guided
+        )
+
+
+def _as_text(value: Any) -> Any:
+    """The answer 4 comes as a number as often as a string."""
+    return str(value) if type(value) in (int, float) else value
+
+
+Texted = BeforeValidator(_as_text)
+Phrase = Annotated[str, Field(max_length=MAX_KEY, pattern=NOT_BLANK), Texted]
+_USUAL_RUNGS = {"number": APPLY, "math": APPLY, "code": APPLY, "rubric": EXPLAIN_BACK}
+
+
+class QuestionFields(Strict):
+    """A question for a course's stock: the arguments of `drill`, with a rung and what to say afterwards."""
+
+    question: Long = Field(pattern=NOT_BLANK)
+    check: Literal["choice", "number", "math", "text", "code", "rubric", "self"]
+    key: Annotated[Long, Texted] = ""
+    options: list[Phrase] = Field(default_factory=list, max_length=8)
+    also: list[Phrase] = Field(default_factory=list, max_length=5)
+    tolerance: float = Field(0.0, ge=0)
+    rubric: list[Phrase] = Field(default_factory=list, max_length=6)
+    exact: bool = False
+    form: Form | None = None
+    unit: Annotated[str, Field(max_length=50)] = ""
+    rung: Literal["recall", "explain_back", "apply"] | None = None
+    explanation: Long = ""
+    feedback: dict[Annotated[str, Field(max_length=MAX_KEY)], Long] = Field(default_factory=dict, max_length=20)
+
+    @model_validator(mode="after")
+    def _key_can_be_marked(self) -> Self:
+        if self.check != "self" and len(self.key) > MAX_KEY:
+            raise ValueError(f"an answer that is marked has at most {MAX_KEY} characters")
+        return self
+
+    def stocked(self, kind: Kind) -> StockQuestion:
+        """For a concept of that kind. Its key is yet to be checked."""
+        usual = RECALL if kind == "fact" else _USUAL_RUNGS.get(self.check, RECALL)
+        return StockQuestion(
+            text=self.question,
+            check=self.check,
+            rung=RUNGS.index(self.rung) if self.rung else usual,
+            key=self.key,
+            also=tuple(self.also),
+            options=tuple(self.options),
+            tolerance=self.tolerance,
+            rubric=tuple(self.rubric),
+            exact=self.exact,
+            form=self.form,
+            unit=self.unit,
+            explanation=self.explanation,
+            feedback=tuple(self.feedback.items()),
         )
 
 

@@ -1,9 +1,10 @@
-"""A course: a prerequisite graph with its summaries and notes. It knows nothing of any learner, and never changes.
+"""A course: a prerequisite graph with its summaries, notes and questions. It knows no learner, and never changes.
 
 An edit makes a new version, which is stored as a revision of the one before. A version is named by the digest of its
 revision, so learners who were given the same course have the same version, and share it.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
 
@@ -11,10 +12,13 @@ from msgspec import json
 from msgspec.structs import replace
 
 from tutor_actors.algorithms import kst
+from tutor_actors.model.names import NameIndex
+from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Concept, Revision, Source
 
 MAX_LINEAGE = 32  # a version that would need more revisions than this to rebuild is stored whole
 KEEP_FORMER_NAMES = 2_000
+SLICE = 500  # concepts, which take about a millisecond to read or index
 
 encode_revision = json.Encoder().encode
 decode_revision = json.Decoder(Revision).decode
@@ -24,6 +28,10 @@ def version_of(body: bytes) -> str:
     return sha256(body).hexdigest()[:32]
 
 
+def _bulk(revision: Revision) -> int:
+    return len(revision.concepts) + len(revision.questions)
+
+
 class Course:
     """`Course()` is the empty course. Every other one comes from `revised` or `after`."""
 
@@ -31,6 +39,8 @@ class Course:
         self.version = ""
         self.lineage: dict[str, Revision] = {}  # the revisions that rebuild it, by version, oldest first
         self.concepts: dict[int, Concept] = {}  # in declared order
+        self.ids = NameIndex()  # in declared order too
+        self.questions: dict[int, tuple[StockQuestion, ...]] = {}  # by concept, for those that have any
         self.notes: tuple[str, ...] = ()
         self.sources: tuple[Source, ...] = ()
         self.former_names: dict[str, int] = {}  # so that notes on a renamed concept stay behind its lock
@@ -44,41 +54,58 @@ class Course:
     def __repr__(self) -> str:
         return f"<Course {self.version!r} of {len(self.concepts)} concepts>"
 
-    def after(self, version: str, revision: Revision) -> "Course":
-        """The course that a stored revision of this one gives."""
+    def building(self, version: str, revision: Revision) -> Iterator["Course"]:
+        """`after`, with a pause after each slice of the work. The course that it yields is whole only at the end."""
         new, former_names = Course(), self.former_names | dict(revision.former_names)
         new.version, new.lineage = version, self.lineage | {version: revision}
         dropped = set(revision.dropped_notes)
         new.notes = (*(note for place, note in enumerate(self.notes) if place not in dropped), *revision.notes)
         new.sources = self.sources + revision.sources
-        new.concepts = dict(self.concepts)
+        new.concepts, new.ids = self.concepts.copy(), self.ids.copy()
+        new.questions = self.questions | revision.questions
+        for concept_id in (*revision.removed, *(key for key, stock in revision.questions.items() if not stock)):
+            new.questions.pop(concept_id, None)
         for concept_id in revision.removed:
-            del new.concepts[concept_id]
-        for concept in revision.concepts:
-            if (old := self.concepts.get(concept.id)) and old.name != concept.name:
-                former_names[old.name] = concept.id
+            new.ids.discard(new.concepts.pop(concept_id).name)
+        kept = ((self.concepts[each.id], each) for each in revision.concepts if each.id in self.concepts)
+        renamed = {old.name: old.id for old, each in kept if old.name != each.name}
+        for name in renamed:
+            new.ids.discard(name)
+        new.former_names = dict(list((former_names | renamed).items())[-KEEP_FORMER_NAMES:])
+        for count, concept in enumerate(revision.concepts, 1):
             new.concepts[concept.id] = concept
-        new.former_names = dict(list(former_names.items())[-KEEP_FORMER_NAMES:])
+            new.ids.add(concept.name, concept.id)
+            if count % SLICE == 0:
+                yield new
+        if renamed:
+            new.ids.reorder({concept.name: key for key, concept in new.concepts.items()})
+        yield new
+
+    def after(self, version: str, revision: Revision) -> "Course":
+        """The course that a stored revision of this one gives."""
+        *_, new = self.building(version, revision)
         return new
 
     def revised(self, change: Revision) -> "Course":
         """The next version."""
         change = replace(change, base=self.version)
         new = self.after(version_of(encode_revision(change)), change)
-        to_read = sum(len(revision.concepts) for revision in new.lineage.values())
-        if len(new.lineage) <= MAX_LINEAGE and to_read <= 2 * len(new.concepts) + MAX_LINEAGE:
-            return new
-        whole = Revision(
-            concepts=tuple(new.concepts.values()),
-            notes=new.notes,
-            sources=new.sources,
-            former_names=tuple(new.former_names.items()),
-        )
-        return Course().after(version_of(encode_revision(whole)), whole)
+        to_read, size = sum(map(_bulk, new.lineage.values())), len(new.concepts) + len(new.questions)
+        if len(new.lineage) > MAX_LINEAGE or to_read > 2 * size + MAX_LINEAGE:
+            whole = new.whole()
+            new.version = version_of(encode_revision(whole))
+            new.lineage = {new.version: whole}
+        return new
 
-    @cached_property
-    def ids(self) -> dict[str, int]:
-        return {concept.name: concept.id for concept in self.concepts.values()}
+    def whole(self) -> Revision:
+        """All that it holds, as a revision of the empty course."""
+        return Revision(
+            concepts=tuple(self.concepts.values()),
+            notes=self.notes,
+            sources=self.sources,
+            former_names=tuple(self.former_names.items()),
+            questions=self.questions,
+        )
 
     @cached_property
     def positions(self) -> dict[int, int]:

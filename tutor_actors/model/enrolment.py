@@ -126,6 +126,12 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
         requires = self.course.concepts[concept_id].requires
         return Retired(concept_id, requires, self.progress.get(concept_id), self.transfers.get(concept_id, ()))
 
+    def leaves_a_trace(self, concept_id: int) -> bool:
+        """An untouched fact that requires nothing is not worth remembering, and a deck has thousands."""
+        concept = self.course.concepts[concept_id]
+        return concept.kind != "fact" or bool(concept.requires) or concept_id in self.progress
+
     def legacy(self) -> dict[str, Retired]:
         """What a later enrolment of the same name inherits, by concept name."""
-        return self.changes.retired | {name: self.as_retired(key) for name, key in self.course.ids.items()}
+        traced = filter(self.leaves_a_trace, self.course.concepts)
+        return self.changes.retired | {self.course.concepts[key].name: self.as_retired(key) for key in traced}

@@ -10,6 +10,7 @@ from tutor_actors.model.course import Course
 from tutor_actors.model.records import (
     Affect,
     Answer,
+    Assignment,
     Drill,
     Edit,
     Ending,
@@ -45,6 +46,14 @@ class Enrolled(Event):
     scheduler: Scheduler = "fsrs"
     inherits: str = ""  # a deleted enrolment
     entry_entropy: float = 0.0
+    edits: tuple[Edit, ...] = ()
+
+
+class Assigned(Event):
+    """The course in force is a teacher's, so any later change to it is reported."""
+
+    enrolment: str
+    assignment: Assignment
 
 
 class CourseRevised(Event):

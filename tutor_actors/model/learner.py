@@ -13,6 +13,7 @@ from tutor_actors.model.receipts import Receipts
 from tutor_actors.model.records import (
     Affect,
     Answer,
+    Assignment,
     Drill,
     ErrorType,
     Intention,
@@ -62,6 +63,7 @@ class Learner(Struct, omit_defaults=True):
     profile: Profile = Profile()
     enrolments: dict[str, Enrolment] = {}  # the most recently used last
     deleted: dict[str, Enrolment] = {}  # kept for a later enrolment of the same name
+    assignments: dict[str, Assignment] = {}  # by enrolment, even a deleted one
 
     session: Session = Session()  # the latest
     closed_session: int = 0

@@ -10,6 +10,9 @@ from msgspec import Struct
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.prediction import Skill
+from tutor_actors.model.questions import Check as Check
+from tutor_actors.model.questions import Form as Form
+from tutor_actors.model.questions import StockQuestion
 
 ActivityType = Literal[
     "NEW_CONCEPT",
@@ -25,11 +28,10 @@ ActivityType = Literal[
     "CLOSE_SESSION",
     "SETUP_DOMAIN",
 ]
-Check = Literal["choice", "number", "math", "text", "code", "rubric"]
+AssignedEdit = Literal["added", "removed", "relabelled", "rewired", "reworded", "archived", "namesake", "restored"]
 Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]
 Engagement = Literal["positive", "stable", "declining"]
 ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
-Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 Kind = Literal["skill", "fact"]
 Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
@@ -67,13 +69,22 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
     sources: tuple[Source, ...] = ()
     former_names: tuple[tuple[str, int], ...] = ()
     dropped_notes: tuple[int, ...] = ()  # by their places in the base
+    questions: dict[int, tuple[StockQuestion, ...]] = {}  # the whole new stock of each of these concepts
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):
     """A change to a graph that a teacher would want to know of. Format 1 kept only a sentence, which is `worded`."""
 
-    kind: Literal["renamed", "unlocked", "remade", "cut_loose", "worded"]
+    kind: Literal["renamed", "unlocked", "remade", "cut_loose", "worded"] | AssignedEdit
     names: tuple[str, ...]
+
+
+class Assignment(Struct, frozen=True, array_like=True, gc=False):
+    """A course as a teacher last gave it. The record outlasts the enrolment."""
+
+    name: str
+    guided: bool
+    concepts: int
 
 
 # Where a learner stands on one concept

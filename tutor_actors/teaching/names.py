@@ -1,22 +1,20 @@
 """Matching what someone typed against known names."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
+from tutor_actors.model.names import NameIndex
+from tutor_actors.model.names import fold as fold
 from tutor_actors.teaching.refusals import Refused
 
 SHOWN = 8
+MAX_COMPARED = 2_000
 
 
 def clean(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip()
-
-
-def fold(name: str) -> str:
-    """The form in which names are compared when they do not match exactly."""
-    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
 
 
 def some(names: Iterable[str]) -> tuple[str, ...]:
@@ -31,6 +29,9 @@ def quoted(names: Iterable[str]) -> str:
 
 def nearest(name: str, known: Collection[str]) -> list[str]:
     # difflib is quadratic in the length of a name, and this runs on the event loop.
+    if len(known) > MAX_COMPARED:  # a slip seldom spoils both ends of a name
+        start, end = name[: len(name) // 2], name[len(name) // 2 :]
+        known = list(islice((each for each in known if start in each or end in each), MAX_COMPARED))
     short = {fold(candidate)[:40]: candidate for candidate in known}
     target = fold(name)[:40]
     letters = set(target)
@@ -41,18 +42,15 @@ def nearest(name: str, known: Collection[str]) -> list[str]:
 class ConceptNames:
     """Matches a name exactly, or else ignoring case and spacing if just one fits."""
 
-    def __init__(self, ids: Mapping[str, int]) -> None:
+    def __init__(self, ids: NameIndex) -> None:
         self._ids = ids
-        self._folded: dict[str, list[str]] = {}
 
     def matches(self, name: str) -> list[str]:
         name = clean(name)
-        if name in self._ids:
-            return [name]
-        if not self._folded:
-            for known in self._ids:
-                self._folded.setdefault(fold(known), []).append(known)
-        return self._folded.get(fold(name), [])
+        return [name] if name in self._ids else list(self._ids.folded.get(fold(name), ()))
+
+    def nearest(self, name: str) -> list[str]:
+        return nearest(name, self._ids)
 
     def find(self, name: str, field: str) -> int:
         """`field` says where the name was given, for a refusal."""

@@ -42,6 +42,8 @@ Code = Literal[
     "probe_needs_key",
     "rung_needs_rubric",
     "question_used",
+    "self_rated_skill",
+    "fact_rung",
     # Grading a drill
     "unknown_drill",
     "drill_lapsed",

@@ -9,6 +9,7 @@ from tutor_actors.model.learner import Learner
 
 HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.Enrolled: courses.enrolled,
+    ev.Assigned: courses.assigned,
     ev.CourseRevised: courses.revised,
     ev.GoalSet: courses.goal_set,
     ev.RelevanceSet: courses.relevance_set,

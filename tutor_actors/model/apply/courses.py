@@ -7,6 +7,12 @@ from tutor_actors.model.apply import drills, keep
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
+from tutor_actors.model.names import fold
+from tutor_actors.model.records import Edit
+
+
+def _report(enrolment: Enrolment, at: float, edits: tuple[Edit, ...]) -> None:
+    enrolment.changes.edits = [*enrolment.changes.edits, *((at, edit) for edit in edits)][-keep.REPORTS :]
 
 
 def enrolled(learner: Learner, event: ev.Enrolled) -> None:
@@ -19,11 +25,19 @@ def enrolled(learner: Learner, event: ev.Enrolled) -> None:
         new.ability, new.drills = old.ability, replace(old.drills, picked=None)
         new.changes = replace(old.changes, graphs=0, retired=old.legacy())
         keep.newest(new.changes.retired, keep.RETIRED_CONCEPTS)
+    _report(new, event.at, event.edits)
     learner.enrolments[new.id] = new
 
 
+def assigned(learner: Learner, event: ev.Assigned) -> None:
+    name = fold(event.assignment.name)
+    others = {key: each for key, each in learner.assignments.items() if fold(each.name) != name}
+    learner.assignments = others | {event.enrolment: event.assignment}
+
+
 def _retire(learner: Learner, enrolment: Enrolment, concept_id: int) -> None:
-    enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
+    if enrolment.leaves_a_trace(concept_id):
+        enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
     for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance):
         by_concept.pop(concept_id, None)
     if enrolment.drills.open and enrolment.drills.open.concept == concept_id:
@@ -44,14 +58,14 @@ def _recall(enrolment: Enrolment, name: str, concept_id: int) -> None:
 
 def _follow_graph(learner: Learner, enrolment: Enrolment, course: Course) -> None:
     old, new, changes = enrolment.course.concepts, course.concepts, enrolment.changes
-    if any(key not in new or new[key].requires != concept.requires for key, concept in old.items()):
+    moved = [key for key, concept in old.items() if key not in new or new[key].requires != concept.requires]
+    if moved:
         drills.interrupt_placement(enrolment.drills)
-    for key in old:
+    for key in moved:
         if key not in new:
             _retire(learner, enrolment, key)
-    for key, concept in new.items() if changes.retired else ():
-        if key not in old and concept.name in changes.retired:
-            _recall(enrolment, concept.name, key)
+    for name in [name for name in changes.retired if name in course.ids and course.ids[name] not in old]:
+        _recall(enrolment, name, course.ids[name])
     keep.newest(changes.retired, keep.RETIRED_CONCEPTS)
     changes.next_concept_id = max(changes.next_concept_id, max(new, default=0) + 1)
     changes.graphs += 1
@@ -62,7 +76,7 @@ def revised(learner: Learner, event: ev.CourseRevised) -> None:
     if event.course.concepts != enrolment.course.concepts:
         _follow_graph(learner, enrolment, event.course)
     enrolment.course = event.course
-    enrolment.changes.edits = [*enrolment.changes.edits, *((event.at, edit) for edit in event.edits)][-keep.REPORTS :]
+    _report(enrolment, event.at, event.edits)
     enrolment.drop_cache()
 
 
@@ -85,6 +99,8 @@ def focused(learner: Learner, event: ev.Focused) -> None:
 def archived(learner: Learner, event: ev.Archived) -> None:
     enrolment = learner.enrolments[event.enrolment] if event.archived else learner.focus(event.enrolment)
     enrolment.archived = event.archived
+    if event.archived and enrolment.id in learner.assignments:
+        _report(enrolment, event.at, (Edit("archived", ()),))
     enrolment.drop_cache()
 
 

@@ -13,7 +13,7 @@ PREDICTIONS = 50
 PER_CONCEPT = 20  # misconceptions, and transfer scores
 REPORTS = 20  # edits, overrulings, and lost nudges
 DELETED_ENROLMENTS = 200
-RETIRED_CONCEPTS = 2_000
+RETIRED_CONCEPTS = 52_000
 
 
 def newest(oldest_first: dict[Any, Any], count: int) -> None:

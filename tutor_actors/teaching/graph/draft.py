@@ -1,6 +1,6 @@
-"""Making and changing prerequisite graphs. A change is checked whole, against the merged graph."""
+"""Making and changing prerequisite graphs. A change is checked whole, and only where it touches the graph."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from msgspec import Struct
@@ -15,7 +15,8 @@ from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.names import ConceptNames, clean, some
 from tutor_actors.teaching.refusals import Refused
 
-MAX_CONCEPTS = 2_000
+MAX_CONCEPTS = 2_000  # that are skills
+MAX_FACTS = 50_000
 MAX_PREREQUISITES = 50
 
 
@@ -26,26 +27,36 @@ class NewConcept(Struct, frozen=True, gc=False):
     kind: Kind = "skill"
 
 
+def check_size(kinds: Sequence[Kind]) -> None:
+    facts = kinds.count("fact")
+    if facts > MAX_FACTS or len(kinds) - facts > MAX_CONCEPTS:
+        raise Refused("too_many_concepts", limit=MAX_FACTS if facts > MAX_FACTS else MAX_CONCEPTS)
+
+
+def shortened(cycle: list[str]) -> list[str]:
+    return cycle if len(cycle) <= 40 else [*cycle[:20], "...", *cycle[-20:]]
+
+
 class Draft:
     """A scratch copy of the graph of an enrolment's course. Nothing happens until its `events` are committed."""
 
     def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
         self._ctx, self._enrolment, self._old = ctx, enrolment, enrolment.course.concepts
-        self._concepts = dict(self._old)
+        self._concepts, self._ids = self._old.copy(), enrolment.course.ids.copy()
+        self._names = ConceptNames(self._ids)
         self._next_id = enrolment.changes.next_concept_id
         self._renames: list[Edit] = []
-        self._index()
+        self._touched: set[int] = set()
 
-    def _index(self) -> None:
-        self._ids = {concept.name: concept.id for concept in self._concepts.values()}
-        self._names = ConceptNames(self._ids)
+    def _put(self, concept: Concept) -> None:
+        self._concepts[concept.id] = concept
+        self._touched.add(concept.id)
 
     def _set_requires(self, concept: Concept, needs: Iterable[int]) -> None:
-        self._concepts[concept.id] = replace(concept, requires=tuple(dict.fromkeys(needs)))
+        self._put(replace(concept, requires=tuple(dict.fromkeys(needs))))
 
     def add(self, concepts: Sequence[NewConcept]) -> None:
-        if len(self._concepts) + len(concepts) > MAX_CONCEPTS:
-            raise Refused("too_many_concepts", limit=MAX_CONCEPTS)
+        check_size([each.kind for each in self._concepts.values()] + [each.kind for each in concepts])
         for new in concepts:
             name = clean(new.name)
             if name in self._ids:
@@ -54,9 +65,8 @@ class Draft:
                 concept_id = retired.id
             else:
                 concept_id, self._next_id = self._next_id, self._next_id + 1
-            self._concepts[concept_id] = Concept(concept_id, name, (), clean(new.heading), new.summary.strip(), new.kind)
-            self._ids[name] = concept_id
-        self._index()
+            self._put(Concept(concept_id, name, (), clean(new.heading), new.summary.strip(), new.kind))
+            self._ids.add(name, concept_id)
 
     def require(self, prerequisites: Mapping[str, Sequence[str]], *, replacing: bool = False) -> None:
         for name, needs in prerequisites.items():
@@ -66,55 +76,65 @@ class Draft:
 
     def rename(self, names: Mapping[str, str]) -> None:
         """All at once, so that two concepts can swap names."""
-        for key, name in [(self._names.find(old, "rename"), clean(new)) for old, new in names.items()]:
+        new_names = {self._names.find(old, "rename"): clean(new) for old, new in names.items()}
+        for key in new_names:
+            self._ids.discard(self._concepts[key].name)
+        for key, name in new_names.items():
             concept = self._concepts[key]
+            if name in self._ids:
+                raise Refused("name_clash", name=name)
             if name != concept.name and self._ctx.progress(self._enrolment, key).mastered:
                 self._renames.append(Edit("renamed", (concept.name, name)))
-            self._concepts[key] = replace(concept, name=name)
-        self._index()
-        for concept in self._concepts.values():
-            if self._ids[concept.name] != concept.id:
-                raise Refused("name_clash", name=concept.name)
+            self._put(replace(concept, name=name))
+            self._ids.add(name, key)
 
     def summarise(self, summaries: Mapping[str, str]) -> None:
         for name, summary in summaries.items():
-            key = self._names.find(name, "summaries")
-            self._concepts[key] = replace(self._concepts[key], summary=summary.strip())
+            self._put(replace(self._concepts[self._names.find(name, "summaries")], summary=summary.strip()))
 
     def remove(self, names: Iterable[str]) -> None:
         """A removed concept's successors inherit its prerequisites."""
         gone = {self._names.find(name, "remove") for name in names}
         if len(gone) == len(self._concepts):
             raise Refused("last_concept")
-        for concept_id in kst.topological_order(self._graph()):
-            concept = self._concepts[concept_id]
-            if not gone.isdisjoint(concept.requires):
-                groups = (self._concepts[need].requires if need in gone else (need,) for need in concept.requires)
-                self._set_requires(concept, chain.from_iterable(groups))
-        self._concepts = {key: concept for key, concept in self._concepts.items() if key not in gone}
-        self._index()
+        heirs = {each.id: each.requires for each in self._concepts.values() if not gone.isdisjoint(each.requires)}
+        for concept in [self._concepts[key] for key in kst.topological_order(heirs) if key in heirs]:
+            groups = (self._concepts[need].requires if need in gone else (need,) for need in concept.requires)
+            self._set_requires(concept, chain.from_iterable(groups))
+        for key in gone:
+            self._ids.discard(self._concepts.pop(key).name)
+        self._touched |= gone
 
-    def _graph(self) -> dict[int, tuple[int, ...]]:
-        return {concept.id: concept.requires for concept in self._concepts.values()}
-
-    def _check(self) -> None:
-        for concept in self._concepts.values():
+    def _check(self, changed: Sequence[Concept]) -> None:
+        """Any new cycle passes through a concept that changed."""
+        for concept in changed:
             if (count := len(concept.requires)) > MAX_PREREQUISITES:
                 raise Refused("too_many_prerequisites", name=concept.name, count=count, limit=MAX_PREREQUISITES)
-        if cycle := kst.find_cycle(self._graph()):
-            names = [self._concepts[concept_id].name for concept_id in cycle]
-            raise Refused("cycle", path=names if len(names) <= 40 else [*names[:20], "...", *names[-20:]])
+        reached: dict[int, tuple[int, ...]] = {}
+        pending = [concept.id for concept in changed]
+        while pending:
+            if (key := pending.pop()) not in reached:
+                reached[key] = self._concepts[key].requires
+                pending += reached[key]
+        if cycle := kst.find_cycle(dict(sorted(reached.items()))):
+            raise Refused("cycle", path=shortened([self._concepts[key].name for key in cycle]))
 
-    def _unlocked(self) -> list[str]:
-        """The concepts that are locked now, and would not be."""
-        gate = Gate(self._enrolment.progress, self._ctx.rules)
-        locked = {concept.id: concept.name for concept in self._old.values() if gate.is_locked(concept)}
-        names = set(locked.values())  # a name can be moved out from behind its lock, too
-        return [
-            concept.name
-            for concept in self._concepts.values()
-            if (concept.id in locked or concept.name in names) and not gate.is_locked(concept)
-        ]
+    def _unlocked(self, changed: Sequence[Concept]) -> Iterator[str]:
+        """The concepts that are locked now, and would not be. A name can be moved out from behind its lock, too."""
+        gate, old_ids = Gate(self._enrolment.progress, self._ctx.rules), self._enrolment.course.ids
+        for new in changed:
+            before = (self._old[key] for key in (new.id, old_ids.get(new.name, 0)) if key in self._old)
+            if any(map(gate.is_locked, before)) and not gate.is_locked(new):
+                yield new.name
+
+    def _departures(self, changed: Sequence[Concept], removed: Sequence[int]) -> Iterator[Edit]:
+        """Every way in which it differs from the course that a teacher assigned."""
+        kept = [(self._old[new.id], new) for new in changed if new.id in self._old]
+        yield Edit("removed", some(self._old[key].name for key in removed))
+        yield Edit("added", some(new.name for new in changed if new.id not in self._old))
+        yield Edit("relabelled", some(old.name for old, new in kept if old.name != new.name))
+        yield Edit("rewired", some(new.name for old, new in kept if set(old.requires) != set(new.requires)))
+        yield Edit("reworded", some(new.name for old, new in kept if old.summary != new.summary))
 
     def _is_remade_easier(self, new: Concept) -> bool:
         before = self._enrolment.changes.retired.get(new.name)
@@ -129,15 +149,17 @@ class Draft:
 
     def events(self) -> list[CourseRevised]:
         """None if the graph is as it was."""
-        self._check()
-        changed = tuple(new for new in self._concepts.values() if new != self._old.get(new.id))
-        removed = tuple(key for key in self._old if key not in self._concepts)
+        touched = [self._concepts[key] for key in filter(self._touched.__contains__, self._concepts)]
+        changed = tuple(new for new in touched if new != self._old.get(new.id))
+        removed = tuple(filter((self._touched - {new.id for new in touched}).__contains__, self._old))
+        self._check(changed)
         if not changed and not removed:
             return []
         found = (
-            Edit("unlocked", some(self._unlocked())),
+            Edit("unlocked", some(self._unlocked(changed))),
             Edit("remade", some(new.name for new in changed if self._is_remade_easier(new))),
             Edit("cut_loose", some(new.name for new in changed if self._is_cut_loose(new))),
+            *(self._departures(changed, removed) if self._enrolment.id in self._ctx.learner.assignments else ()),
         )
         course = self._enrolment.course.revised(Revision(concepts=changed, removed=removed))
         edits = (*self._renames, *(edit for edit in found if edit.names))

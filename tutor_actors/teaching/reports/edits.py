@@ -15,6 +15,14 @@ _SENTENCES = {
     "remade": "Remade with fewer prerequisites: {names}.",
     "cut_loose": "Dropped prerequisites of what was placed by a test: {names}.",
     "worded": "{0}",
+    "added": "Added to the assigned topic: {names}.",
+    "removed": "Removed from the assigned topic: {names}.",
+    "relabelled": "Renamed in the assigned topic: {names}.",
+    "rewired": "Changed the assigned prerequisites of {names}.",
+    "reworded": "Changed the assigned summary of {names}.",
+    "archived": "Archived the assigned topic.",
+    "namesake": "Made under the name of an assigned topic.",
+    "restored": "The assigned topic was deleted, and has been assigned again.",
 }
 
 

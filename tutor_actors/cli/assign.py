@@ -1,0 +1,143 @@
+"""`assign`: giving learners a course from a file, and updating it."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from tutor_actors.actions import assigning
+from tutor_actors.actions.assigning import Given
+from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
+from tutor_actors.engine import Engine
+from tutor_actors.errors import Refusal, SetAside, TutorError
+from tutor_actors.exchange.courses.words import explain
+from tutor_actors.storage.accounts import Account
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.names import SHOWN, quoted
+from tutor_actors.teaching.refusals import Refused
+
+if TYPE_CHECKING:
+    from tutor_actors.exchange.courses.reading import Notice
+
+T = TypeVar("T")
+BAR_FROM = 2_000  # cards or concepts
+_OUTCOMES = {
+    "assigned": "assigned, {count} concepts",
+    "updated": "updated",
+    "up_to_date": "is up to date",
+    "already_there": "already there, left as it is. Add --update to move it to this version",
+    "not_guided": "already there, but not guided, so left as it is. Give the guided one another --name",
+}
+
+
+def _with_bar(items: Iterable[T], count: int, label: str) -> Iterator[T]:
+    hidden = count < BAR_FROM or not sys.stderr.isatty()
+    with click.progressbar(items, count, label, hidden=hidden, file=sys.stderr, update_min_steps=100) as bar:
+        yield from bar
+
+
+def _notice_lines(remarks: "list[Notice]", left_out: "dict[str, list[Notice]]", *, all_of_them: bool) -> Iterator[str]:
+    def listed(notices: "list[Notice]", limit: int, indent: str) -> Iterator[str]:
+        yield from (f"{indent}{each}" for each in (notices if all_of_them else notices[:limit]))
+        if len(notices) > limit and not all_of_them:
+            yield f"{indent}and {len(notices) - limit:,} more, which --dry-run lists"
+
+    yield from listed(remarks, 3 * SHOWN, "Note: ")
+    for reason, notices in left_out.items():
+        yield f"Left out, {len(notices):,}: {reason}"
+        yield from listed(notices, SHOWN, "    ")
+
+
+def _read(file: Path, name: str, *, with_history: bool, dry_run: bool) -> Syllabus:
+    from tutor_actors.exchange.courses.reading import FaultyFile, read_course  # other commands start without it
+
+    try:
+        with file.open("rb") as content:
+            reading = read_course(content, file.name, name=name, with_history=with_history, track=_with_bar)
+    except FaultyFile as faulty:
+        for line in (*_notice_lines(faulty.remarks, faulty.left_out, all_of_them=dry_run), *map(str, faulty.faults)):
+            note(line)
+        raise Refusal(f"Faults in {file}: {len(faulty.faults)}. Nothing was changed.") from faulty
+    entries = reading.syllabus.entries
+    facts, questions = sum(each.kind == "fact" for each in entries), sum(len(each.questions) for each in entries)
+    echo(
+        f'Read "{reading.syllabus.name}". Skills: {len(entries) - facts:,}. Facts: {facts:,}. Questions: {questions:,}.'
+    )
+    for line in _notice_lines(reading.remarks, reading.left_out, all_of_them=dry_run):
+        echo(line)
+    return reading.syllabus
+
+
+def _outcome_lines(email: str, syllabus: Syllabus, given: Given) -> Iterator[str]:
+    yield f'{email}: "{syllabus.name}" {_OUTCOMES[given.outcome].format(count=len(syllabus.entries))}'
+    for kind in ("added", "removed", "renamed", "changed", "relocked"):
+        if names := getattr(given.difference, kind):
+            yield f"    {kind}, {len(names):,}: {quoted(names)}"
+    if given.difference.notes_replaced:
+        yield "    The notes are now those of the file."
+    if given.with_history:
+        yield f"    Facts that keep their history from Anki: {given.with_history:,}"
+    if given.displaced:
+        yield "    The learner's own topic of that name is archived."
+
+
+async def _accounts(engine: Engine, emails: Iterable[str]) -> list[Account]:
+    found, problems = {}, []
+    for email in emails:
+        try:
+            account = await engine.accounts.require(email)
+            found[account.id] = account
+        except Refusal as refusal:
+            problems.append(str(refusal))
+    if problems:
+        raise Refusal(" ".join([*problems, "Nothing was changed."]))
+    return list(found.values())
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.argument("emails", nargs=-1, metavar="EMAIL...")
+@click.option("--name", default="", help="The topic's name. Default: the name in the file, or else the file's own.")
+@click.option("--guided", is_flag=True, help="Take evidence only from drills.")
+@click.option("--update", is_flag=True, help="Move learners who have the topic to this version, keeping progress.")
+@click.option(
+    "--with-history", is_flag=True, help="Bring an Anki deck's reviews too, for the one learner who made them."
+)
+@click.option("--dry-run", is_flag=True, help="Show what would happen. With no EMAIL, only check the file.")
+@asynchronous
+async def assign(
+    file: Path, emails: tuple[str, ...], name: str, guided: bool, update: bool, with_history: bool, dry_run: bool
+) -> None:
+    """Give learners a topic from a file: .md, .csv, .tsv, .txt, .gift, .json or .apkg."""
+    if not emails and not dry_run:
+        raise click.UsageError("Name at least one EMAIL, or add --dry-run to check the file.")
+    if with_history and len(emails) > 1:
+        raise Refusal("A deck's history is one person's. Give --with-history one EMAIL, and assign the others apart.")
+    syllabus = _read(file, name, with_history=with_history, dry_run=dry_run)
+    giving = partial(assigning.assign, syllabus=syllabus, guided=guided, update=update)
+
+    def foreseen(ctx: Context) -> Given:
+        return giving(ctx).result()
+
+    failures = 0
+    if emails:
+        async with opened() as engine:
+            for account in await _accounts(engine, emails):
+                try:
+                    given = await engine.supervisor.ask(account.id, foreseen if dry_run else giving)
+                except (Refusal, SetAside) as error:
+                    note(f"{account.email}: {explain(error) if isinstance(error, Refused) else error}")
+                    failures += 1
+                    continue
+                failures += given.outcome == "not_guided"
+                for line in _outcome_lines(account.email, syllabus, given):
+                    echo(line)
+                await engine.supervisor.evict_idle(seconds=0)  # so that memory holds one learner at a time
+    if dry_run:
+        echo("This was a dry run, so nothing was changed.")
+    if failures:
+        raise TutorError(f"Learners left out: {failures}.")

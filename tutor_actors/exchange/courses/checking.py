@@ -1,0 +1,174 @@
+"""Checking what any reader found. It goes on after a fault, so that all of them can be listed at once."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from tutor_actors.actions.notes import MAX_CHARACTERS, MAX_SOURCES
+from tutor_actors.algorithms import kst
+from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead
+from tutor_actors.exchange.courses.plain_answers import with_check
+from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.exchange.courses.tracking import Track
+from tutor_actors.exchange.courses.words import explain
+from tutor_actors.inputs.parsing import Strict, parse
+from tutor_actors.inputs.shapes import QuestionFields
+from tutor_actors.model.names import NameIndex
+from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.records import Kind, Source
+from tutor_actors.teaching.graph import notes
+from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS, MAX_PREREQUISITES, check_size, shortened
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
+from tutor_actors.teaching.marking import stock
+from tutor_actors.teaching.names import ConceptNames, clean, quoted
+from tutor_actors.teaching.refusals import Refused
+
+A = TypeVar("A", bound=Strict)
+
+MAX_QUESTIONS = 100_000
+MAX_CYCLES = 20
+MAX_HINTS = 50  # each search for a near name takes milliseconds
+
+
+def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | None:
+    if isinstance(text := fields.get("notes"), str):
+        fields = fields | {"notes": notes.passages(text)}
+    try:
+        return parse(shape, fields)
+    except Refused as refused:
+        sheet.fault(place, explain(refused).replace(": String should", ": should"))
+        return None
+
+
+def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> StockQuestion | None:
+    try:
+        fields = parse(QuestionFields, with_check(raw.fields, kind, foreign=raw.foreign))
+        return stock.checked(fields.stocked(kind), name, kind)
+    except Refused as refused:
+        cause = explain(refused).replace(": String should", ": should")
+        if raw.foreign:
+            sheet.leave_out(raw.place, f"It cannot be asked here. {cause}", raw.fields["question"])
+        else:
+            sheet.fault(raw.place, f'The question "{excerpt(str(raw.fields.get("question", "")))}": {cause}')
+        return None
+
+
+def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
+    """One with a fault keeps its name, so that the concepts which require it are not blamed too."""
+    given = raw.fields.get("name")
+    fields = _parsed(sheet, raw.place, ConceptFields, raw.fields)
+    fields = fields or ConceptFields.model_construct(name=given if isinstance(given, str) else "")
+    name, kind = clean(fields.name), fields.kind or usual
+    questions: dict[StockQuestion, None] = {}
+    for each in raw.questions:
+        if (question := _question(sheet, each, name, kind)) in questions:
+            sheet.leave_out(each.place, "It repeats an earlier question.", each.fields["question"])
+        elif question:
+            questions[question] = None
+    if raw.needs_a_question and not questions:
+        return None
+    requires, formerly = tuple(fields.requires), tuple(map(clean, fields.formerly))
+    described = (clean(fields.heading), fields.summary.strip(), kind)
+    entry = Entry(name, requires, *described, tuple(questions), tuple(fields.notes), formerly, raw.reviews)
+    return entry if name else None
+
+
+class _Graph:
+    """The entries of a sheet, with the checks that concern more than one of them."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._ids, self._names = sheet, (ids := NameIndex()), ConceptNames(ids)
+        self._places: list[tuple[Place, Place]] = []  # of each entry, and of its prerequisites
+        self.entries: list[Entry] = []
+
+    def add(self, raw: RawConcept, entry: Entry) -> None:
+        alike = self._names.matches(entry.name)
+        if alike == [entry.name]:
+            self._sheet.fault(raw.place, explain(Refused("concept_repeated", name=entry.name)))
+            return
+        if alike:
+            self._sheet.remark(
+                raw.place, f'"{entry.name}" differs from "{alike[0]}" only by case or spacing. They are kept apart.'
+            )
+        self._ids.add(entry.name, len(self.entries))
+        self._places.append((raw.place, raw.requires_place or raw.place))
+        self.entries.append(entry)
+
+    def _needs(self, entry: Entry, place: Place) -> Iterable[str]:
+        for need in entry.requires:
+            if len(matches := self._names.matches(need)) == 1:
+                yield matches[0]
+            elif matches:
+                self._sheet.fault(place, f'"{entry.name}" requires "{need}", which could be {quoted(matches)}.')
+            else:
+                near = self._names.nearest(need) if len(self._sheet.faults) < MAX_HINTS else []
+                hint = f" Nearest: {quoted(near)}." if near else ""
+                if "," in need + "".join(near):
+                    hint += ' Separate names with ";".'
+                self._sheet.fault(place, f'"{entry.name}" requires "{need}", which is not in the file.{hint}')
+
+    def link(self) -> None:
+        for index, entry in enumerate(self.entries):
+            if entry.requires:
+                place = self._places[index][1]
+                needs = tuple(dict.fromkeys(self._needs(entry, place)))
+                self.entries[index] = replace(entry, requires=needs)
+                if len(needs) > MAX_PREREQUISITES:
+                    facts = {"name": entry.name, "count": len(needs), "limit": MAX_PREREQUISITES}
+                    self._sheet.fault(place, explain(Refused("too_many_prerequisites", **facts)))
+
+    def check_cycles(self) -> None:
+        graph = {entry.name: list(entry.requires) for entry in self.entries if entry.requires}
+        for _ in range(MAX_CYCLES):
+            if not (cycle := kst.find_cycle(graph)):
+                return
+            self._sheet.fault(self._places[self._ids[cycle[0]]][1], explain(Refused("cycle", path=shortened(cycle))))
+            graph[cycle[0]].remove(cycle[1])
+
+    def check_renames(self) -> None:
+        """An update that is run twice must not rename twice."""
+        claimed: set[str] = set()
+        for entry, (place, _) in zip(self.entries, self._places, strict=True):
+            for old in set(entry.formerly) - {entry.name}:
+                if old in self._ids or old in claimed:
+                    other = "is still called that" if old in self._ids else "was formerly called that too"
+                    self._sheet.fault(place, f'"{entry.name}" was formerly "{old}", but another concept {other}.')
+                claimed.add(old)
+
+
+def _check_totals(sheet: Sheet) -> None:
+    if len(sheet.concepts) > MAX_CONCEPTS + MAX_FACTS:
+        raise Unreadable(explain(Refused("too_many_concepts")))
+    if sum(len(each.questions) for each in sheet.concepts) > MAX_QUESTIONS:
+        raise Unreadable(f"A course has at most {MAX_QUESTIONS:,} questions. Split it into several.")
+
+
+def head_of(sheet: Sheet) -> tuple[Syllabus, Kind]:
+    """All but the entries, and the kind of those that name none."""
+    head = _parsed(sheet, 0, CourseHead, sheet.fields) or CourseHead(name="?")
+    framings = {axis: text.strip() for axis, text in head.value_framings or () if text.strip()}
+    sources = tuple(Source(each.title, each.url) for each in head.sources)
+    return Syllabus(clean(head.name), (), head.goal.strip(), framings, tuple(head.notes), sources), head.kind
+
+
+def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
+    """It is of no use if the sheet has faults afterwards."""
+    _check_totals(sheet)
+    (head, usual), graph = head_of(sheet), _Graph(sheet)
+    for raw in track(sheet.concepts, len(sheet.concepts), "Checking"):
+        if entry := entry_of(sheet, raw, usual):
+            graph.add(raw, entry)
+    graph.link()
+    graph.check_cycles()
+    graph.check_renames()
+    syllabus = replace(head, entries=tuple(graph.entries))
+    try:
+        check_size([entry.kind for entry in graph.entries])
+    except Refused as refused:
+        sheet.fault(0, explain(refused))
+    if sum(map(len, syllabus.passages())) > MAX_CHARACTERS or len(syllabus.sources) > MAX_SOURCES:
+        sheet.fault(0, f"A course has at most {MAX_CHARACTERS:,} characters of notes and {MAX_SOURCES} sources.")
+    if not graph.entries and not sheet.faults:
+        sheet.fault(0, "It holds nothing that can be studied.")
+    return syllabus

@@ -1,0 +1,56 @@
+"""Flash cards as facts. A fact is named by the front of its card."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.teaching.graph.draft import MAX_FACTS
+from tutor_actors.teaching.mastery.review_logs import Review
+from tutor_actors.teaching.names import clean
+
+NAME_LENGTH = 150
+MAX_HEADING, MAX_EXPLANATION = 200, 4_096
+TOO_MANY = f"A course has at most {MAX_FACTS:,} facts. Split the deck into several."
+
+
+class Card(Struct, frozen=True, gc=False):
+    front: str
+    back: str
+    extra: str = ""
+    lost_media: bool = False  # it has a picture or a sound that it can do without
+
+
+class Deck:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._cards: dict[tuple[str, str], RawConcept] = {}
+        self._uses: Counter[str] = Counter()
+
+    def _name(self, front: str) -> str:
+        name = first = clean(excerpt(front, NAME_LENGTH))
+        while name in self._uses:
+            self._uses[first] += 1
+            name = f"{first} ({self._uses[first]})"
+        self._uses[name] = 1
+        return name
+
+    def add(self, line: int, card: Card, heading: str = "", reviews: Sequence[Review] = ()) -> None:
+        sheet = self._sheet
+        if twin := self._cards.get((card.front, card.back)):
+            sheet.leave_out(line, "It repeats an earlier card.", card.front)
+            twin.reviews = max(twin.reviews, reviews, key=len)
+            return
+        if len(self._cards) == MAX_FACTS:
+            raise Unreadable(TOO_MANY, line)
+        if card.lost_media:
+            sheet.leave_out(line, "Only a picture or a sound: the card's text is kept.", card.front)
+        if len(card.extra) > MAX_EXPLANATION:
+            sheet.leave_out(line, "Only the end of a long explanation: the card is kept.", card.front)
+        asked = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
+        fields = {"name": self._name(card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
+        question = RawQuestion(line, asked, foreign=True)
+        concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True)
+        self._cards[card.front, card.back] = concept
+        sheet.concepts.append(concept)

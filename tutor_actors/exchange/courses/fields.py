@@ -1,0 +1,52 @@
+"""The keys that a course, a concept and a question may have in a file, and their limits."""
+
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from tutor_actors.exchange.courses.sheet import Json, Place, Sheet, excerpt
+from tutor_actors.inputs.parsing import Strict
+from tutor_actors.inputs.shapes import Framings, Name, Names, Paragraph, Short
+from tutor_actors.model.records import Kind
+
+Passages = Annotated[list[Annotated[str, Field(min_length=1)]], Field(fail_fast=True)]
+
+
+class SourceFields(Strict):
+    title: Short = ""
+    url: Paragraph = ""
+
+
+class CourseHead(Strict):
+    name: Name
+    goal: Paragraph = ""
+    value_framings: Framings | None = None
+    kind: Kind = "skill"  # of the concepts that name none
+    notes: Passages = Field(default_factory=list)
+    sources: list[SourceFields] = Field(default_factory=list, fail_fast=True)
+
+
+class ConceptFields(Strict):
+    name: Name
+    heading: Short = ""
+    summary: Paragraph = ""
+    kind: Kind | None = None
+    requires: Names = Field(default_factory=list)
+    formerly: Names = Field(default_factory=list)
+    notes: Passages = Field(default_factory=list)
+
+
+def unknown(what: str, name: str, known: list[str]) -> str:
+    close = get_close_matches(name[:60].lower(), known, 1)
+    return f'The {what} "{excerpt(name)}" is not known, and was ignored.' + "".join(
+        f' Did you mean "{each}"?' for each in close
+    )
+
+
+def known_part(sheet: Sheet, place: Place, given: Json, known: list[str]) -> dict[str, Any]:
+    """The other keys are named in a remark."""
+    for key in given:
+        if key not in known:
+            sheet.remark((*place, key) if isinstance(place, tuple) else place, unknown("key", key, known))
+    return {key: value for key, value in given.items() if key in known and value is not None}

@@ -1,0 +1,82 @@
+"""Reading a course in JSON: `concepts` with `prerequisites`, or `elements` as `decompose` takes them."""
+
+from typing import Any
+
+from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead, known_part
+from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.inputs.shapes import QuestionFields
+from tutor_actors.model.names import NameIndex
+from tutor_actors.teaching.names import ConceptNames, clean
+
+_ALIASES = {"personal_goal": "goal", "concept": "heading"}
+_HEAD_KEYS = [*CourseHead.model_fields, "personal_goal"]
+_CONCEPT_KEYS = [*ConceptFields.model_fields, "concept", "questions"]
+_QUESTION_KEYS = [*QuestionFields.model_fields, "answer"]
+_GRAPH_KEYS = ["concepts", "prerequisites", "elements", "domain_id", "topic_id"]
+
+
+def _within(place: Place, *steps: str | int) -> Place:
+    return (*place, *steps) if isinstance(place, tuple) else place
+
+
+def _items(sheet: Sheet, place: Place, holder: Json, key: str) -> list[tuple[Place, Any]]:
+    found = holder.pop(key, [])
+    if isinstance(found, list):
+        return [(_within(place, key, index), each) for index, each in enumerate(found)]
+    sheet.fault(_within(place, key), f'"{key}" should be a list, in square brackets.')
+    return []
+
+
+def _under_own_names(fields: Json) -> Json:
+    return {_ALIASES.get(key, key): value for key, value in fields.items()}
+
+
+def add_to_head(sheet: Sheet, place: Place, given: Json) -> None:
+    sheet.fields |= _under_own_names(known_part(sheet, place, given, _HEAD_KEYS))
+
+
+def add_to_concept(sheet: Sheet, concept: RawConcept, place: Place, given: Json) -> None:
+    fields = _under_own_names(known_part(sheet, place, given, _CONCEPT_KEYS))
+    for where, question in _items(sheet, place, fields, "questions"):
+        if isinstance(question, dict):
+            known = known_part(sheet, where, question, _QUESTION_KEYS)
+            answer = {"key": known.pop("answer")} if "answer" in known else {}
+            concept.questions.append(RawQuestion(where, answer | known))
+        else:
+            sheet.fault(where, 'A question should look like {"question": "2 + 2?", "key": "4"}.')
+    if "requires" in fields:
+        concept.requires_place = _within(place, "requires")
+    if isinstance(fields.get("formerly"), str):
+        fields["formerly"] = [fields["formerly"]]
+    concept.fields |= fields
+
+
+def _add_prerequisites(sheet: Sheet, prerequisites: Json) -> None:
+    ids = NameIndex()
+    for index, concept in enumerate(sheet.concepts):
+        if isinstance(name := concept.fields.get("name"), str):
+            ids.add(clean(name), index)
+    for name, needs in prerequisites.items():
+        place, matches = ("prerequisites", name), ConceptNames(ids).matches(name)
+        if len(matches) != 1:
+            sheet.fault(place, f'"{excerpt(name)}" has prerequisites, but is not exactly one of the concepts.')
+        elif isinstance(needs, list):
+            concept = sheet.concepts[ids[matches[0]]]
+            if isinstance(earlier := concept.fields.get("requires", []), list):
+                concept.fields["requires"], concept.requires_place = earlier + needs, place
+        elif needs is not None:
+            sheet.fault(place, f'The prerequisites of "{matches[0]}" should be a list, in square brackets.')
+
+
+def read(sheet: Sheet, document: Any) -> None:
+    if not isinstance(document, dict) or not {"concepts", "elements"} & document.keys():
+        raise Unreadable('It should hold {"concepts": [names], "prerequisites": {name: [names]}}, or "elements".')
+    known = known_part(sheet, (), document, _HEAD_KEYS + _GRAPH_KEYS)
+    add_to_head(sheet, (), {key: value for key, value in known.items() if key in _HEAD_KEYS})
+    for place, element in (*_items(sheet, (), known, "concepts"), *_items(sheet, (), known, "elements")):
+        sheet.concepts.append(concept := RawConcept(place, {}))
+        add_to_concept(sheet, concept, place, element if isinstance(element, dict) else {"name": element})
+    if isinstance(prerequisites := known.get("prerequisites") or {}, dict):
+        _add_prerequisites(sheet, prerequisites)
+    else:
+        sheet.fault(("prerequisites",), '"prerequisites" should look like {name: [names]}.')

@@ -1,0 +1,150 @@
+"""Reading a course in Markdown: `#` is its name, and each `##` a concept."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from tutor_actors.exchange import json_files
+from tutor_actors.exchange.courses import from_json, gift
+from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, excerpt, names_in
+
+EXACT_BLOCK = "tutor"  # a fenced block of JSON, for whatever lines cannot say
+_PARSER = MarkdownIt("commonmark").disable(["inline", "text_join", "lheading", "reference", "list"])
+_BULLET = re.compile(r"\s*(?:(?:[-*+•]|\d{1,4}[.)])\s+)?")
+_SETTING = re.compile(
+    r"(\*\*|__|)(requires|summary|heading|kind|formerly|goal)\s?(?:\1\s?[:：]|[:：]\1)(?!:)(.*)", re.I
+)
+_CODE_OR_SEPARATOR = re.compile(r"``.{1,500}?``|`[^`]*`|\\::|(::)")
+_STRAY_HEADING = re.compile(r"\s*##(?!#)\s*\S")
+_EMPHASIS = re.compile(r"\*\*([^*]+)\*\*")
+_RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")
+_FRONT_MATTER = re.compile(r"---\n(?:[^#\n].*\n)*?---\n")
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._named = sheet, False
+        self._concept: RawConcept | None = None
+        self._notes: list[str] = []
+
+    def end_section(self) -> None:
+        fields = self._concept.fields if self._concept else self._sheet.fields
+        if text := "\n".join(self._notes).strip("\n"):
+            if "notes" in fields:
+                self._sheet.fault(self._concept.place if self._concept else 0, "Its notes are given in two ways.")
+            fields["notes"] = text
+        self._notes = []
+
+    def heading(self, line: int, level: str, title: str) -> None:
+        title = bold[1] if (bold := _EMPHASIS.fullmatch(title)) else title
+        if level == "h2":
+            self.end_section()
+            self._sheet.concepts.append(concept := RawConcept(line, {"name": title}))
+            self._concept = concept
+        elif self._named or self._concept:
+            self._sheet.fault(line, 'Only the first heading may have a single "#". Start a concept with "##".')
+        else:
+            self._sheet.fields["name"], self._named = title, True
+
+    def fence(self, line: int, token: Token, source: list[str]) -> None:
+        language = token.info.strip().lower()
+        if len(source) < 2 or not source[-1].strip(" >").startswith(token.markup):
+            self._sheet.fault(line, f"This block has no closing {token.markup}.")
+        elif language == "gift" and self._concept:
+            self._concept.questions += gift.questions_in(self._sheet, token.content, line + 1)
+        elif language == "gift":
+            self._sheet.fault(line, 'Questions belong under a concept\'s "##" heading.')
+        elif language == EXACT_BLOCK:
+            self._exact(line, token.content)
+        else:
+            self.notes(source)
+
+    def _exact(self, line: int, content: str) -> None:
+        try:
+            given = json_files.parsed(content)
+        except json_files.BadJson as bad:
+            self._sheet.fault(line + bad.line, f"This block {bad.text}")
+            return
+        if not isinstance(given, dict):
+            self._sheet.fault(line, 'This block should look like {"questions": [...]}.')
+        elif self._concept:
+            from_json.add_to_concept(self._sheet, self._concept, line, given)
+        else:
+            from_json.add_to_head(self._sheet, line, given)
+
+    def notes(self, source: list[str]) -> None:
+        self._notes += source
+
+    def _setting(self, line: int, key: str, value: str) -> None:
+        fields = self._concept.fields if self._concept else self._sheet.fields
+        if key not in (("requires", "summary", "heading", "kind", "formerly") if self._concept else ("goal", "kind")):
+            self._sheet.fault(line, f'"{key.title()}:" belongs under a concept\'s "##" heading.')
+        elif self._concept and key in ("requires", "formerly") and isinstance(fields.setdefault(key, []), list):
+            if not value:
+                self._sheet.fault(line, f'Write the names on the same line as "{key.title()}:", or delete the line.')
+            fields[key] += names_in(value, ";" if ";" in value or key == "formerly" else ",")
+            self._concept.requires_place = line if key == "requires" else self._concept.requires_place
+        elif key in fields:
+            self._sheet.fault(line, f'"{key.title()}:" is given twice.')
+        else:
+            fields[key] = value
+
+    def _question(self, line: int, text: str, cuts: list[int]) -> None:
+        question, answer = (part.strip().replace("\\::", "::") for part in (text[: cuts[0]], text[cuts[0] + 2 :]))
+        if len(cuts) > 1 or not question or not answer or answer.startswith(":"):
+            hint = 'should be a question, one "::" and its answer. Elsewhere, write \\:: or use `backticks`.'
+            self._sheet.fault(line, f'"{excerpt(text)}" {hint}')
+        elif self._concept is None:
+            self._sheet.fault(line, 'Questions belong under a concept\'s "##" heading.')
+        else:
+            code = re.fullmatch("`([^`]+)`", answer)
+            terms = {"check": "code", "key": code[1]} if code else {"key": answer}
+            self._concept.questions.append(RawQuestion(line, {"question": question, **terms}))
+
+    def prose(self, line: int, source: str) -> None:
+        bullet = _BULLET.match(source)
+        text = source[bullet.end() if bullet else 0 :]
+        setting = _SETTING.match(text)
+        if setting and not (self._concept and setting[2].lower() == "goal"):
+            self._setting(line, setting[2].lower(), setting[3].strip())
+        elif _STRAY_HEADING.match(source):
+            self._sheet.fault(line, 'A concept\'s heading needs a space after "##", and an empty line above it.')
+        elif "::" in text and (cuts := [cut.start() for cut in _CODE_OR_SEPARATOR.finditer(text) if cut[1]]):
+            self._question(line, text, cuts)
+        else:
+            self.notes(["" if _RULE.fullmatch(source) else source.rstrip().replace("\\::", "::")])
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int, Token, str]]:
+    """Those whose lines are not prose: each with its range of lines, and a heading with its title."""
+    tokens = _PARSER.parse(text)
+    for index, token in enumerate(tokens):
+        comment = token.type == "html_block" and token.content.lstrip().startswith("<!--")
+        if token.map and not token.level and (comment or token.type in ("heading_open", "fence", "code_block")):
+            yield token.map[0], token.map[1], token, tokens[index + 1].content if token.nesting else ""
+
+
+def read(sheet: Sheet, text: str) -> None:
+    if front := _FRONT_MATTER.match(text):
+        sheet.remark(1, 'The front matter between the lines of "---" was ignored.')
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    lines, reader, done = text.split("\n"), _Reader(sheet), 0
+    for start, end, token, title in (*_blocks(text), (len(lines), len(lines), None, "")):
+        for index in range(done, start):
+            reader.prose(index + 1, lines[index])
+        done = end
+        if token is None:
+            reader.end_section()
+        elif token.tag in ("h1", "h2"):
+            reader.heading(start + 1, token.tag, title)
+        elif token.type == "fence":
+            reader.fence(start + 1, token, lines[start:end])
+        elif token.type == "html_block":
+            if not token.content.rstrip().endswith("-->"):
+                sheet.fault(start + 1, 'A comment should end with "-->" at the end of a line.')
+        else:
+            if token.type == "code_block" and any("::" in each or _SETTING.search(each) for each in lines[start:end]):
+                sheet.remark(start + 1, "These lines are indented as code, so they were kept as notes.")
+            reader.notes(lines[start:end])

@@ -1,0 +1,132 @@
+"""Reading a course file of any format. It prints nothing, and needs no path and no database."""
+
+import io
+import re
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import IO
+
+from tutor_actors.errors import Refusal
+from tutor_actors.exchange import json_files
+from tutor_actors.exchange.courses import anki_package, from_json, from_markdown, from_table, gift
+from tutor_actors.exchange.courses.checking import syllabus_from
+from tutor_actors.exchange.courses.sheet import Finding, Place, Sheet, Unreadable
+from tutor_actors.exchange.courses.tracking import Track, untracked
+from tutor_actors.teaching.graph.syllabus import Syllabus
+
+SUFFIXES = (".md", ".csv", ".tsv", ".txt", ".gift", ".json", ".apkg")
+MAX_TEXT_BYTES = 32_000_000
+MAX_LINES = 600_000
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')  # JSON has always been taken under any name
+
+
+@dataclass(frozen=True, order=True)
+class Notice:
+    line: int  # 0 for the whole file
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.text}" if self.line else self.text
+
+
+@dataclass(frozen=True)
+class Reading:
+    syllabus: Syllabus
+    remarks: list[Notice]
+    left_out: dict[str, list[Notice]]  # by reason
+
+
+class FaultyFile(Refusal):
+    def __init__(self, faults: list[Notice], remarks: list[Notice], left_out: dict[str, list[Notice]]) -> None:
+        super().__init__(" ".join(map(str, faults)))
+        self.faults, self.remarks, self.left_out = faults, remarks, left_out
+
+
+def _bounded(file: IO[bytes]) -> bytes:
+    if len(data := file.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
+        raise Unreadable(f"It is over the limit of {MAX_TEXT_BYTES // 10**6} MB.")
+    return data
+
+
+def _text(data: bytes) -> str:
+    if data.startswith(b"PK\x03\x04"):
+        raise Unreadable('It is a workbook or an archive, and not text. Save a spreadsheet as "CSV UTF-8".')
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"It {json_files.NOT_UTF8}", error.object.count(b"\n", 0, error.start) + 1) from error
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Unreadable(f"It holds a NUL character, so it {json_files.NOT_UTF8}", line)
+    if text.count("\n") > MAX_LINES:
+        raise Unreadable(f"It is over the limit of {MAX_LINES:,} lines.")
+    return text
+
+
+def _read_json(sheet: Sheet, data: bytes) -> str:
+    try:
+        from_json.read(sheet, json_files.parsed(text := json_files.decoded(data)))
+    except json_files.BadJson as bad:
+        raise Unreadable(f"It {bad.text}", bad.line) from bad
+    return text
+
+
+def _read_text(sheet: Sheet, text: str, path: PurePath) -> None:
+    if path.suffix.lower() != ".md" and text.lstrip().startswith("```"):
+        raise Unreadable("It starts with ```, as when it is copied from a chat. Delete the lines of ```.", 1)
+    if path.suffix.lower() == ".gift":
+        gift.read(sheet, text, path.stem)
+    elif path.suffix.lower() != ".md":
+        from_table.read(sheet, text)
+    else:
+        from_markdown.read(sheet, text)
+        if not sheet.concepts and not sheet.faults:
+            raise Unreadable('It has no concept. Start each with a line such as "## Fractions", outside any ``` block.')
+
+
+def _notices(sheet: Sheet, json_text: str) -> tuple[list[Notice], list[Notice], dict[str, list[Notice]]]:
+    """Faults, remarks and omissions, each with its line."""
+    paths = {each.place for each in (*sheet.faults, *sheet.remarks) if isinstance(each.place, tuple)}
+    paths |= {each.place for each in sheet.omissions if isinstance(each.place, tuple)}
+    lines = {path: line for path, line, _ in json_files.parts(json_text) if path in paths} if paths else {}
+
+    def notice(place: Place, text: str) -> Notice:
+        return Notice(lines.get(place, 0) if isinstance(place, tuple) else place, text)
+
+    def in_order(findings: list[Finding]) -> list[Notice]:
+        return sorted(dict.fromkeys(notice(each.place, each.text) for each in findings), key=lambda each: each.line)
+
+    left_out: dict[str, list[Notice]] = {}
+    for each in sheet.omissions:
+        left_out.setdefault(each.reason, []).append(notice(each.place, each.what))
+    return in_order(sheet.faults), in_order(sheet.remarks), left_out
+
+
+def read_course(
+    content: bytes | IO[bytes], file_name: str, *, name: str = "", with_history: bool = False, track: Track = untracked
+) -> Reading:
+    """Raises `FaultyFile`. The course is called `name`, or else what the file calls it, or else after the file.
+
+    A large deck takes seconds, so a server must not call this on its event loop.
+    """
+    file, path = io.BytesIO(content) if isinstance(content, bytes) else content, PurePath(file_name)
+    sheet, suffix, json_text, syllabus = Sheet(), path.suffix.lower(), "", None
+    try:
+        if with_history and suffix != ".apkg":
+            raise Unreadable("Only an Anki deck (.apkg) has a history of reviews.")
+        if suffix == ".apkg":
+            anki_package.read(sheet, file, track, with_history=with_history)
+        elif _JSON_START.match(data := _bounded(file)) or suffix == ".json":
+            json_text = _read_json(sheet, data)
+        elif suffix in SUFFIXES:
+            _read_text(sheet, _text(data), path)
+        else:
+            raise Unreadable(f'Its name should end in one of {", ".join(SUFFIXES)}. Save a spreadsheet as "CSV UTF-8".')
+        sheet.fields = {"name": path.stem} | sheet.fields | ({"name": name} if name else {})
+        syllabus = syllabus_from(sheet, track)
+    except Unreadable as unreadable:
+        sheet.faults.append(unreadable.finding)
+    faults, remarks, left_out = _notices(sheet, json_text)
+    if faults or syllabus is None:
+        raise FaultyFile(faults, remarks, left_out)
+    return Reading(syllabus, remarks, left_out)

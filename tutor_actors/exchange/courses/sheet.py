@@ -1,0 +1,76 @@
+"""What a reader found in a file, before it is checked. Every format is brought to the shape of the JSON one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import Struct
+
+from tutor_actors.teaching.mastery.review_logs import Review
+
+Json = dict[str, Any]
+Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file
+
+MAX_FAULTS = 1_000
+
+
+class Finding(Struct, frozen=True, gc=False):
+    place: Place
+    text: str
+
+
+class Omission(Struct, frozen=True, gc=False):
+    place: Place
+    reason: str
+    what: str
+
+
+class Unreadable(Exception):
+    """A fault after which there is no reading on."""
+
+    def __init__(self, text: str, place: Place = 0) -> None:
+        self.finding = Finding(place, text)
+
+
+class RawQuestion(Struct, gc=False):
+    place: Place
+    fields: Json  # with no "check", the answer decides it
+    foreign: bool = False  # written for another program, so one that cannot be used here is no fault of the file
+
+
+class RawConcept(Struct):
+    place: Place
+    fields: Json
+    questions: list[RawQuestion] = []
+    requires_place: Place = 0
+    reviews: Sequence[Review] = ()
+    needs_a_question: bool = False  # it is left out with its last question
+
+
+@dataclass
+class Sheet:
+    fields: Json = field(default_factory=dict)
+    concepts: list[RawConcept] = field(default_factory=list)
+    faults: list[Finding] = field(default_factory=list)
+    remarks: list[Finding] = field(default_factory=list)
+    omissions: list[Omission] = field(default_factory=list)
+
+    def fault(self, place: Place, text: str) -> None:
+        if len(self.faults) == MAX_FAULTS:
+            raise Unreadable(f"Reading stopped after {MAX_FAULTS:,} faults.", place)
+        self.faults.append(Finding(place, text))
+
+    def remark(self, place: Place, text: str) -> None:
+        self.remarks.append(Finding(place, text))
+
+    def leave_out(self, place: Place, reason: str, what: str) -> None:
+        self.omissions.append(Omission(place, reason, excerpt(what)))
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    line = " ".join(text[: 20 * length].split())
+    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
+
+
+def names_in(text: str, separator: str) -> list[str]:
+    return [name for each in text.split(separator) if (name := each.strip())]

@@ -1,0 +1,35 @@
+"""Writing a course as text that Anki imports, with a card for each question."""
+
+import csv
+import html
+import io
+from collections.abc import Iterator
+
+from tutor_actors.model.questions import StockQuestion
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
+from tutor_actors.teaching.marking import choice, keys, stock
+
+_HEAD = "#separator:tab\n#html:true\n#deck column:3\n"
+
+
+def _sides(question: StockQuestion) -> tuple[str, str]:
+    options = choice.ordered(question.options, question.text) if question.options else ()
+    answer = "\n".join(question.rubric) if not question.key else keys.shown(stock.as_drill(question))
+    return "\n".join([question.text, *(f"• {each}" for each in options)]), f"{answer}\n{question.explanation}".strip()
+
+
+def cards_of(entry: Entry) -> Iterator[tuple[str, str]]:
+    """A concept with no question is asked by its name, if it has a summary to be the answer."""
+    yield from map(_sides, entry.questions)
+    if entry.summary and not entry.questions:
+        yield entry.name, entry.summary
+
+
+def as_anki_text(syllabus: Syllabus) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n")
+    for entry in syllabus.entries:
+        deck = "::".join(filter(None, (syllabus.name, entry.heading)))
+        for sides in cards_of(entry):
+            writer.writerow([*(html.escape(side, quote=False).replace("\n", "<br>") for side in sides), deck])
+    return _HEAD + text.getvalue()

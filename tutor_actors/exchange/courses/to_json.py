@@ -1,0 +1,34 @@
+"""Writing a course as JSON that reads back the same."""
+
+import orjson
+from msgspec import to_builtins
+
+from tutor_actors.exchange.courses.sheet import Json
+from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.records import RUNGS
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
+
+
+def _given(fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value}
+
+
+def question_fields(question: StockQuestion) -> Json:
+    fields: Json = to_builtins(question) | {"rung": RUNGS[question.rung], "feedback": dict(question.feedback)}
+    return _given({"question": fields.pop("text")} | fields)
+
+
+def concept_fields(entry: Entry) -> Json:
+    described = {"name": entry.name, "concept": entry.heading, "summary": entry.summary}
+    held = {"requires": entry.requires, "notes": entry.notes, "questions": list(map(question_fields, entry.questions))}
+    return _given(described | {"kind": entry.kind if entry.kind == "fact" else ""} | held)
+
+
+def head_fields(syllabus: Syllabus) -> Json:
+    purpose = {"name": syllabus.name, "goal": syllabus.goal, "value_framings": syllabus.framings}
+    return _given(purpose | {"notes": syllabus.notes, "sources": to_builtins(syllabus.sources)})
+
+
+def as_json(syllabus: Syllabus) -> str:
+    document = head_fields(syllabus) | {"elements": list(map(concept_fields, syllabus.entries))}
+    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()

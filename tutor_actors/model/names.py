@@ -1,0 +1,37 @@
+"""The names of a course's concepts, indexed exactly and loosely."""
+
+import unicodedata
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared when they do not match exactly."""
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
+
+
+class NameIndex(dict[str, int]):
+    """Each concept's id by its name. Change it only by these methods, which keep `folded` in step."""
+
+    def __init__(self) -> None:
+        self.folded: dict[str, tuple[str, ...]] = {}
+
+    def copy(self) -> "NameIndex":
+        new = NameIndex()
+        new.update(self)
+        new.folded = self.folded.copy()
+        return new
+
+    def add(self, name: str, concept_id: int) -> None:
+        if name not in self:
+            key = fold(name)
+            self.folded[key] = (*self.folded.get(key, ()), name)
+        self[name] = concept_id
+
+    def reorder(self, same: dict[str, int]) -> None:
+        self.clear()
+        self.update(same)
+
+    def discard(self, name: str) -> None:
+        if self.pop(name, None) is not None:
+            key = fold(name)
+            if others := tuple(each for each in self.folded.pop(key) if each != name):
+                self.folded[key] = others
