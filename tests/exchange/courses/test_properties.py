@@ -1,0 +1,118 @@
+"""Any bytes give a course or a list of faults, and any course that is exported reads back the same."""
+
+import io
+import json
+import os
+import random
+import zipfile
+from contextlib import suppress
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support.courses import EXAMPLES, package, read
+from tutor_actors.exchange.courses.reading import FaultyFile
+from tutor_actors.exchange.courses.to_anki import as_anki_text
+from tutor_actors.exchange.courses.to_json import as_json
+from tutor_actors.exchange.courses.to_markdown import as_markdown
+
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "300"))
+PIECES = [
+    *'{}[]=~#%:;,"\\\t\n\r$`<>&*|-é\u2028\x85\xa0\x1f',
+    *("::", "\\::", "\n\n", "\n## ", "\n# ", "```", "\n```gift\n", "\n```tutor\n", "\nRequires: ", "\nKind: fact\n", "{{c1::", "}}"),
+    *("<![", "<!--", "&#99999999999;", "%50%", "..", "1e99", "null", "NaN", "\\ud800", "$CATEGORY:", "    ", "[]", "{}", "true"),
+]  # fmt: skip
+FRACTIONS = (EXAMPLES / "fractions.md").read_text("utf-8")
+SEEDS = {
+    ".md": FRACTIONS[:900]
+    + '\n```tutor\n{"questions": [{"question": "q", "key": "1", "unit": "m"}], "formerly": ["z"]}\n```\n',
+    ".csv": "concept,requires,kind,question,answer\na,,fact,q,x\nb,a,,r,1\nb,,,s,$x$\n",
+    ".tsv": "a\tb\nc\td\n",
+    ".txt": "#separator:tab\n#html:true\n#deck column:3\n{{c1::a}} <b>b</b>\tc\tD\ne\tf\tD\n",
+    ".gift": "$CATEGORY: a/b\n\n::t::[html]<p>Q</p>{=a#f ~%50%b ####g}\n\nR {#1:0.1}\n\nS {T#a#b}\n\nT {=x =y} z.\n",
+    ".json": '{"name": "n", "notes": "x", "concepts": ["c"], "prerequisites": {"c": ["a"]}, "elements": [{"name": "a", "requires": [], "questions": [{"question": "q", "check": "choice", "options": ["x", "y"], "key": "x"}]}]}',
+}
+
+
+def mutated(text, chance):
+    for _ in range(chance.randint(1, 4)):
+        at = chance.randrange(len(text) + 1)
+        text = text[:at] + chance.choice([*PIECES, ""]) + text[at + chance.choice([0, 0, 1, 5]) :]
+    return text
+
+
+def assert_it_reads_back(syllabus):
+    syllabus = replace(syllabus, entries=tuple(replace(each, formerly=()) for each in syllabus.entries))
+    assert read(".json", as_json(syllabus)).syllabus == syllabus
+    assert read(".md", as_markdown(syllabus)).syllabus == syllabus
+    as_anki_text(syllabus)
+
+
+@pytest.mark.parametrize("suffix", SEEDS)
+def test_spoiled_text(suffix):
+    chance = random.Random(suffix)
+    for _ in range(ROUNDS):
+        try:
+            syllabus = read(suffix, mutated(SEEDS[suffix], chance)).syllabus
+        except FaultyFile as faulty:
+            assert faulty.faults
+        else:
+            assert_it_reads_back(syllabus)
+
+
+def test_any_text_in_a_course_survives_export():
+    chance = random.Random(1)
+
+    def text():
+        return mutated("some words", chance)
+
+    for _ in range(ROUNDS):
+        first = text()
+        question = {"question": text(), "key": text(), "explanation": chance.choice(["", text()])}
+        elements = [{"name": first, "summary": text(), "notes": [text(), text()]}, {"name": text(), "concept": text()}]
+        elements[1] |= {"requires": [first], "questions": [question], "kind": chance.choice(["fact", "skill"])}
+        with suppress(FaultyFile):
+            syllabus = read(
+                ".json", json.dumps({"name": text(), "goal": text(), "notes": text(), "elements": elements})
+            ).syllabus
+            try:
+                assert_it_reads_back(syllabus)
+            except FaultyFile as faulty:
+                raise AssertionError(syllabus) from faulty
+
+
+def test_any_json_value_in_any_place():
+    chance = random.Random(2)
+
+    def spoiled(value):
+        if chance.random() < 0.08:
+            return chance.choice([None, 1, 1.5, True, "", "x", [], {}, [[]], [None], {"a": 1}, "\ud800", 10**30])
+        if isinstance(value, dict):
+            return {key: spoiled(each) for key, each in value.items()}
+        return list(map(spoiled, value)) if isinstance(value, list) else value
+
+    for _ in range(ROUNDS):
+        with suppress(FaultyFile):
+            read(".json", json.dumps(spoiled(json.loads(SEEDS[".json"]))))
+
+
+@pytest.mark.parametrize("inside", [False, True])
+def test_spoiled_packages(tmp_path, inside):
+    notes = [("Cloze", "A::B", "{{c1::a}} <b>b</b>"), ("Basic", "A", "c", "d")]
+    whole = package(tmp_path, notes, reviews=[(100, 3, 0, 0)]).read_bytes()
+    chance, original = random.Random(3), (tmp_path / "collection.anki2").read_bytes() if inside else whole
+    filled = [at for at, byte in enumerate(original) if byte]
+    for _ in range(ROUNDS):
+        content = bytearray(original)
+        for at in chance.sample(filled, chance.choice([1, 3, 20])):
+            content[at] = chance.randrange(256)
+        if inside:
+            with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+                archive.writestr("collection.anki21", content)
+        with suppress(FaultyFile):
+            read(".apkg", file.getvalue() if inside else bytes(content), with_history=True)
+
+
+def test_the_example_is_exported_as_plain_lines():
+    text = as_markdown(read(".md", FRACTIONS).syllabus)
+    assert text.count("```tutor") == 1 and "What is 1/2 + 1/3?::5/6\n" in text

@@ -1,0 +1,146 @@
+"""Markdown, tables, GIFT and JSON, as people save them."""
+
+import json
+
+import pytest
+
+from tests.support.courses import EXAMPLES, cards, entries, faults, read
+from tutor_actors.exchange.courses import reading
+
+OUTLINE = "concept,requires,summary,question,answer\nRatio,,Two amounts,Simplify 4:6,2:3\nRatio,,,Half of 3?,1.5\nÉchelle,Ratio,,,\n"
+CLEAN = {
+    ".md": (EXAMPLES / "fractions.md").read_text("utf-8"),
+    ".csv": OUTLINE,
+    ".tsv": "été\tsummer, the season\nchat\tcat\n",
+    ".txt": "#separator:tab\n#html:true\nété\t<b>summer</b>\n",
+    ".gift": "$CATEGORY: Été\n\nTwo and two? {#4}\n\nIt is {=hot ~cold} now.\n",
+    ".json": '{"concepts": ["été", "b"],\n"prerequisites": {"b": ["ÉTÉ"]}}',
+}
+
+
+@pytest.mark.parametrize("suffix", CLEAN)
+def test_the_way_it_was_saved_changes_nothing(suffix):
+    text = CLEAN[suffix]
+    for saved in (
+        "\ufeff" + text,
+        text.replace("\n", "\r\n"),
+        text.replace("\n", "\r"),
+        f"\n\n{text}\n\n",
+        text.strip(),
+    ):
+        assert read(suffix.upper(), saved).syllabus == read(suffix, text).syllabus
+
+
+@pytest.mark.parametrize("suffix", CLEAN)
+def test_a_windows_code_page_is_told_to_save_as_utf8(suffix):
+    (fault,) = faults(suffix, CLEAN[suffix].encode("cp1252"))
+    assert fault.startswith("line ") and "encoding UTF-8" in fault
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        OUTLINE.replace(",", ";"),
+        OUTLINE.replace(",", "\t"),
+        "sep=;\n" + OUTLINE.replace(",", ";"),
+        "My outline,,\n,,\n" + OUTLINE,
+        OUTLINE.replace("concept,requires", " Concept , PREREQUISITES"),
+        OUTLINE.replace("\nRatio,,,", "\n,,,"),
+        OUTLINE.replace("\n", ",,\n"),
+        OUTLINE.replace("answer\n", "answer,week\n").replace("2:3", "2:3,1"),
+    ],
+)
+def test_an_outline_from_a_spreadsheet(text):
+    found = entries(".csv", text)
+    assert found == entries(".csv", OUTLINE) and found["Échelle"].requires == ("Ratio",)
+    assert [(each.check, each.key) for each in found["Ratio"].questions] == [("text", "2:3"), ("number", "1.5")]
+
+
+def test_two_columns_are_facts_and_none_is_lost():
+    long = "a reply that is far too long to be typed " * 20
+    found = read(".csv", f'bank,shore\nbank,lender\nbank,shore\nBank,x\nwhy,"{long}"\n')
+    assert [entry.name for entry in found.syllabus.entries] == ["bank", "bank (2)", "Bank", "why"]
+    assert {entry.kind for entry in found.syllabus.entries} == {"fact"}
+    (question,) = found.syllabus.entries[-1].questions
+    assert (question.check, question.key) == ("self", long.strip())
+    assert [str(each) for each in found.left_out["It repeats an earlier card."]] == ["line 3: bank"]
+    assert "first card" in found.remarks[0].text and "only by case" in found.remarks[1].text
+
+
+def test_text_from_anki():
+    head = "#separator:semicolon\n#html:false\n#notetype column:1\n#deck column:2\n#tags column:5\n"
+    rows = "Basic (and reversed card);A::B;a<b;c;tag\nCloze;A;{{c1::x {{c2::y}}}} z;;\n"
+    assert cards(read(".txt", head + rows)) == {("a<b", "c"), ("c", "a<b"), ("[…] z", "x y"), ("x […] z", "y")}
+
+
+def test_markdown():
+    text = (
+        "---\ntags: maths\n---\n# Name\nAbout it all.\n## **a, b**\n- `std::cout` does what?::prints\n---\n"
+        "<!--\n## old\n-->\n```cpp\nstd::cin\n## not a concept\n```\n## c\n**Requires:** a, b;\nDouble x::$2x$\nSay it::`f(x)`\n"
+    )
+    found = read(".md", text).syllabus
+    first, second = found.entries
+    assert (found.name, found.notes, second.requires) == ("Name", ("About it all.",), ("a, b",))
+    assert [each.text for each in first.questions] == ["`std::cout` does what?"] and "std::cin" in first.notes[0]
+    assert [(each.check, each.key) for each in second.questions] == [("math", "2x"), ("code", "f(x)")]
+
+
+def test_gift():
+    text = (
+        "// A comment\n$CATEGORY: $course$/top/Maths/Sums\n\n::T::[html]<p>1 \\= 1?</p>{TRUE#No.#Yes.####It is.}\n\n"
+        "Pi? {#3.1..3.2}\n\nPick {\n=a#Good\n\n~b\n}\n\nThe {=cat =puss} sat.\n\n$CATEGORY: Other\nDiscuss. {}\n\n"
+        "Match {=a->b =c->d}\n\nBoth? {~%50%a ~%50%b ~c}\n\nAny {#1..5}\n\n[html]See <img src\\=x>{=a}\n"
+    )
+    found = read(".gift", text)
+    (entry,) = found.syllabus.entries
+    truth, pi, pick, gap = entry.questions
+    assert (entry.name, entry.heading) == ("Sums", "Maths")
+    assert (truth.text, truth.key, truth.explanation) == ("1 = 1?", "True", "It is.")
+    assert dict(truth.feedback) == {"True": "Yes.", "False": "No."}
+    assert (pi.key, pi.tolerance, pick.options) == ("3.15", 0.05, ("a", "b"))
+    assert (gap.text, gap.key, gap.also) == ("The _____ sat.", "cat", ("puss",))
+    assert sorted(each.line for named in found.left_out.values() for each in named) == [17, 19, 21, 23, 25]
+
+
+def test_unknown_keys_and_names_alike_are_pointed_out():
+    document = {"concepts": ["Ratio", "ratio"], "prerequisite": {}, "author": "x"}
+    remarks = [str(each) for each in read(".json", json.dumps(document, indent=1)).remarks]
+    assert remarks == [
+        'line 4: "ratio" differs from "Ratio" only by case or spacing. They are kept apart.',
+        'line 6: The key "prerequisite" is not known, and was ignored. Did you mean "prerequisites"?',
+        'line 7: The key "author" is not known, and was ignored.',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "expected"),
+    [
+        (".md", "# N\n## a\nRequires: b\nq::\n## b\nRequires: a, bb\n##c\n## a\nx::$2+$\n```gift", {3: "cycle", 4: "one \"::\"", 6: "not in the file", 7: "a space", 8: "twice", 9: "mathematics", 10: "closing"}),
+        (".md", "## a\nFormerly: b\n## b\n# Second", {1: "still called", 4: "first heading"}),
+        (".csv", "concept,requires,kind,question\na,x,,\n,a,,\nb,,odd,\nc,,,Why?\nd,1,2,3,4", {2: "not in the file", 3: "no concept", 4: "'fact'", 5: "no answer", 6: "5 cells"}),
+        (".csv", 'a,b\n"c,d\ne,f', {2: "quotation mark"}),
+        (".csv", "name,requires\na,b", {1: '"concept"'}),
+        (".csv", "```csv\nconcept\na\n```", {1: "```"}),
+        (".txt", "#separator:tab\n{{c1::a}};b", {1: "separator"}),
+        (".gift", "One {=a\n\nTwo {~a ~b}\n\nThree {#1,5}\n\nFour {T}\nFive {F}", {1: "one {", 3: "no right answer", 5: "not a number", 7: "empty line"}),
+        (".json", '{"elements": [\n{"name": "a",\n"requires": ["z"]},\n{"name": "b", "questions": [\n{"question": "?", "options": ["x", "y"], "key": "A"},\n{"question": "?", "check": "self", "key": "k"},\n{"question": "?", "key": "k", "rung": "explain_back"}]}]}', {3: "not in the file", 5: "one of the options", 6: "only a fact", 7: "needs a rubric"}),
+        (".json", '{"concepts": ["a"],\n"x": 1e999}', {2: "1e999"}),
+    ],
+)  # fmt: skip
+def test_all_faults_are_listed_with_their_lines(suffix, text, expected):
+    found = faults(suffix, text)
+    for line, words in expected.items():
+        assert any(each.startswith(f"line {line}: ") and words in each for each in found), found
+
+
+def test_limits(monkeypatch):
+    assert "2,000 skills" in faults(".csv", "concept\n" + "\n".join(map(str, range(2_001))))[0]
+    assert "50,000 facts" in faults(".csv", "".join(f"{n},x\n" for n in range(50_001)))[0]
+    assert "stopped after" in faults(".md", "## a\n" + "::\n" * 2_000)[-1]
+    monkeypatch.setattr(reading, "MAX_TEXT_BYTES", 10)
+    assert "over the limit" in faults(".md", "## a long name")[0]
+
+
+def test_json_is_read_under_any_name_and_other_files_are_named():
+    assert list(entries(".txt", CLEAN[".json"])) == ["été", "b"]
+    assert "CSV UTF-8" in faults(".xlsx", b"PK\x03\x04")[0] and "workbook" in faults(".csv", b"PK\x03\x04")[0]
