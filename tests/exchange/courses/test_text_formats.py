@@ -136,6 +136,12 @@ def test_all_faults_are_listed_with_their_lines(suffix, text, expected):
 def test_limits(monkeypatch):
     assert "2,000 skills" in faults(".csv", "concept\n" + "\n".join(map(str, range(2_001))))[0]
     assert "50,000 facts" in faults(".csv", "".join(f"{n},x\n" for n in range(50_001)))[0]
+    assert "50,000 facts" in faults(".md", "## a\n" * 60_000)[0]
+    assert "50,000 facts" in faults(".json", json.dumps({"concepts": [1] * 60_000}))[0]
+    assert "over 50 keys" in faults(".json", json.dumps({"concepts": ["a"]} | dict.fromkeys(range(99))))[0]
+    assert "100 cloze" in "".join(
+        read(".txt", "#html:true\na\tb\n" + "".join(f"{{{{c{n}::a}}}}" for n in range(200))).left_out
+    )
     assert "stopped after" in faults(".md", "## a\n" + "::\n" * 2_000)[-1]
     monkeypatch.setattr(reading, "MAX_TEXT_BYTES", 10)
     assert "over the limit" in faults(".md", "## a long name")[0]

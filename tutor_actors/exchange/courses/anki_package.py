@@ -26,7 +26,6 @@ from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
 
 MAX_UNPACKED_BYTES = 500_000_000
-MAX_TEXT = 50_000_000  # characters, in all the cards that are kept
 MAX_REVIEWS = 2_000_000
 _MEMBERS = ("collection.anki21b", "collection.anki21", "collection.anki2")  # those after the first are decoys
 _CHUNK = 1 << 20
@@ -122,7 +121,7 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
     if reviews and not with_history:
         sheet.remark(0, f"Its history of {reviews:,} reviews was not asked for, and was ignored.")
     (types, decks), logs = _types_and_decks(collection), _logs(collection.reviews()) if with_history else {}
-    deck, paths, suspended, size = Deck(sheet), list[list[str]](), 0, 0
+    deck, paths, suspended = Deck(sheet), list[list[str]](), 0
     for key, ordinal, home, is_suspended, note_type, values in track(collection.cards(), cards, "Reading"):
         kind, texts = types.get(note_type, _NoteType()), values.split("\x1f")
         try:
@@ -130,8 +129,6 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
         except Unusable as reason:
             sheet.leave_out(0, str(reason), f"cid:{key} {seen(texts[0][:1_000]).text}")
             continue
-        if (size := size + len(card.front) + len(card.back) + len(card.extra)) > MAX_TEXT:
-            raise Unreadable(f"Its cards hold over {MAX_TEXT:,} characters. Export its subdecks apart.")
         deck.add(0, card, reviews=logs.get(key, ()))
         paths += [decks.get(home, [])] * (len(sheet.concepts) - len(paths))
         suspended += is_suspended

@@ -12,6 +12,7 @@ SETTING = re.compile(
     r"#(separator|html|tags|columns|notetype|deck|if matches|match scope|(?:notetype|deck|tags|guid) column):(.*)\n?",
     re.IGNORECASE,
 )
+MAX_DELETIONS = 100
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
 _FORWARD = Template("{{front}}", "{{back}}{{extra}}")
 _REVERSED = Template("{{back}}", "{{front}}")
@@ -35,7 +36,11 @@ def separator_in(settings: dict[str, str]) -> str | None:
 
 def _templates(note_type: str, fields: dict[str, str]) -> list[tuple[Template, int]]:
     """The text has no templates, so these are those of Anki's own note types."""
+    if "image-occlusion:" in fields["front"]:
+        raise Unusable("It needs a picture.")
     if numbers := cloze_numbers(fields["front"]):
+        if len(numbers) > MAX_DELETIONS:
+            raise Unusable(f"It has over {MAX_DELETIONS} cloze deletions.")
         return [(_CLOZE, number) for number in numbers]
     optional = "optional" in note_type
     both = "reversed" in note_type and (not optional or bool(fields["extra"]))
@@ -54,10 +59,11 @@ def read(sheet: Sheet, settings: dict[str, str], text: str, separator: str) -> N
         values = [cell if is_html else html.escape(cell).replace("\n", "<br>") for cell in numbered.values()]
         front, back, *extra = (*values, "", "")
         fields = {"front": front, "back": back, "extra": "<br>".join(filter(None, extra))}
-        for template, number in _templates(about.get("notetype", "").lower(), fields):
-            try:
-                if "image-occlusion:" in front:
-                    raise Unusable("It needs a picture.")
-                deck.add(line, card_of(template, fields, number), about.get("deck", ""))
-            except Unusable as reason:
-                sheet.leave_out(line, str(reason), front)
+        try:
+            templates = _templates(about.get("notetype", "").lower(), fields)
+            cards = [card_of(template, fields, number) for template, number in templates]
+        except Unusable as reason:
+            sheet.leave_out(line, str(reason), front)
+            continue
+        for card in cards:
+            deck.add(line, card, about.get("deck", ""))

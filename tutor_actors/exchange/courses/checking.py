@@ -9,7 +9,7 @@ from tutor_actors.actions.notes import MAX_CHARACTERS, MAX_SOURCES
 from tutor_actors.algorithms import kst
 from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead
 from tutor_actors.exchange.courses.plain_answers import with_check
-from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, check_counts, excerpt
 from tutor_actors.exchange.courses.tracking import Track
 from tutor_actors.exchange.courses.words import explain
 from tutor_actors.inputs.parsing import Strict, parse
@@ -18,7 +18,7 @@ from tutor_actors.model.names import NameIndex
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Kind, Source
 from tutor_actors.teaching.graph import notes
-from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS, MAX_PREREQUISITES, check_size, shortened
+from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, shortened
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 from tutor_actors.teaching.marking import stock
 from tutor_actors.teaching.names import ConceptNames, clean, quoted
@@ -26,7 +26,6 @@ from tutor_actors.teaching.refusals import Refused
 
 A = TypeVar("A", bound=Strict)
 
-MAX_QUESTIONS = 100_000
 MAX_CYCLES = 20
 MAX_HINTS = 50  # each search for a near name takes milliseconds
 
@@ -137,13 +136,6 @@ class _Graph:
                 claimed.add(old)
 
 
-def _check_totals(sheet: Sheet) -> None:
-    if len(sheet.concepts) > MAX_CONCEPTS + MAX_FACTS:
-        raise Unreadable(explain(Refused("too_many_concepts")))
-    if sum(len(each.questions) for each in sheet.concepts) > MAX_QUESTIONS:
-        raise Unreadable(f"A course has at most {MAX_QUESTIONS:,} questions. Split it into several.")
-
-
 def head_of(sheet: Sheet) -> tuple[Syllabus, Kind]:
     """All but the entries, and the kind of those that name none."""
     head = _parsed(sheet, 0, CourseHead, sheet.fields) or CourseHead(name="?")
@@ -154,7 +146,7 @@ def head_of(sheet: Sheet) -> tuple[Syllabus, Kind]:
 
 def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
     """It is of no use if the sheet has faults afterwards."""
-    _check_totals(sheet)
+    check_counts(concepts=len(sheet.concepts), questions=sum(len(each.questions) for each in sheet.concepts))
     (head, usual), graph = head_of(sheet), _Graph(sheet)
     for raw in track(sheet.concepts, len(sheet.concepts), "Checking"):
         if entry := entry_of(sheet, raw, usual):

@@ -11,6 +11,7 @@ from tutor_actors.teaching.mastery.review_logs import Review
 from tutor_actors.teaching.names import clean
 
 NAME_LENGTH = 150
+MAX_TEXT = 32_000_000  # characters, in all the cards
 MAX_HEADING, MAX_EXPLANATION = 200, 4_096
 TOO_MANY = f"A course has at most {MAX_FACTS:,} facts. Split the deck into several."
 
@@ -24,7 +25,7 @@ class Card(Struct, frozen=True, gc=False):
 
 class Deck:
     def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+        self._sheet, self._size = sheet, 0
         self._cards: dict[tuple[str, str], RawConcept] = {}
         self._uses: Counter[str] = Counter()
 
@@ -38,6 +39,9 @@ class Deck:
 
     def add(self, line: int, card: Card, heading: str = "", reviews: Sequence[Review] = ()) -> None:
         sheet = self._sheet
+        self._size += len(card.front) + len(card.back) + len(card.extra)
+        if self._size > MAX_TEXT:
+            raise Unreadable(f"Its cards hold over {MAX_TEXT:,} characters. Split the deck into several.", line)
         if twin := self._cards.get((card.front, card.back)):
             sheet.leave_out(line, "It repeats an earlier card.", card.front)
             twin.reviews = max(twin.reviews, reviews, key=len)

@@ -1,12 +1,13 @@
 """The keys that a course, a concept and a question may have in a file, and their limits."""
 
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from tutor_actors.exchange.courses.sheet import Json, Place, Sheet, excerpt
-from tutor_actors.inputs.parsing import Strict
+from tutor_actors.exchange.courses.sheet import Json, Place, Sheet, Unreadable, excerpt
+from tutor_actors.inputs.parsing import MAX_FIELDS, Strict
 from tutor_actors.inputs.shapes import Framings, Name, Names, Paragraph, Short
 from tutor_actors.model.records import Kind
 
@@ -37,7 +38,8 @@ class ConceptFields(Strict):
     notes: Passages = Field(default_factory=list)
 
 
-def unknown(what: str, name: str, known: list[str]) -> str:
+@lru_cache(maxsize=256)
+def unknown(what: str, name: str, known: tuple[str, ...]) -> str:
     close = get_close_matches(name[:60].lower(), known, 1)
     return f'The {what} "{excerpt(name)}" is not known, and was ignored.' + "".join(
         f' Did you mean "{each}"?' for each in close
@@ -46,7 +48,9 @@ def unknown(what: str, name: str, known: list[str]) -> str:
 
 def known_part(sheet: Sheet, place: Place, given: Json, known: list[str]) -> dict[str, Any]:
     """The other keys are named in a remark."""
+    if len(given) > MAX_FIELDS:
+        raise Unreadable(f"An object has over {MAX_FIELDS} keys.", place)
     for key in given:
         if key not in known:
-            sheet.remark((*place, key) if isinstance(place, tuple) else place, unknown("key", key, known))
+            sheet.remark((*place, key) if isinstance(place, tuple) else place, unknown("key", key, tuple(known)))
     return {key: value for key, value in given.items() if key in known and value is not None}

@@ -3,7 +3,16 @@
 from typing import Any
 
 from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead, known_part
-from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.exchange.courses.sheet import (
+    Json,
+    Place,
+    RawConcept,
+    RawQuestion,
+    Sheet,
+    Unreadable,
+    check_counts,
+    excerpt,
+)
 from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.model.names import NameIndex
 from tutor_actors.teaching.names import ConceptNames, clean
@@ -22,6 +31,7 @@ def _within(place: Place, *steps: str | int) -> Place:
 def _items(sheet: Sheet, place: Place, holder: Json, key: str) -> list[tuple[Place, Any]]:
     found = holder.pop(key, [])
     if isinstance(found, list):
+        check_counts(**{"questions" if key == "questions" else "concepts": len(found)})
         return [(_within(place, key, index), each) for index, each in enumerate(found)]
     sheet.fault(_within(place, key), f'"{key}" should be a list, in square brackets.')
     return []

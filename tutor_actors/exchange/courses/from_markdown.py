@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from tutor_actors.exchange import json_files
 from tutor_actors.exchange.courses import from_json, gift
-from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, excerpt, names_in
+from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, check_counts, excerpt, names_in
 
 EXACT_BLOCK = "tutor"  # a fenced block of JSON, for whatever lines cannot say
 _PARSER = MarkdownIt("commonmark").disable(["inline", "text_join", "lheading", "reference", "list"])
@@ -130,6 +130,7 @@ def read(sheet: Sheet, text: str) -> None:
     if front := _FRONT_MATTER.match(text):
         sheet.remark(1, 'The front matter between the lines of "---" was ignored.')
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    check_counts(concepts=text.count("\n## "), questions=text.count("::") // 2)
     lines, reader, done = text.split("\n"), _Reader(sheet), 0
     for start, end, token, title in (*_blocks(text), (len(lines), len(lines), None, "")):
         for index in range(done, start):

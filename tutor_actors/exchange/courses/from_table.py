@@ -56,7 +56,7 @@ def _records(sheet: Sheet, header: Row, rows: Iterator[Row]) -> Iterator[tuple[i
         if name in _COLUMNS and names.count(name) > 1:
             raise Unreadable(f'There are two columns for "{name}".', line)
         if name not in _COLUMNS:
-            sheet.remark(line, unknown("column", title, _COLUMNS))
+            sheet.remark(line, unknown("column", title, tuple(_COLUMNS)))
     for line, cells in rows:
         if len(cells) > len(names):
             sheet.fault(line, f"This row has {len(cells)} cells, and the header has {len(names)}. {_QUOTE_IT}")

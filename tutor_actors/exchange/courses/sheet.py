@@ -6,12 +6,16 @@ from typing import Any
 
 from msgspec import Struct
 
+from tutor_actors.exchange.courses.words import explain
+from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
+from tutor_actors.teaching.refusals import Refused
 
 Json = dict[str, Any]
 Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file
 
 MAX_FAULTS = 1_000
+MAX_QUESTIONS = 100_000
 
 
 class Finding(Struct, frozen=True, gc=False):
@@ -65,6 +69,14 @@ class Sheet:
 
     def leave_out(self, place: Place, reason: str, what: str) -> None:
         self.omissions.append(Omission(place, reason, excerpt(what)))
+
+
+def check_counts(*, concepts: int = 0, questions: int = 0) -> None:
+    """A reader calls this as soon as it can count, so that a file that is far too large is refused quickly."""
+    if concepts > MAX_CONCEPTS + MAX_FACTS:
+        raise Unreadable(explain(Refused("too_many_concepts")))
+    if questions > MAX_QUESTIONS:
+        raise Unreadable(f"A course has at most {MAX_QUESTIONS:,} questions. Split it into several.")
 
 
 def excerpt(text: str, length: int = 60) -> str:
