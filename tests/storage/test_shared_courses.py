@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from tests.support.courses import EXAMPLES
 from tests.support.tutor import ANA, BEN, CHAIN, Tutor, chain
 from tutor_actors.errors import SetAside
 from tutor_actors.model.course import MAX_LINEAGE
@@ -47,6 +48,13 @@ async def test_there_is_one_copy_in_memory_and_in_the_store(tutor):
     assert sum(b"c299" in body for body in await stored(tutor)) == 1
     assert not any(b"c299" in body for (body,) in await tutor.engine.store.query("SELECT body FROM events"))
     assert len((await tutor.state(ANA)).current().progress) == 1
+
+
+async def test_an_assigned_course_with_questions_is_stored_once(tutor, cli, url):
+    await cli("assign", EXAMPLES / "fractions.md", ANA, BEN, DATABASE_URL=url, JWT_SECRET="k" * 44)
+    await restart_without_snapshots(tutor)
+    assert await course_of(tutor, ANA) is await course_of(tutor, BEN) and (await course_of(tutor, ANA)).questions
+    assert sum(b"denominator" in body for body in await stored(tutor)) == 1
 
 
 async def test_an_edit_is_private(tutor):

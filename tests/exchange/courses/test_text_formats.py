@@ -1,6 +1,7 @@
 """Markdown, tables, GIFT and JSON, as people save them."""
 
 import json
+import re
 
 import pytest
 
@@ -131,6 +132,15 @@ def test_all_faults_are_listed_with_their_lines(suffix, text, expected):
     found = faults(suffix, text)
     for line, words in expected.items():
         assert any(each.startswith(f"line {line}: ") and words in each for each in found), found
+
+
+def test_the_samples_in_the_manual_have_no_fault():
+    page = (EXAMPLES.parent / "docs" / "courses.md").read_text("utf-8")
+    samples = re.findall(r"^(`{3,4})(markdown|csv|json)\n(.*?)^\1$", page, re.MULTILINE | re.DOTALL)
+    assert len(samples) == 4
+    for fence, language, text in samples:
+        found = read(".md" if language == "markdown" else f".{language}", "## a\n" * (len(fence) == 4) + text)
+        assert cards(found) and not found.remarks and not found.left_out
 
 
 def test_limits(monkeypatch):
