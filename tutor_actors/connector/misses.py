@@ -1,8 +1,6 @@
 """What both flows tell the model after a wrong answer."""
 
-from tutor_actors.connector.tool import Call
 from tutor_actors.model.progress import Progress
-from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.reports.standing import State
 
 _WORK_THROUGH = "Work through the error with the learner: where it went wrong, and why the right answer is right."
@@ -18,9 +16,9 @@ def after_marking(state: State) -> str:
     return f"{_WORK_THROUGH} {_STUCK}" if state == "stuck" else _WORK_THROUGH
 
 
-def before_asking(call: Call, progress: Progress) -> str:
+def before_asking(state: State, progress: Progress) -> str:
     """What to do before the next question on a concept, if its last answer was wrong."""
-    if is_stuck(call.rules, progress):
+    if state == "stuck":
         return f"The learner has been stuck on this: explain it in a wholly different way. {_SPLIT}"
     if progress.fail_run > 1:
         return "The last two answers were wrong: work through the error, and explain it another way."

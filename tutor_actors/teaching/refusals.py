@@ -43,6 +43,8 @@ Code = Literal[
     "rung_needs_rubric",
     "question_used",
     "exam_out_of_range",
+    "self_rated_skill",
+    "fact_rung",
     # Grading a drill
     "unknown_drill",
     "drill_lapsed",

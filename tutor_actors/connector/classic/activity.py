@@ -81,7 +81,7 @@ def describe(call: Call, assigned: exercises.Assignment) -> Json:
     activity = assigned.activity
     name, exercise = activity.concept.name, activity.exercise
     task = TASKS[exercise.format]
-    if first := misses.before_asking(call, activity.choice.node.progress):
+    if first := misses.before_asking(assigned.state, activity.choice.node.progress):
         task = f"{first} Use a new question. {task}"
     prompt = f'Concept: "{name}". {task}{_HINTS[activity.fade.hint_level]} {language_note(call)}'
     if assigned.misconceptions:

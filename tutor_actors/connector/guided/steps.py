@@ -38,13 +38,13 @@ _DRILL = then("drill", "Freeze the question and its key before you show it to th
 _REPAIR = then("drill", "First work through the error. Then freeze a new question on the same element.")
 
 
-def _task(call: Call, lesson: steps.Lesson) -> str:
+def _task(lesson: steps.Lesson) -> str:
     progress, fact = lesson.progress, lesson.concept.kind == "fact"
     if lesson.ask_first:
         return _ASK_FIRST
     if progress.fail_run:
         question = _OLD_FACT if fact else _TASKS[lesson.rung] if lesson.rung else _NEW_QUESTION
-        return f"{misses.before_asking(call, progress)} {question}"
+        return f"{misses.before_asking(lesson.state, progress)} {question}"
     if fact:
         task = _NEW_FACT if lesson.state == "new" else _OLD_FACT
     else:
@@ -68,7 +68,7 @@ def _element(call: Call, lesson: steps.Lesson) -> Json:
         "summary": lesson.concept.summary,
         "rung": RUNGS[lesson.rung],
         "notes": clip(lesson.notes, budget=12_000),
-        "task": f"{_task(call, lesson)} {language_note(call)}",
+        "task": f"{_task(lesson)} {language_note(call)}",
     }
     if lesson.ask_first:
         element["ask_first"] = True

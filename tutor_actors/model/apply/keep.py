@@ -15,7 +15,7 @@ QUESTIONS = 4  # on each concept
 QUESTION_CHARACTERS = 200  # of each of those, and of the last wrong answer
 REPORTS = 20  # edits, overrulings, and lost nudges
 DELETED_ENROLMENTS = 200
-RETIRED_CONCEPTS = 2_000
+RETIRED_CONCEPTS = 52_000
 
 
 def newest(oldest_first: dict[Any, Any], count: int) -> None:
