@@ -17,8 +17,8 @@ from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.model.names import NameIndex
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Kind, Source
-from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, shortened
+from tutor_actors.teaching.graph.passages import passages
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 from tutor_actors.teaching.marking import stock
 from tutor_actors.teaching.names import ConceptNames, clean, quoted
@@ -32,7 +32,7 @@ MAX_HINTS = 50  # each search for a near name takes milliseconds
 
 def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | None:
     if isinstance(text := fields.get("notes"), str):
-        fields = fields | {"notes": notes.passages(text)}
+        fields = fields | {"notes": passages(text)}
     try:
         return parse(shape, fields)
     except Refused as refused:
