@@ -2,7 +2,7 @@ import pytest
 
 from tutor_actors import Refusal
 from tutor_actors.model.records import Drill
-from tutor_actors.teaching.graph.notes import passages
+from tutor_actors.teaching.graph.passages import passages
 from tutor_actors.teaching.marking.answers import mark
 
 
