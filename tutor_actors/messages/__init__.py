@@ -1,4 +1,4 @@
-"""Text that the server itself addresses to learners, from one catalogue a language."""
+"""Text that the server itself addresses to learners, from one folder of catalogues a language."""
 
 import re
 import tomllib
@@ -7,9 +7,13 @@ from importlib.resources import files
 
 from tutor_actors.errors import Refusal
 
-CATALOGUES: dict[str, dict[str, dict[str, str]]] = {
-    language: tomllib.loads((files(__name__) / f"{language}.toml").read_text("utf-8")) for language in ("en", "fr")
-}
+
+def _read(language: str) -> dict[str, dict[str, str]]:
+    """The files are read as one, so that two of them cannot hold the same section."""
+    return tomllib.loads("\n".join(each.read_text("utf-8") for each in (files(__name__) / language).iterdir()))
+
+
+CATALOGUES = {language: _read(language) for language in ("en", "fr")}
 _FRENCH = re.compile(r"\s*(fr|fra|french|fran[cç]\W?ais)(\b|_)", re.IGNORECASE)
 
 
