@@ -23,7 +23,7 @@ async def test_reviews_go_on_every_day(tutor, clock):
             reviewed.append(issued["activity"]["concept"])
             await tutor.answer(reviewed[-1], confidence=0.1)
         assert "reviews_waiting" not in issued
-    assert len(reviewed) > 20 and sorted(reviewed[:3]) == NAMES[:3]
+    assert set(reviewed) == set(NAMES) and sorted(reviewed[:3]) == NAMES[:3]
 
 
 async def test_nudges_go_on(nudged, discord, clock):

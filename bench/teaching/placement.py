@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bench.teaching.datasets import GRAPHS, Graph, data_parser, read_graph
+from bench.teaching.learners import known_part
 from bench.teaching.markdown import print_header, print_row, spread
 from bench.teaching.offline import OfflineTutor
 from tutor_actors.algorithms import kst
@@ -29,14 +30,6 @@ class Outcome(NamedTuple):
     probes: int
     placed: int
     wrongly_placed: int
-
-
-def known_part(graph: Graph, share: float, random: Random) -> set[str]:
-    """Grown one learnable concept at a time, so it holds the prerequisites of all that it holds."""
-    known: set[str] = set()
-    for _ in range(int(share * len(graph))):
-        known.add(random.choice(kst.fringe(graph, known)))
-    return known
 
 
 class Candidate:

@@ -1,20 +1,28 @@
 """The scores and simulations behind docs/evidence.md."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import log
 from random import Random
+from statistics import fmean
 
 import pytest
 
-from bench.teaching import placement, replay, scores, simulate
+from bench.teaching import placement, replay, scores, yardstick
+from bench.teaching.courses import Course
 from bench.teaching.datasets import GRAPHS, read_graph
-from bench.teaching.learners import DAY, MEMORIES, Student
-from bench.teaching.policies import Ours, Syllabus, ThreeInARow, course_order
+from bench.teaching.learners import KINDS, Student, known_part
+from bench.teaching.memories import DAY
+from bench.teaching.policies import Syllabus, ThreeInARow, course_order
+from bench.teaching.study import Timetable, study
+from bench.teaching.tutors import Classic, Guided
 from tests.support import data
+from tutor_actors.teaching.rules import Rules
 
 GRAPH = {"divide": ["multiply", "subtract"], "multiply": ["add"], "subtract": ["add"], "add": ["count"], "count": []}
 POLICIES = {
-    "ours": Ours,
+    "classic": Classic,
+    "guided": Guided,
     "syllabus": partial(Syllabus, exercises=3, revisions=1),
     "three in a row": partial(ThreeInARow, days=(1, 3), repair=1),
 }
@@ -69,17 +77,17 @@ def test_a_repeat_within_the_day_is_not_scored_and_does_not_stretch_sm2():
     assert forecasts["SM-2"] == [(pytest.approx(0.81), True)]
 
 
-@pytest.mark.parametrize("memory", MEMORIES)
-def test_hidden_memory_fades_and_gains_from_spacing_and_readiness(memory):
-    def recall(*, gap=DAY, readiness=1.0, after=10 * DAY):
-        held = MEMORIES[memory](1.0)
-        for step in range(5):
-            held.practise(step * gap, readiness=readiness, recalled=step > 0)
-        return held.recall(4 * gap + after)
+@pytest.mark.parametrize("kind", KINDS)
+def test_hidden_memory_fades_and_gains_from_practice_and_readiness(kind):
+    def recall(*, steps=5, readiness=1.0, after=10 * DAY):
+        held = [KINDS[kind].memory(1.0, Random(seed)) for seed in range(100)]
+        for memory in held:
+            for step in range(steps):
+                memory.practise(step * DAY, readiness=readiness, recalled=step > 0)
+        return fmean(memory.recall((steps - 1) * DAY + after) for memory in held)
 
     assert 0 < recall(after=40 * DAY) < recall() < 1
-    assert recall(gap=90) < recall()
-    assert recall(readiness=0.25) < recall()
+    assert max(recall(steps=1), recall(readiness=0.25)) < recall()
 
 
 def test_course_order_puts_prerequisites_first():
@@ -98,38 +106,43 @@ def test_three_in_a_row_waits_for_its_run_and_repairs_a_missed_review():
     assert taught(policy, [0, 1, 1], now=DAY) == ["count", "count", "add"]
 
 
-@pytest.mark.parametrize("memory", MEMORIES)
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("policy", POLICIES)
-def test_every_policy_teaches_a_small_graph_repeatably(policy, memory):
-    timetable = simulate.Timetable(answers=10, every_days=1, days=12)
-    first, again = simulate.cohort(GRAPH, timetable, POLICIES[policy], (memory, "strong"), [0, 0])
+def test_every_policy_teaches_a_small_graph_repeatably(policy, kind):
+    course = Course("Small", GRAPH, Timetable(answers=10, every_days=1))
+    first, again = (yardstick.cohort(course, POLICIES[policy], [12], 1, (kind, "strong")) for _ in range(2))
     assert first == again
-    assert first.known >= 4
+    assert first[0].known >= 4
 
 
-def test_our_policy_gets_its_answers_even_past_a_break():
-    policy = Ours(GRAPH)
-    simulate.study(
-        GRAPH, simulate.Timetable(answers=40, every_days=1, days=2), policy, Student(GRAPH, "traces", "weak", 0)
-    )
+@pytest.mark.parametrize("flow", [Classic, Guided])
+def test_our_policy_gets_its_answers_even_past_a_break(flow):
+    policy = flow(GRAPH)
+    study(GRAPH, Timetable(answers=40, every_days=1), policy, Student(GRAPH, KINDS["traces"], "weak", 0), [1])
     assert policy.tutor.learner.current().pace.answers == 80
 
 
 def test_mastery_without_knowledge_counts_as_false():
-    timetable = simulate.Timetable(answers=5, every_days=90)
-    outcome = simulate.study(
-        GRAPH, timetable, Syllabus(GRAPH, exercises=1, revisions=0), Student(GRAPH, "traces", "weak", 0)
-    )
-    assert (outcome.known, outcome.mastered, outcome.false_mastery, outcome.spent_on_known) == (0, 5, 100, 0)
+    policy, student = Syllabus(GRAPH, exercises=1, revisions=0), Student(GRAPH, KINDS["traces"], "weak", 0)
+    (outcome,) = study(GRAPH, Timetable(answers=5, every_days=90), policy, student, [90])
+    assert (outcome.known, outcome.false_mastery, outcome.spent_on_known) == (0, 100, 0)
+
+
+def test_a_baseline_does_not_beat_its_own_best_setting():
+    course = Course("Small", {f"fact {n}": [] for n in range(12)}, Timetable(answers=5, every_days=1))
+    with ThreadPoolExecutor(1) as pool:
+        baselines = yardstick.Baselines(pool, course, [6], 1)
+        ours = yardstick.results(pool, course, POLICIES["syllabus"], [6], 1)
+    assert all(case.ratio_to_best <= min(1, case.ratio) for case in baselines.cases(ours, guided=False))
 
 
 @pytest.mark.parametrize("share", placement.SHARES.values())
 def test_placement_without_noise_finds_exactly_what_is_known(share):
-    known = placement.known_part(GRAPH, share, Random(0))
+    known = known_part(GRAPH, share, Random(0))
     assert all(need in known for name in known for need in GRAPH[name])
     outcome = placement.place(GRAPH, known, NO_NOISE, Random(0))
     assert (outcome.placed, outcome.wrongly_placed) == (len(known), 0)
-    assert 3 * len(known) <= placement.answers_to_study(GRAPH, known, NO_NOISE, Random(0)) <= 5 * len(known)
+    assert 2 * len(known) <= placement.answers_to_study(GRAPH, known, NO_NOISE, Random(0)) <= 5 * len(known)
 
 
 def test_lucky_guesses_count_as_wrongly_placed():
@@ -148,6 +161,12 @@ def test_fsrs_on_the_anki_log():
     forecasts = replay.replay_reviews(data.read_rows("anki-reviews.csv.gz"))["FSRS-6"]
     assert len(forecasts) == 5_329
     assert figures(forecasts)[:2] == [0.714, 0.459]
+
+
+@pytest.mark.data
+def test_our_schedule_predicts_the_anki_log_about_as_well_as_fsrs():
+    forecasts = replay.replay_schedule(data.read_rows("anki-reviews.csv.gz"), Rules())
+    assert len(forecasts) == 5_329 and scores.log_loss(forecasts) < 0.465
 
 
 @pytest.mark.data

@@ -40,7 +40,7 @@ async def test_a_locked_element_gives_none_of_its_content_until_it_opens(tutor):
     assert (saved["notes"], saved["withheld"]) == (["Sums add numbers."], 3)
     graded = await tutor.master_by_drills("sums")
     element = graded["step"]["element"]
-    assert (graded["unlocked"], element["summary"], len(element["notes"])) == (["times"], "SECRET repeated sums", 2)
+    assert (graded["unlocked"], element["summary"], len(element["notes"])) == (["times"], "SECRET repeated sums", 3)
 
 
 async def test_rungs_climb_and_drop(tutor):
@@ -193,8 +193,8 @@ async def test_one_engine_serves_both_flows_and_keeps_a_model_in_its_own(tutor, 
     for tool in ("get_next_activity", "get_dashboard_state", "get_learner_context", "update_learner_profile"):
         assert (await tutor(tool))["next"]["tool"] == "next_step"
     await tutor.topic([{"name": "verbs"}], name="French")
-    await tutor.drilled("verbs")
-    clock.advance(3 * DAY)
+    await tutor.master_by_drills("verbs")
+    clock.advance(8 * DAY)
     assert [row["element"] for row in (await tutor("review"))["due"]] == ["sums", "verbs"]
     assert len((await tutor("review", limit=1))["due"]) == 1
 
@@ -203,9 +203,9 @@ async def test_a_topic_scheduled_by_sm2(tutor, clock):
     await tutor.topic(ELEMENTS[:1], scheduler="sm2")
     for days in (1, 6, 17, 48):
         await tutor.drilled("sums", times=3)
-        clock.advance(days * DAY - 1)
-        assert (await tutor("review"))["due"] == []
-        clock.advance(1)
+        clock.advance((days - 1) * DAY)
+        assert (await tutor("review"))["due"] == [], days
+        clock.advance(DAY)
         assert len((await tutor("review"))["due"]) == 1
 
 

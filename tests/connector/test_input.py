@@ -105,7 +105,7 @@ async def test_arguments_as_clients_mangle_them(tutor):
     result = await tutor.answer(
         "a", "false", hints_requested=1.0, error_type="knowledge_gap", confidence="", domain_id=None
     )
-    assert result["new_mastery"] == 0.1598
+    assert result["new_mastery"] == 0.1 and (await tutor.rows())["a"]["standing"] == "learning"
     assert (await tutor.rows())["b"]["status"] == "locked"
     windows = [{"day": "Mon", "start": "6pm", "end": "19h30"}]
     profile = (await tutor("update_learner_profile", timezone=" america/new york", preferred_windows=windows))[

@@ -26,9 +26,10 @@ async def test_an_overruled_mark_leaves_what_a_pass_marked_by_the_model_would(tu
     assert (result["correct"], result["marked_by"], result["rung"]) == (True, "model", "explain_back")
     assert "may_overrule" not in result
 
+    asked = (await tutor("next_step", element="sums"))["element"]["recent_questions"][0]
     await tutor("start", BEN, topic="Maths")
     await tutor("decompose", BEN, elements=ELEMENTS)
-    drill = await tutor("drill", BEN, element="sums", question="Why?", check="rubric", rubric=["Is sound"])
+    drill = await tutor("drill", BEN, element="sums", question=asked, check="rubric", rubric=["Is sound"])
     await tutor("grade", BEN, drill_id=drill["drill_id"], answer="Because", criteria_met=[True])
     await tutor.restart()
     ana, ben = await tutor.state(ANA), await tutor.state(BEN)

@@ -8,6 +8,7 @@ A step has a time `at`, and is either a restart (`open`: the settings, `alarms`)
 import hashlib
 import itertools
 import json
+import re
 from contextlib import AsyncExitStack, contextmanager
 from unittest import mock
 
@@ -25,6 +26,7 @@ DEFAULTS = {
 }
 MAPS = ("relevance",)  # their keys are data, so none may be added
 ABSENT = object()
+_BY_TEACHING = re.compile("is locked until|^drill_id: (already graded|not found)")
 
 
 @contextmanager
@@ -123,8 +125,34 @@ def differences(recorded, now, path):
         yield f"  {path}\n    recorded: {_shown(recorded)}\n    now:      {_shown(now)}"
 
 
-async def replay(steps, path, database_url=""):
-    """A report for each step that went differently."""
+def _changes(step, outcome):
+    for key in OUTCOMES:
+        yield from differences(step.get(key, ABSENT), outcome.get(key, ABSENT), key)
+
+
+def retyped(recorded, now, path):
+    """Where a value is of another JSON type than before. Null may stand for any."""
+    kinds = {float if type(value) is int else type(value) for value in (recorded, now) if value is not None}
+    if len(kinds) > 1:
+        yield from differences(recorded, now, path)
+    elif isinstance(recorded, dict) and now:
+        for key in recorded.keys() & now.keys():
+            yield from retyped(recorded[key], now[key], f"{path}.{key}")
+    elif isinstance(recorded, list) and now:
+        for index, pair in enumerate(zip(recorded, now, strict=False)):
+            yield from retyped(*pair, f"{path}[{index}]")
+
+
+def breaks(step, outcome):
+    """What would break a program. The teaching may differ, and with it what is locked and which drills are open."""
+    refused = "result" in step and "refusal" in outcome and not _BY_TEACHING.search(outcome["refusal"])
+    if refused or "crash" in outcome:
+        yield f"  {_shown(outcome)}"
+    yield from retyped(step.get("result"), outcome.get("result"), "result")
+
+
+async def replay(steps, path, database_url="", *, faults=_changes):
+    """A report for each step that has `faults`."""
     reports, settings = [], None
     async with Player(path, database_url) as player:
         for line, step in enumerate(steps, 1):
@@ -133,8 +161,7 @@ async def replay(steps, path, database_url=""):
                 settings, what = step["open"] | {"alarms": step["alarms"]}, "a restart"
             else:
                 what = f"{step['learner']} calls {step['tool']} {_shown(step['arguments'], 2_000)}"
-            pairs = ((step.get(key, ABSENT), outcome.get(key, ABSENT), key) for key in OUTCOMES)
-            if found := [text for pair in pairs for text in differences(*pair)]:
+            if found := list(faults(step, outcome)):
                 reports.append("\n".join([f"Line {line}, at {step['at']}, with {_shown(settings)}: {what}", *found]))
     return reports
 

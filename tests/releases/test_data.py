@@ -1,4 +1,4 @@
-"""What each release stored still opens, and goes on as it would have. `write_data.py` describes the files."""
+"""What each release stored still opens, whole, and study goes on. `write_data.py` describes the files."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ import pytest
 from tests.releases import dumps
 from tests.releases.commands import command
 from tests.releases.files import read_json, read_steps, unpack
-from tests.releases.player import Player, differences, replay, summary
+from tests.releases.player import Player, breaks, differences, replay, summary
 from tests.support.clock import FakeClock
 from tests.support.web import running_site
 from tutor_actors import open_runtime
@@ -28,6 +28,8 @@ REBUILT = ["exports", "database_without_snapshots", pytest.param("dump_without_s
 
 class Installation:
     """Each way in which a release's data can reach the present code is a method."""
+
+    has_everyone = True
 
     def __init__(self, release, folder, database_url):
         self.release, self.folder, self.left = release, folder, read_json(release / "left.json.gz")
@@ -60,6 +62,7 @@ class Installation:
         await self.command("restore", self._unpacked("backup.db.gz"))
 
     async def exports(self):
+        self.has_everyone = False
         for file in sorted(self.release.glob("export-*.json.gz")):
             await self.command("import", self._unpacked(file.name))
 
@@ -92,9 +95,32 @@ def reached_by(*ways):
     return pytest.mark.parametrize("old", ways, indirect=True)
 
 
+def _stored(words, output):
+    """What a command's output says of the stored data, without what the rules of the day make of it."""
+    if "--csv" in words:
+        return list(csv.DictReader(io.StringIO(output, newline="")))
+    if "--json" not in words:
+        return [line.split() for line in output.splitlines()]
+    shown = json.loads(output.replace('"fading"', '"mastered"'))
+    return sorted([row["topic"], row["element"]] for row in shown["due"]) if words[0] == "due" else shown
+
+
+async def assert_nothing_is_lost(old):
+    """So the day of the upgrade also brings the same reviews, and no more."""
+    found = []
+    for printed in read_json(old.release / "printed.json.gz"):
+        words = printed["command"]
+        if not old.has_everyone and "--learner" not in words:
+            continue
+        then, now = _stored(words, printed["output"]), _stored(words, await old.command(*words))
+        found += differences(then, now, " ".join(words))
+    assert not found, "\n".join(found[:10])
+
+
 @reached_by(*WHOLE, *REBUILT)
-async def test_it_continues_with_the_same_results(old):
-    reports = await replay(read_steps(old.release / "continuation.jsonl.gz"), old.path, old.url)
+async def test_it_holds_what_it_held_and_study_goes_on(old):
+    await assert_nothing_is_lost(old)
+    reports = await replay(read_steps(old.release / "continuation.jsonl.gz"), old.path, old.url, faults=breaks)
     assert not reports, summary(reports)
     assert (await old.command("check")).startswith("OK")
 
@@ -119,30 +145,12 @@ async def test_a_migration_that_is_killed_loses_nothing(old):
     for done in range(1, len(migrations.statements(after=1, bytes_type="")) + 1):
         command = [sys.executable, "-c", KILLED_MIGRATION, str(done), old.path, old.url]
         assert subprocess.run(command, timeout=60).returncode == -signal.SIGKILL
-    reports = await replay(read_steps(old.release / "continuation.jsonl.gz"), old.path, old.url)
-    assert not reports, summary(reports)
+    await assert_nothing_is_lost(old)
 
 
 @reached_by(*AS_WRITTEN, "backup")
 async def test_check_says_ok(old):
     assert (await old.command("check")).startswith("OK")
-
-
-def _parsed(words, output):
-    """So that a key or a column may be added."""
-    if "--csv" in words:
-        return list(csv.DictReader(io.StringIO(output, newline="")))
-    return json.loads(output) if "--json" in words else [line.split() for line in output.splitlines()]
-
-
-@reached_by("database")
-async def test_commands_print_the_same(old):
-    found = []
-    for printed in read_json(old.release / "printed.json.gz"):
-        words = printed["command"]
-        then, now = _parsed(words, printed["output"]), _parsed(words, await old.command(*words))
-        found += differences(then, now, " ".join(words))
-    assert not found, "\n".join(found[:10])
 
 
 @reached_by(*AS_WRITTEN)

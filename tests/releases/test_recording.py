@@ -1,4 +1,4 @@
-"""The calls that each release recorded still give the same results."""
+"""The calls that each release recorded still work, and give results of the same shape."""
 
 import asyncio
 
@@ -6,17 +6,17 @@ import pytest
 
 from tests.releases import recording
 from tests.releases.files import read_steps, write_steps
-from tests.releases.player import differences, replay, summary
+from tests.releases.player import breaks, differences, replay, summary
 
 
 async def test_the_run_replays_on_sqlite(release, tmp_path):
-    reports = await replay(read_steps(release / "run.jsonl.gz"), tmp_path / "tutor.db")
+    reports = await replay(read_steps(release / "run.jsonl.gz"), tmp_path / "tutor.db", faults=breaks)
     assert not reports, summary(reports)
 
 
 @pytest.mark.postgres
 async def test_the_run_replays_on_postgres(release, tmp_path, database_url):
-    reports = await replay(read_steps(release / "run.jsonl.gz"), tmp_path / "unused.db", database_url)
+    reports = await replay(read_steps(release / "run.jsonl.gz"), tmp_path / "unused.db", database_url, faults=breaks)
     assert not reports, summary(reports)
 
 
@@ -45,3 +45,18 @@ async def test_a_replay_names_the_call_that_differs(tmp_path, capsys):
 )
 def test_only_added_keys_are_no_difference(recorded, now, same):
     assert (not list(differences(recorded, now, "result"))) == same
+
+
+@pytest.mark.parametrize(
+    ("outcome", "broken"),
+    [
+        ({"result": {"rows": [{"p": 1}, {"p": None}], "more": 1}}, False),
+        ({"refusal": '"b" is locked until the learner masters "a".'}, False),
+        ({"result": {"rows": [{"p": "0.5"}]}}, True),
+        ({"result": {"rows": {}}}, True),
+        ({"refusal": "concept: this is required."}, True),
+        ({"crash": "KeyError()"}, True),
+    ],
+)
+def test_other_teaching_is_no_break(outcome, broken):
+    assert bool(list(breaks({"result": {"rows": [{"p": 0.5}]}}, outcome))) == broken

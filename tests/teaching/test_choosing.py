@@ -16,6 +16,7 @@ async def follow(tutor, count, success=True, **more):
     for _ in range(count):
         issued.append(await tutor.activity())
         await tutor.answer(issued[-1]["concept"], success, **more)
+        tutor.clock.advance(1)
     return issued
 
 
@@ -25,9 +26,9 @@ def types(activities):
 
 async def test_the_diagnostic_probes_only_what_is_open_and_ends_when_none_is_left(tutor):
     await tutor.domain({"concepts": ["z", "a", "b"], "prerequisites": {"a": ["z"]}})
-    issued = await follow(tutor, 3, False)
-    assert [activity["concept"] for activity in issued[:2]] == ["b", "z"]
-    assert types(issued) == ["DIAGNOSTIC_PROBE", "DIAGNOSTIC_PROBE", "NEW_CONCEPT"]
+    issued = await follow(tutor, 3)
+    assert [activity["concept"] for activity in issued[:2]] == ["z", "b"]  # the author's order
+    assert types(issued) == ["DIAGNOSTIC_PROBE", "DIAGNOSTIC_PROBE", "PRACTICE"]
 
 
 async def test_the_diagnostic_lasts_at_most_eight_answers(tutor):
@@ -35,10 +36,12 @@ async def test_the_diagnostic_lasts_at_most_eight_answers(tutor):
     assert types(await follow(tutor, 9)).count("DIAGNOSTIC_PROBE") == 8
 
 
-async def test_no_fifth_concept_is_opened(tutor):
-    await tutor.domain({"concepts": [*"abcdefg", "root"], "prerequisites": {name: ["root"] for name in "abcdefg"}})
+async def test_eight_concepts_are_mixed_and_no_ninth_is_opened(tutor):
+    names = list("zyxwvutsrqpo")
+    await tutor.domain({"concepts": [*names, "root"], "prerequisites": {name: ["root"] for name in names}})
     await tutor.master("root")
-    assert len({activity["concept"] for activity in await follow(tutor, 20, False)}) == 4
+    issued = await follow(tutor, 24, hints_requested=1)
+    assert [activity["concept"] for activity in issued] == names[:8] * 3
 
 
 async def test_the_goal_leads_and_its_unscored_or_zero_ancestors_are_taught(tutor):
@@ -67,7 +70,7 @@ async def test_after_mastery_come_challenge_explanation_and_transfer(tutor):
     await tutor.domain(flat("a"))
     await tutor.master("a")
     result = await tutor("get_next_activity")
-    assert (result["done"], result["phase"], result["next_due"]) == (True, "MAINTENANCE", "2027-03-03T09:00:00Z")
+    assert (result["done"], result["phase"], result["next_due"]) == (True, "MAINTENANCE", "2027-03-08T04:00:00Z")
     assert ("MASTERY_READY", "a") in await tutor.alerts()
     assert types(await follow(tutor, 4)) == [
         "MASTERY_CHALLENGE",
@@ -78,14 +81,15 @@ async def test_after_mastery_come_challenge_explanation_and_transfer(tutor):
     assert not await tutor.alerts()
 
 
-async def test_reviews_come_most_forgotten_first_and_two_in_a_row_at_most(tutor, clock):
-    await tutor.domain(flat("x", "w", "v", "u", "new"))
-    for concept in "xwvu":
+async def test_reviews_come_most_forgotten_first_and_six_in_a_row_at_most(tutor, clock):
+    await tutor.domain(flat("new", *"stuvwxyz"))
+    for concept in "zyxwvuts":
+        await tutor.answer(concept, False)
         await tutor.master(concept)
         clock.advance(DAY)
     clock.advance(10 * DAY)
-    issued = await follow(tutor, 5)
-    assert [activity["concept"] for activity in issued] == ["x", "w", "new", "v", "u"]
+    issued = await follow(tutor, 9)
+    assert [activity["concept"] for activity in issued] == [*"zyxwvu", "new", *"ts"]
     assert (issued[0]["type"], issued[0]["format"]) == ("RECALL_EXERCISE", "active_recall")
 
 
@@ -94,18 +98,18 @@ async def test_fading_takes_maintenance_back_to_instruction(tutor, clock):
     await tutor.master("a")
     phases = []
     for _ in range(2):
-        clock.advance(5 * DAY)
+        clock.advance(7 * DAY)
         result = await tutor("get_next_activity")
         phases.append((result["phase"], result["activity"]["type"]))
     assert phases == [("MAINTENANCE", "RECALL_EXERCISE"), ("INSTRUCTION", "RECALL_EXERCISE")]
 
 
-async def test_a_week_away_leaves_no_wall(tutor, clock):
-    names = [f"c{n:02}" for n in range(25)]
+async def test_a_long_time_away_leaves_no_wall(tutor, clock):
+    names = [f"c{n:03}" for n in range(105)]
     await tutor.domain(flat(*names))
     await tutor.master(*names)
-    clock.advance(7 * DAY)
-    assert types(await follow(tutor, 20)) == ["RECALL_EXERCISE"] * 20
+    clock.advance(60 * DAY)
+    assert types(await follow(tutor, 100)) == ["RECALL_EXERCISE"] * 100
     capped = await tutor("get_next_activity")
     assert capped["activity"]["type"] != "RECALL_EXERCISE" and capped["reviews_waiting"].startswith("5 ")
     assert (await tutor.activity(more_reviews=True))["type"] == "RECALL_EXERCISE"
@@ -113,25 +117,31 @@ async def test_a_week_away_leaves_no_wall(tutor, clock):
 
 async def test_drilling_in_one_sitting_does_not_balloon_the_interval(tutor, clock):
     await tutor.domain(flat("a"))
-    assert (await tutor.answer("a", times=10))["next_review_in_hours"] == 48
-    assert (await tutor.answer("a", False))["next_review_in_hours"] == 0.17
-    clock.advance(11 * MINUTE)
-    assert (await tutor.answer("a"))["next_review_in_hours"] == 24
+    at_mastery = (await tutor.master("a"))["next_review_in_hours"]
+    assert (await tutor.answer("a", times=10))["next_review_in_hours"] == at_mastery > 48
+    assert (await tutor.answer("a", False))["next_review_in_hours"] == 0
+    assert 48 < (await tutor.answer("a"))["next_review_in_hours"] < at_mastery
 
 
-@pytest.mark.parametrize(
-    ("more", "hours"), [({"confidence": 0.9}, 192), ({"confidence": 0.4}, 24), ({"hints_requested": 1}, 24)]
-)
-async def test_confidence_and_hints_set_the_rating(tutor, more, hours):
-    await tutor.domain()
-    assert (await tutor.answer("a", **more))["next_review_in_hours"] == hours
+async def test_confidence_and_hints_set_the_rating(tutor, clock):
+    ways = {"sure": {"confidence": 0.9}, "plain": {}, "unsure": {"confidence": 0.4}, "hinted": {"hints_requested": 1}}
+    ids = {}
+    for name in ways:
+        ids[name] = await tutor.domain(flat("a"), name)
+        await tutor.master("a")
+    clock.advance(7 * DAY)
+    hours = {
+        name: (await tutor.answer("a", domain_id=ids[name], **more))["next_review_in_hours"]
+        for name, more in ways.items()
+    }
+    assert hours["sure"] > hours["plain"] > hours["unsure"] >= hours["hinted"] > 7 * 24
 
 
-async def test_a_misconception_takes_three_turns_and_only_success_resolves_it(tutor):
+async def test_a_misconception_is_taken_up_until_stuck_and_only_success_resolves_it(tutor):
     await tutor.domain(flat("a", "b"))
     await tutor.answer("a", False, misconception_type="Sign error", misconception_detail="drops the minus")
-    issued = await follow(tutor, 4, False)
-    assert [activity["concept"] for activity in issued] == ["a", "a", "a", "b"]
+    issued = await follow(tutor, 3, False)
+    assert [activity["concept"] for activity in issued] == ["a", "a", "b"]
     assert issued[0]["type"] == "DEBUG_MISCONCEPTION" and "Sign error" in issued[0]["prompt_for_llm"]
     await tutor.answer("a", False, misconception_type=" sign  ERROR")
     (row,) = (await tutor("get_misconceptions"))["misconceptions"]
@@ -224,12 +234,9 @@ async def test_the_frontier_kept_up_is_the_frontier_rebuilt(tutor, clock):
     def both(ctx):
         enrolment = ctx.learner.current()
         return [
-            [
-                [node.name for node in lane]
-                for lane in (view.fresh, view.started, view.resting, view.due, view.scheduled)
-            ]
+            [list(lane) for lane in (view.fresh, view.started, view.waiting, view.due, view.scheduled)]
             + [view.mastered, view.unlearned, set(view.misconceived)]
-            for view in (frontier(ctx, enrolment), Frontier(enrolment, ctx.now, ctx.rules))
+            for view in (frontier(ctx, enrolment), Frontier(ctx, enrolment))
         ]
 
     for _ in range(400):
@@ -242,10 +249,14 @@ async def test_the_frontier_kept_up_is_the_frontier_rebuilt(tutor, clock):
         assert kept == rebuilt
 
 
-async def test_a_review_falling_due_does_not_change_the_activity_before_its_answer(tutor, clock):
+async def a_minute_before_a_review(tutor, clock):
     await tutor.domain(flat("a", "b"))
-    await tutor.answer("a", False)
-    clock.advance(DAY - MINUTE)
+    hours = (await tutor.master("a"))["next_review_in_hours"]
+    clock.advance(hours * HOUR - MINUTE)
+
+
+async def test_a_review_falling_due_does_not_change_the_activity_before_its_answer(tutor, clock):
+    await a_minute_before_a_review(tutor, clock)
     issued = await tutor.activity()
     clock.advance(2 * MINUTE)
     await tutor("calibration_check", concept_id="b", predicted_mastery=3)
@@ -254,9 +265,7 @@ async def test_a_review_falling_due_does_not_change_the_activity_before_its_answ
 
 @pytest.mark.parametrize("leaving", ["idle", "for room", "shutdown"])
 async def test_leaving_memory_does_not_change_the_activity_before_its_answer(tutor, clock, leaving):
-    await tutor.domain(flat("a", "b"))
-    await tutor.answer("a", False)
-    clock.advance(DAY - MINUTE)
+    await a_minute_before_a_review(tutor, clock)
     issued, account = await tutor("get_next_activity"), await tutor.engine.accounts.require("ana@example.org")
     for _ in range(2):
         clock.advance(2 * MINUTE)

@@ -6,12 +6,13 @@ from tests.support.clock import DAY
 from tests.support.tutor import ELEMENTS, flat
 
 
-@pytest.mark.parametrize(("days", "first"), [(20, "muddled"), (60, "old")])
+@pytest.mark.parametrize(("days", "first"), [(15, "muddled"), (60, "old")])
 async def test_only_a_critical_review_comes_before_a_misconception(tutor, clock, days, first):
     await tutor.domain(flat("old", "muddled"))
     await tutor.master("old")
     clock.advance(days * DAY)
     await tutor.answer("muddled", False, misconception_type="sign error")
+    clock.advance(DAY)
     assert ("FORGETTING", "old") in await tutor.alerts()
     assert (await tutor.activity())["concept"] == first
 
@@ -111,7 +112,8 @@ async def able_learner(tutor):
 async def assert_mastery_waits_for_apply(tutor):
     helped = await tutor.drilled("new", hints=1, times=10)  # the estimate rises, and the rung does not
     assert helped["rung"] == "explain_back"
-    assert [(await tutor.drilled("new"))["mastered"] for _ in ("explain_back", "apply")] == [False, True]
+    assert not (await tutor.drilled("new"))["mastered"]
+    await tutor.master_by_drills("new")
 
 
 async def test_lost_mastery_needs_a_new_pass_at_apply(tutor):
@@ -123,7 +125,7 @@ async def test_lost_mastery_needs_a_new_pass_at_apply(tutor):
 
 async def test_a_hinted_pass_at_apply_is_not_the_one_that_mastery_needs(tutor):
     await able_learner(tutor)
-    assert (await tutor.drilled("new", times=2))["rung"] == "apply"
+    assert (await tutor.drilled("new"))["rung"] == "apply"  # it was asked first
     await tutor.drilled("new", hints=1)
     await tutor.drilled("new", False)
     await assert_mastery_waits_for_apply(tutor)

@@ -217,7 +217,7 @@ async def test_interest_phases(tutor, clock):
         clock.advance(DAY)
         await tutor.answer("a", success, self_initiated=False)
         seen.append((await brief(tutor))["interest_phase"])
-    assert seen == ["triggered", "triggered", "triggered", "sustained", "emerging", "emerging"]
+    assert seen == ["triggered", "triggered", "triggered", "sustained", "sustained", "individual"]
 
 
 @pytest.mark.parametrize(
@@ -240,9 +240,9 @@ async def test_fading_changes_hints_brief_difficulty_and_early_reviews(tutor, cl
     assert "Give no hints" in faded["activity"]["prompt_for_llm"]
     assert (plain["motivation_brief"]["kind"], faded["motivation_brief"]["kind"]) == ("milestone", "")
     assert faded["activity"]["difficulty_target"] > plain["activity"]["difficulty_target"]
-    clock.advance(3 * DAY)
+    clock.advance(7 * DAY)
     assert (await tutor.activity())["concept"] == "b"
-    await tutor.restart(regulation_fade="On", away=DAY / 8)
+    await tutor.restart(regulation_fade="On", away=2 * DAY)
     assert (await tutor.activity())["concept"] == "a"
 
 

@@ -156,7 +156,6 @@ class Issued(Struct, frozen=True, gc=False):
     """An activity that was handed out, and awaits its answer."""
 
     at: float
-    day: int
     attempt: int
     agreed: int | None  # the concept that the learner had negotiated, if any
     concept: int

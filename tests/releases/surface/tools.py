@@ -1,10 +1,13 @@
 """The tools, with their arguments and the keys of their results."""
 
 from collections import defaultdict
+from functools import partial
+from unittest import mock
 
 from tests.releases.player import DEFAULTS, MAPS, Player
 from tests.support.clock import FakeClock
 from tutor_actors import Refusal, open_runtime
+from tutor_actors.teaching.rules import Rules
 
 NO_VALUE = [[None]]  # no argument accepts it, so a probe changes nothing
 
@@ -68,8 +71,9 @@ def paths(value, path=""):
 async def result_keys(scratch, steps):
     """No schema declares them, so they are those that a recorded run's calls bring out."""
     found = defaultdict(set)
-    async with Player(scratch / "results.db") as player:
-        for step in steps:
-            if "result" in (outcome := await player.play(step)):
-                found[step["tool"]].update(paths(outcome["result"]))
+    with mock.patch("tutor_actors.engine.Rules", partial(Rules, max_reviews_a_day=20)):  # the run does no more
+        async with Player(scratch / "results.db") as player:
+            for step in steps:
+                if "result" in (outcome := await player.play(step)):
+                    found[step["tool"]].update(paths(outcome["result"]))
     return {tool: sorted(keys) for tool, keys in sorted(found.items())}

@@ -66,7 +66,7 @@ def activity_for(ctx: Context, enrolment: Enrolment, current: Phase, choice: Cho
 def _stands(ctx: Context, enrolment: Enrolment, view: Frontier, issued: Issued) -> bool:
     upcoming = enrolment.upcoming
     return (
-        (issued.attempt, issued.agreed, issued.day) == (upcoming.attempt, upcoming.agreed, ctx.day)
+        (issued.attempt, issued.agreed) == (upcoming.attempt, upcoming.agreed)
         and 0 <= ctx.now - issued.at <= ctx.rules.session_gap_seconds
         and not (issued.reason == "optional" and view.due)
     )
@@ -92,7 +92,6 @@ def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = Fa
     activity = activity_for(ctx, enrolment, current, chosen, fading)
     issued = Issued(
         at=ctx.now,
-        day=ctx.day,
         attempt=upcoming.attempt,
         agreed=upcoming.agreed,
         concept=activity.concept.id,
@@ -100,7 +99,8 @@ def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = Fa
         recall=activity.exercise is exercises.RECALL,
         phase=current,
     )
-    enrolment.cache.activity = _Held(issued, activity, ctx.learner.seq, certain=not view.due)
+    certain = not view.due and ctx.now + ctx.rules.session_gap_seconds < view.day_end
+    enrolment.cache.activity = _Held(issued, activity, ctx.learner.seq, certain)
     return activity
 
 

@@ -63,7 +63,7 @@ def _schedule(
 
 
 def _first_sm2_card(ctx: Context, enrolment: Enrolment) -> sm2.Card | None:
-    return sm2.review(None, Rating.Good, ctx.now) if enrolment.scheduler == "sm2" else None
+    return sm2.review(None, Rating.Easy, ctx.now) if enrolment.scheduler == "sm2" else None
 
 
 def refitted(ctx: Context, enrolment: Enrolment, old: Progress, attempt: Attempt) -> Fit | None:

@@ -24,8 +24,9 @@ class Choice(Struct, gc=False):
 
 
 def held_back(ctx: Context, enrolment: Enrolment) -> tuple[int, ...]:
-    """The concepts that were answered last, and had better wait."""
-    return enrolment.pace.latest[: min(ctx.rules.anti_repeat, len(enrolment.course.concepts) - 1)]
+    """The concepts that were answered last today, and had better wait."""
+    latest = enrolment.pace.latest[: min(ctx.rules.anti_repeat, len(enrolment.course.concepts) - 1)]
+    return tuple(key for key in latest if ctx.is_today(ctx.progress(enrolment, key).seen_day))
 
 
 def _reviews_today(ctx: Context) -> int:
