@@ -16,6 +16,8 @@ from tutor_actors.teaching.scheduling import memory
 
 Forecasts = dict[str, list[Forecast]]  # by model
 RECALL_WHEN_DUE = 0.9
+# The share of right answers after three right ones in the KDD Cup Algebra 2005 log, by a typical gap in days.
+ALGEBRA = {2: 0.84, 10: 0.80, 22: 0.74, 90: 0.63}
 
 
 def replay_answers(rows: Iterable[Row]) -> Forecasts:
@@ -91,6 +93,14 @@ def base_rate(forecasts: list[Forecast]) -> list[Forecast]:
     return [(rate, right) for _, right in forecasts]
 
 
+def print_skill_curves(rules: Rules) -> None:
+    print_header("Recall of a skill", *(f"{days} days" for days in ALGEBRA))
+    print_row("Algebra log", *(f"{share:.2f}" for share in ALGEBRA.values()))
+    for title, cold in (("Ours, taught with no miss", False), ("Ours, known before", True)):
+        trace, fit = memory.learnt(rules, "skill", misses=0, cold=cold), memory.first_fit(rules)
+        print_row(title, *(f"{memory.recall(rules, fit, trace, days):.2f}" for days in ALGEBRA))
+
+
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--plot", type=Path, help="write the calibration plot to this file")
@@ -106,6 +116,7 @@ def main() -> None:
         for model, forecasts in (models | {"Base rate": constant}).items():
             figures = (score(forecasts) for score in (scores.auc, scores.log_loss, scores.calibration_error))
             print_row(log, model, f"{len(forecasts):,}", *(f"{figure:.3f}" for figure in figures))
+    print_skill_curves(Rules())
     if args.plot:
         from bench.teaching.calibration_plot import draw  # only this needs matplotlib
 
