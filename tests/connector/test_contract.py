@@ -135,7 +135,7 @@ def walk(schema):
             yield from walk(inner)
 
 
-@pytest.mark.parametrize(("toolset", "count", "kilobytes"), [("classic", 30, 24), ("guided", 14, 12), ("all", 38, 32)])
+@pytest.mark.parametrize(("toolset", "count", "kilobytes"), [("classic", 30, 24), ("guided", 15, 13), ("all", 39, 32)])
 async def test_schemas_are_inlined_singly_typed_annotated_and_small(tutor, toolset, count, kilobytes):
     await tutor.restart(toolset=toolset)
     listed = tutor.runtime.list_tools()
@@ -167,7 +167,7 @@ async def test_tools_that_say_they_are_idempotent_are(tutor):
         "next_step": {},
     }
     claimed = {name for name, tool in tutor.tools.items() if tool.effect == "sets"}
-    assert claimed - set(calls) == {"grade", "record_calibration_result"}  # their repeats have tests of their own
+    assert claimed - set(calls) == {"grade", "add_questions", "record_calibration_result"}  # tested on their own
     for name, arguments in calls.items():
         await tutor(name, **arguments)
         events = await tutor.events()

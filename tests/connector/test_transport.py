@@ -38,7 +38,7 @@ async def sdk_client(site, mode):
 @pytest.mark.parametrize("mode", ["legacy", MODERN, "auto"])
 async def test_the_sdks_client_in_each_era(site, mode):
     async with sdk_client(site, mode) as client:
-        assert len((await client.list_tools()).tools) == 38
+        assert len((await client.list_tools()).tools) == 39
         assert [prompt.name for prompt in (await client.list_prompts()).prompts] == ["tutor_mcp", "tutor_guided"]
         assert (await client.get_prompt("tutor_mcp")).messages[0].role == "user"
         handed_over = site.engine.counts["hand_overs"]

@@ -9,7 +9,7 @@ from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import Answered, DrillOpened
+from tutor_actors.model.events import Answered, DrillOpened, KeyShown
 from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import (
     APPLY,
@@ -24,8 +24,9 @@ from tutor_actors.model.records import (
     Words,
 )
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import answers, digests, keys, loading
-from tutor_actors.teaching.mastery import placement
+from tutor_actors.teaching.marking import answers, digests, keys, loading, stock
+from tutor_actors.teaching.marking.verdicts import Mark
+from tutor_actors.teaching.mastery import placement, rotation
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.mastery.evidence import assess
 from tutor_actors.teaching.mastery.update import rung_of
@@ -61,6 +62,7 @@ class Reply(Struct, frozen=True, kw_only=True, gc=False):
     criteria_met: Sequence[bool] | None = None
     hints: int = 0
     misconception: str = ""
+    entered: bool = False  # by the learner, with no model in between
 
 
 class Graded(Struct, frozen=True, gc=False):
@@ -71,81 +73,91 @@ class Graded(Struct, frozen=True, gc=False):
     duplicate: bool = False
 
 
-def _question_digest(concept_id: int, question: str) -> int:
-    return digests.of_question(f"{concept_id} {question.strip()}")
+class ToJudge(Struct, frozen=True, gc=False):
+    """A stocked drill that the server cannot mark. Its answer is fixed, so its rubric may now be shown."""
+
+    enrolment: Enrolment
+    drill: Drill
+
+
+def _stands(ctx: Context, enrolment: Enrolment, drill: Drill) -> bool:
+    concept = enrolment.course.concepts[drill.concept]
+    return ctx.age(drill.at) < DAY and (drill.probe or not standing.is_locked(ctx, enrolment, concept))
+
+
+def all_awaiting(ctx: Context, enrolment: Enrolment) -> list[Drill]:
+    """The drills that await an answer, but for any that has lapsed or whose concept has been locked."""
+    return [each for each in enrolment.drills.unanswered() if _stands(ctx, enrolment, each)]
 
 
 def awaiting(ctx: Context, enrolment: Enrolment) -> Drill | None:
-    """The drill that awaits an answer, unless it has lapsed or its concept has been locked."""
-    drill = enrolment.drills.open
-    if drill is None or ctx.age(drill.at) >= DAY:
-        return None
-    return (
-        drill
-        if drill.probe or not standing.is_locked(ctx, enrolment, enrolment.course.concepts[drill.concept])
-        else None
-    )
+    return next(iter(all_awaiting(ctx, enrolment)), None) if enrolment.drills.open else None
 
 
 def _terms(drill: Drill) -> Drill:
     return replace(drill, id="", at=0.0, options=tuple(sorted(drill.options)), replacement=False)
 
 
-def _check_it_may_be_set(ctx: Context, enrolment: Enrolment, concept: Concept, draft: Drill) -> None:
+def pass_gate(ctx: Context, enrolment: Enrolment, concept: Concept) -> None:
     """Placement may probe a locked concept, with one question at a time."""
     if standing.is_locked(ctx, enrolment, concept):
         if (waiting := awaiting(ctx, enrolment)) and waiting.probe:
             lookup.pass_gate(ctx, enrolment, concept, "probe")
-        elif not draft.probe:
+        elif enrolment.drills.picked != concept.id:
             lookup.pass_gate(
                 ctx, enrolment, concept, "placement" if placement.is_under_way(ctx, enrolment) else "drill"
             )
+
+
+def _check_it_may_be_set(ctx: Context, enrolment: Enrolment, concept: Concept, draft: Drill) -> None:
+    pass_gate(ctx, enrolment, concept)
     if draft.probe and draft.check == "rubric":
         raise Refused("probe_needs_key")
     if draft.rung == EXPLAIN_BACK and draft.check != "rubric":
         raise Refused("rung_needs_rubric", name=concept.name)
-    spent = enrolment.drills.spent_questions if ctx.is_today(enrolment.drills.spent_day) else ()
-    if (concept.kind == "skill" or draft.probe) and _question_digest(concept.id, draft.question) in spent:
+    if rotation.is_spent(ctx, enrolment, concept, rotation.digest(concept.id, draft.question), probe=draft.probe):
         raise Refused("question_used")
 
 
-def _was_asked_lately(ctx: Context, enrolment: Enrolment, concept: Concept, question: str) -> bool:
-    """A fact has one question, so only a skill's counts."""
-    digest, asked = _question_digest(concept.id, question), ctx.progress(enrolment, concept.id).asked
-    lately = (each for each in asked if each.digest == digest and ctx.days_since(each.day) <= ctx.rules.repeat_days)
-    return concept.kind == "skill" and any(lately)
+def in_context(ctx: Context, enrolment: Enrolment, concept: Concept, draft: Drill, *, probe: bool) -> Drill:
+    """With its rung, and with what would keep a pass from being clean."""
+    old = enrolment.drills.on(concept.id)
+    unanswered_at = old.at if old and not old.is_sealed else enrolment.drills.abandoned.get(concept.id)
+    return replace(
+        draft,
+        probe=probe,
+        rung=APPLY if probe else rung_of(concept, ctx.progress(enrolment, concept.id)),
+        repeated=rotation.digest(concept.id, draft.question) in rotation.repeats(ctx, enrolment, concept),
+        replacement=unanswered_at is not None and ctx.age(unanswered_at) < DAY,
+    )
 
 
 def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question) -> Change[Frozen]:
     """It replaces any open drill. If that was on the same concept, its key may have been seen."""
-    drills, waiting = enrolment.drills, awaiting(ctx, enrolment)
-    probe = drills.picked == concept.id
+    waiting = awaiting(ctx, enrolment)
     draft = Drill(
         id=ctx.new_id(),
         concept=concept.id,
         at=ctx.now,
         question=question.text.strip(),
         check=question.check,
-        rung=APPLY if probe else rung_of(concept, ctx.progress(enrolment, concept.id)),
+        rung=APPLY,
         key=question.key,
         also=tuple(question.also),
         options=tuple(map(clean, question.options)),
         tolerance=question.tolerance,
         rubric=tuple(map(clean, question.rubric)),
-        probe=probe,
         exact=question.exact,
         form=question.form,
         unit=clean(question.unit),
         uses=lookup.concept_ids(enrolment, question.uses, "uses"),
-        repeated=_was_asked_lately(ctx, enrolment, concept, question.text),
     )
+    draft = in_context(ctx, enrolment, concept, draft, probe=enrolment.drills.picked == concept.id)
     loading.require(draft)
     if waiting and waiting.question == draft.question and _terms(waiting) == _terms(keys.checked(draft)):
         return giving(Frozen(waiting, duplicate=True))
     _check_it_may_be_set(ctx, enrolment, concept, draft)
-    old = drills.open
-    unanswered_at = old.at if old and old.concept == concept.id else drills.abandoned.get(concept.id)
-    drill = replace(keys.checked(draft), replacement=unanswered_at is not None and ctx.age(unanswered_at) < DAY)
+    drill = keys.checked(draft)
     return giving(Frozen(drill, duplicate=False), [DrillOpened(ctx.now, enrolment.id, drill)])
 
 
@@ -160,10 +172,11 @@ def regrade(ctx: Context, receipt: Receipt | None, reply: Reply) -> Graded:
 
 def find(ctx: Context, drill_id: str) -> tuple[Enrolment, Drill]:
     for enrolment in ctx.learner.last_used_first():
-        if enrolment.drills.open and enrolment.drills.open.id == drill_id and not enrolment.archived:
-            if drill := awaiting(ctx, enrolment):
-                return enrolment, drill
-            raise Refused("drill_lapsed")
+        for drill in enrolment.drills.unanswered():
+            if drill.id == drill_id and not enrolment.archived:
+                if _stands(ctx, enrolment, drill):
+                    return enrolment, drill
+                raise Refused("drill_lapsed")
     raise Refused("unknown_drill")
 
 
@@ -200,16 +213,35 @@ def answered(ctx: Context, enrolment: Enrolment, drill: Drill, attempt: Attempt,
     return event
 
 
-def grade(ctx: Context, reply: Reply) -> Change[Graded]:
+def _mark(enrolment: Enrolment, drill: Drill, reply: Reply) -> Mark | None:
+    """`None` if it must be judged against a rubric that has not been shown."""
+    if reply.entered and drill.check == "rubric":
+        if not drill.is_self_rated or enrolment.course.concepts[drill.concept].kind != "fact":
+            raise Refused("needs_tutor", name=enrolment.course.concepts[drill.concept].name)
+        return None if drill.is_sealed or not reply.criteria_met else Mark(all(reply.criteria_met))
+    try:
+        return answers.mark(drill, drill.given or reply.text, None if drill.is_sealed else reply.criteria_met)
+    except Refused as refused:
+        if drill.drawn and refused.code == "criteria_count":
+            return None
+        raise
+
+
+def grade(ctx: Context, reply: Reply) -> Change[Graded | ToJudge]:
     """The same answer sent again gets the feedback that it got the first time."""
     drill_id = reply.drill_id.strip()
     if drill_id in ctx.learner.receipts:
         return giving(regrade(ctx, ctx.learner.receipts[drill_id], reply))
     enrolment, drill = find(ctx, drill_id)
     loading.require(drill)
-    mark = answers.mark(drill, reply.text, reply.criteria_met)
-    criteria = tuple(reply.criteria_met or ()) if drill.check == "rubric" else ()
-    words = Words(drill.question, mark.option or reply.text, _question_digest(drill.concept, drill.question), criteria)
+    if (mark := _mark(enrolment, drill, reply)) is None:
+        if not drill.is_sealed:
+            return giving(ToJudge(enrolment, drill))
+        shown = KeyShown(ctx.now, enrolment.id, drill.concept, reply.text)
+        return giving(ToJudge(enrolment, replace(drill, given=reply.text)), [shown])
+    criteria = tuple(reply.criteria_met or ()) if drill.check == "rubric" and not drill.is_sealed else ()
+    said = mark.option or drill.given or reply.text
+    words = Words(drill.question, said, rotation.digest(drill.concept, drill.question), criteria)
     answer = _answer(ctx, enrolment, drill, reply, words, correct=mark.correct)
     attempt = attempt_at(drill, answer, by_server=drill.check != "rubric")
     marking = Marking(
@@ -222,6 +254,8 @@ def grade(ctx: Context, reply: Reply) -> Change[Graded]:
         probe=drill.probe,
         near_miss=mark.near_miss or "",
         missing=tuple(criterion for criterion, met in zip(drill.rubric, criteria, strict=False) if not met),
+        entered=reply.entered,
+        explanation=stock.explanation(drill.drawn, said, mark) if drill.drawn else "",
     )
     if drill.probe:
         probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=mark.correct)

@@ -4,11 +4,10 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import drills, lookup
 from tutor_actors.actions.change import Change, giving
-from tutor_actors.model.apply import apply
+from tutor_actors.actions.trial import trying
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.events import MarkOverruled
 from tutor_actors.model.records import Answer, Drill, Overruling
-from tutor_actors.model.stored import snapshots
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.refusals import Refused
 
@@ -45,12 +44,13 @@ def overrule(ctx: Context, reply: drills.Reply, reason: str) -> Change[drills.Gr
     overruled = MarkOverruled(ctx.now, Overruling(concept.name, answer.words.answer[:ANSWER_CHARACTERS], reason))
 
     # The pass is assessed on the learner as they were before the failure.
-    before = replace(ctx, learner=snapshots.copy(replace(ctx.learner, deleted={})))
-    apply(before.learner, overruled)
-    restored = before.learner.enrolments[enrolment.id]
-    lookup.pass_gate(before, restored, concept, "drill")
-    passed = replace(answer, success=True, hints=max(answer.hints, reply.hints))
-    attempt = drills.attempt_at(drill, passed, by_server=False)
-    marking = replace(marking, clean=attempt.clean, by_server=False, accents_only=False, near_miss="", overruled=True)
-    event = drills.answered(before, restored, drill, attempt, marking)
+    with trying(ctx, [enrolment.id]) as before:
+        before.add([overruled])
+        restored = before.ctx.learner.enrolments[enrolment.id]
+        lookup.pass_gate(before.ctx, restored, concept, "drill")
+        passed = replace(answer, success=True, hints=max(answer.hints, reply.hints))
+        attempt = drills.attempt_at(drill, passed, by_server=False)
+        marking = replace(marking, clean=attempt.clean, by_server=False, entered=False, overruled=True)
+        marking = replace(marking, accents_only=False, near_miss="")
+        event = drills.answered(before.ctx, restored, drill, attempt, marking)
     return giving(drills.Graded(enrolment, drill.concept, True, event.feedback), [overruled, event])

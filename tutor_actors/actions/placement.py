@@ -8,13 +8,14 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ProbePicked
 from tutor_actors.model.records import Concept, Drill
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.mastery import placement
+from tutor_actors.teaching.mastery import placement, rotation
 
 
 class NextProbe(Struct, frozen=True):
     concept: Concept | None  # None: placement is over
     drill: Drill | None  # if it has been set, and awaits its answer
     may_stop: bool = False
+    stocked: bool = False
 
 
 def next_probe(ctx: Context, enrolment: Enrolment) -> Change[NextProbe]:
@@ -22,7 +23,9 @@ def next_probe(ctx: Context, enrolment: Enrolment) -> Change[NextProbe]:
     if waiting and waiting.probe:
         probe = NextProbe(enrolment.course.concepts[waiting.concept], waiting)
     else:
-        probe = NextProbe(placement.pick(ctx, enrolment), None, placement.has_run_long(ctx, enrolment))
+        concept = placement.pick(ctx, enrolment)
+        stocked = concept is not None and rotation.supply(ctx, enrolment, concept, probe=True) != "none"
+        probe = NextProbe(concept, None, placement.has_run_long(ctx, enrolment), stocked)
     picked = probe.concept.id if probe.concept else None
     if enrolment.drills.picked == picked:
         return giving(probe, lookup.focus(ctx, enrolment))

@@ -10,7 +10,7 @@ from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept, Drill, Reason
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
-from tutor_actors.teaching.mastery import misconceptions
+from tutor_actors.teaching.mastery import misconceptions, rotation
 from tutor_actors.teaching.mastery.update import asks_first, rung_of
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import standing
@@ -30,6 +30,7 @@ class Lesson(Struct, frozen=True, kw_only=True, gc=False):
     misconceptions: list[str]
     needs_a_break: bool
     mode: metacognition.Mode
+    supply: rotation.Supply
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -54,12 +55,15 @@ def _lesson(ctx: Context, enrolment: Enrolment, concept: Concept, reason: Reason
         misconceptions=[known.label for known in misconceptions.active(ctx.rules, progress)],
         needs_a_break=sessions.is_overloaded(ctx),
         mode=metacognition.tutor_mode(ctx),
+        supply=rotation.supply(ctx, enrolment, concept),
     )
 
 
 def _step(ctx: Context, enrolment: Enrolment, wanted: Concept | None) -> Step:
     overview, drill = standing.overview(ctx, enrolment), drills.awaiting(ctx, enrolment)
-    if drill and (wanted is None or wanted.id == drill.concept):
+    if drill and wanted:
+        drill = next((each for each in drills.all_awaiting(ctx, enrolment) if each.concept == wanted.id), None)
+    if drill:
         concept = enrolment.course.concepts[drill.concept]
         return Step(overview, None if drill.probe else _lesson(ctx, enrolment, concept), drill)
     if wanted is None and (activity := next_activity(ctx, enrolment)) and activity.choice.reason != "optional":

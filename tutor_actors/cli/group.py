@@ -8,6 +8,7 @@ from tutor_actors.errors import SetAside, TutorError
 from tutor_actors.exchange.exporting import BOM, csv_line
 from tutor_actors.model.calendar import iso_day, learner_day
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Dispute
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reports import assignments, edits, standing, troubles
 
@@ -24,8 +25,11 @@ COLUMNS = (
     "overruled_marks",
     "assigned",
     "changes",
+    "stuck",
+    "disputed_marks",
+    "to_mend",
 )
-_BLANK = dict.fromkeys(COLUMNS, 0) | dict.fromkeys(("topic", "stuck_on", "assigned", "changes"), "")
+_BLANK = dict.fromkeys(COLUMNS, 0) | dict.fromkeys(("topic", "stuck_on", "assigned", "changes", "to_mend"), "")
 _BLANK |= {"last_studied": "never"}
 _FATES = {
     "archived": "The assigned topic is archived, so it is not being studied.",
@@ -39,6 +43,13 @@ _CAUSES = {
 }
 
 
+def _dispute(enrolment: Enrolment, dispute: Dispute) -> str:
+    question = dispute.stocked.text if dispute.stocked else dispute.question
+    asked = f' (asked as "{dispute.question}")' if question != dispute.question else ""
+    text = f'{enrolment.course.concepts[dispute.concept].name}: "{question}"{asked} has the key "{dispute.key}".'
+    return " ".join(f'{text} They answered "{dispute.answer}". {dispute.reason}'.split())
+
+
 def _row(ctx: Context, enrolment: Enrolment) -> Json:
     seen, stuck = standing.last_studied(enrolment), troubles.stuck(ctx, enrolment)
     return summary(ctx, enrolment) | {
@@ -47,6 +58,9 @@ def _row(ctx: Context, enrolment: Enrolment) -> Json:
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
         "edits": len(enrolment.changes.edits),
+        "stuck": len(stuck),
+        "disputed_marks": enrolment.changes.disputed_marks,
+        "to_mend": "\n".join(_dispute(enrolment, each) for each in enrolment.changes.disputes),
     }
 
 
@@ -71,12 +85,12 @@ def _rows(ctx: Context) -> list[Json]:
 
 def _print_table(rows: list[Json]) -> None:
     widths = [max(len(str(cell)) for cell in (name, *(row[name] for row in rows))) for name in COLUMNS[:2]]
-    echo(f"{'Learner':<{widths[0]}}  {'Topic':<{widths[1]}}  {'Mastered':>9}  {'Due':>4}  Last studied")
+    echo(f"{'Learner':<{widths[0]}}  {'Topic':<{widths[1]}}  {'Mastered':>9}  {'Due':>4}  {'Stuck':>5}  Last studied")
     for row in rows:
         progress = f"{row['mastered']}/{row['total']}"
         echo(
             f"{row['learner']:<{widths[0]}}  {row['topic']:<{widths[1]}}  {progress:>9}  {row['due']:>4}  "
-            f"{row['last_studied']}"
+            f"{row['stuck']:>5}  {row['last_studied']}"
         )
         if row["changes"]:
             echo(f"    changed: {row['changes']}")
@@ -86,6 +100,10 @@ def _print_table(rows: list[Json]) -> None:
             echo(f"    wrong answers undone: {row['undone_failures']}; edits to look at in `status`: {row['edits']}")
         if row["overruled_marks"]:
             echo(f"    wrong marks overruled by the tutor: {row['overruled_marks']}")
+        if row["disputed_marks"]:
+            echo(f"    marks disputed: {row['disputed_marks']}")
+        for line in row["to_mend"].splitlines():
+            echo(f"    withheld until you change the question: {line}")
 
 
 @click.command()

@@ -3,7 +3,7 @@
 from tutor_actors.config import Settings
 from tutor_actors.connector.classic import challenges, closing, context, domains, goals, progress, reflection, study
 from tutor_actors.connector.common import corrections, profile, shelving
-from tutor_actors.connector.guided import drills, steps, topics
+from tutor_actors.connector.guided import drills, grading, steps, stock, topics
 from tutor_actors.connector.tool import Tool
 
 TOOLS = (
@@ -13,8 +13,9 @@ TOOLS = (
     steps.next_step,
     steps.review,
     drills.drill,
-    drills.grade,
+    grading.grade,
     drills.placement,
+    stock.add_questions,
     context.get_learner_context,
     domains.init_domain,
     domains.add_concepts,

@@ -76,6 +76,9 @@ Teach in the language that its results name, and follow each result's next.
 5. Call grade with the learner's own words. Do not improve them, and report your hints. Mark a rubric strictly.
 6. Give feedback, work through any error, and go on with the result's step. review lists what is due across topics.
 
+Stocked questions are quicker. Write them ahead with add_questions, with variables where numbers can vary. Then drill
+needs only element, and grade with next_count opens what follows, so that an exercise takes one call.
+
 A skill climbs three rungs: recall, explain_back, apply. A fact is only recalled. "I understand" is no evidence.
 When the learner asks for something later, call next_step with its name. If it is locked, say what comes first and
 give none of its content. If they say that they know it already, offer placement.

@@ -1,7 +1,7 @@
 """Each refusal in words for a model: what was wrong, and how to fix the call."""
 
 from tutor_actors.connector.guided import marking_words
-from tutor_actors.connector.results import carry_on
+from tutor_actors.connector.results import carry_on, clip
 from tutor_actors.connector.tool import Call, Tool
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.teaching.names import quoted
@@ -53,6 +53,21 @@ TEXTS: dict[Code, str] = {
     "question_used": "question: already used today on this element. Write a new one.",
     "self_rated_skill": 'check: "{name}" is a skill, and only a fact can be self-rated. Use another check.',
     "fact_rung": 'rung: "{name}" is a fact, which is only ever recalled. Leave rung out.',
+    "bad_variable": "variables: {why}",
+    "template_fails": "with {values}, {why}",
+    "bad_questions": "{problems} Nothing was added. Fix that and send them all again.",
+    "too_many_questions": "An element holds at most {each} questions, and a topic {limit:,} or 32 MB. Send fewer.",
+    "no_stock": (
+        'No stocked question on "{name}" can be asked now. Call drill with question, check and key, or add_questions '
+        "at the rung that next_step gives."
+    ),
+    "nothing_stocked": "What comes next has no stocked question, or nothing is due. Call next_step.",
+    "needs_tutor": '"{name}" has a question open that only the tutor can mark. Call next_step.',
+    "cannot_dispute": (
+        "dispute: only a graded, stocked question can be disputed, within ten answers and before the next on its "
+        "element. For a question that you just wrote, call undo_answer. Otherwise call next_step."
+    ),
+    "too_many_disputes": "dispute: {limit} questions already wait to be mended, so the mark stands. Call next_step.",
     "unknown_drill": "drill_id: not found, or replaced by a newer drill. Call next_step, which shows any open drill.",
     "drill_lapsed": "drill_id: it is over a day old, or its element is now locked. Call next_step.",
     "drill_undone": "drill_id: that answer was undone, and its drill is void. Call drill with a new question.",
@@ -116,9 +131,22 @@ def _spelled_out(refused: Refused) -> dict[str, str]:
             return {"lock": explain_lock(facts["lock"]), "instead": _INSTEAD[facts["instead"]]}
         case "bad_key" | "ask_again":
             return {"why": marking_words.cause(refused)}
+        case "bad_variable":
+            return {"why": marking_words.VARIABLES[facts["cause"]].format_map(facts)}
+        case "template_fails":
+            return {"why": _worded(facts["refused"])}
+        case "bad_questions":
+            listed = [f"questions.{place}: {_worded(each)}" for place, each in facts["faults"]]
+            shown = clip(listed, limit=20, budget=6_000)
+            more = len(listed) - len(shown)
+            return {"problems": " ".join(shown) + (f" {more} more have faults." if more else "")}
         case "unknown_timezone":
             return {"nearest": " or ".join(facts["nearest"]) or "Europe/Paris"}
     return {}
+
+
+def _worded(refused: Refused) -> str:
+    return TEXTS[refused.code].format_map(refused.facts | _spelled_out(refused))
 
 
 def of_arguments(refused: Refused) -> str:

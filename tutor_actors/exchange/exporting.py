@@ -10,6 +10,7 @@ import orjson
 from tutor_actors.history import BESIDE_CALLS, replay
 from tutor_actors.library import Library
 from tutor_actors.model import events as ev
+from tutor_actors.model.apply import keep
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.learner import Learner
 from tutor_actors.storage.accounts import Account
@@ -35,8 +36,11 @@ COLUMNS = (
     "overruled",
     "key",
     "options",
+    "vouched_by",
+    "disputed",
 )
 _OF_THE_ANSWER = ("type", "hints", "seconds", "confidence", "misconception", "notes")
+_MARKERS = {"learner": "server", "relayed": "server", "model": "model", "self-rated": "learner"}
 BOM = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
@@ -69,7 +73,6 @@ async def everything(library: Library, account: Account) -> AsyncIterator[bytes]
 
 def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
     enrolment, feedback = learner.enrolments[event.enrolment], event.feedback
-    drill = enrolment.drills.open
     row: dict[str, object] = dict.fromkeys(COLUMNS, "")
     if isinstance(event, ev.Answered):
         concept, success, words = event.concept, event.answer.success, event.answer.words
@@ -81,8 +84,9 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         row |= {"question": words.question, "answer": words.answer}
     if feedback.marking:
         row["key"] = feedback.marking.key
-    if drill and words and drill.question == words.question:
+    if (drill := enrolment.drills.on(concept)) and words and drill.question == words.question:
         row["options"] = "\n".join(f"{letter}) {text}" for letter, text in zip("ABCDEFGH", drill.options, strict=False))
+    voucher = feedback.marking.voucher if feedback.marking else "model"
     return row | {
         "time": iso_time(event.at),
         "topic": enrolment.name,
@@ -90,24 +94,31 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         "correct": int(success),
         "mastery": round(feedback.p, 4),
         "mastered": int(feedback.mastered),
-        "marked_by": "server" if feedback.marking and feedback.marking.by_server else "model",
+        "marked_by": _MARKERS[voucher],
+        "vouched_by": voucher,
         "undone": 0,
+        "disputed": 0,
     }
 
 
 async def answers_csv(library: Library, account: Account) -> AsyncIterator[bytes]:
     learner, lines = Learner(account.id, account.created_at), [BOM + csv_line(COLUMNS)]
-    last: dict[str, object] | None = None  # held back, since it may yet be undone or overruled
+    held: list[tuple[str, dict[str, object]]] = []  # by drill: these may yet be undone, overruled or disputed
     reason = ""
     async for event in replay(library, learner, rest_seconds=BESIDE_CALLS):
         if isinstance(event, ev.Answered | ev.Probed):
-            lines += [csv_line(last.values())] if last else []
-            last, reason = _row(learner, event) | {"overruled": reason}, ""
+            drill_id = event.answer.id if isinstance(event, ev.Answered) else event.drill_id
+            held.append((drill_id, _row(learner, event) | {"overruled": reason}))
+            reason = ""
+            if len(held) > keep.DISPUTABLE:
+                lines.append(csv_line(held.pop(0)[1].values()))
         elif isinstance(event, ev.MarkOverruled):
-            last, reason = None, event.overruling.reason
-        elif isinstance(event, ev.AnswerUndone) and last:
-            last["undone"] = 1
+            held, reason = held[:-1], event.overruling.reason
+        elif isinstance(event, ev.AnswerUndone) and held:
+            held[-1][1]["undone"] = 1
+        elif isinstance(event, ev.MarkDisputed):
+            dict(held)[event.dispute.drill_id].update(undone=1, disputed=1)
         if len(lines) >= 500:
             yield "".join(lines).encode()
             lines = []
-    yield "".join([*lines, csv_line(last.values()) if last else ""]).encode()
+    yield "".join([*lines, *(csv_line(row.values()) for _, row in held)]).encode()

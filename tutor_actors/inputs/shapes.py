@@ -63,6 +63,16 @@ def _as_text(value: Any) -> Any:
 
 Texted = BeforeValidator(_as_text)
 Phrase = Annotated[str, Field(max_length=MAX_KEY, pattern=NOT_BLANK), Texted]
+
+
+def _as_values(value: Any) -> Any:
+    """A variable's values also come as a list, or as {"min": 2, "max": 9}."""
+    if isinstance(value, dict) and {"min", "max"} <= value.keys() <= {"min", "max", "step"}:
+        return f"{value['min']}..{value['max']}" + (f" step {value['step']}" if "step" in value else "")
+    return ", ".join(map(str, value)) if isinstance(value, list) else _as_text(value)
+
+
+Values = Annotated[str, Field(max_length=MAX_KEY), BeforeValidator(_as_values)]
 _USUAL_RUNGS = {"number": APPLY, "math": APPLY, "code": APPLY, "rubric": EXPLAIN_BACK}
 
 
@@ -82,6 +92,11 @@ class QuestionFields(Strict):
     rung: Literal["recall", "explain_back", "apply"] | None = None
     explanation: Long = ""
     feedback: dict[Annotated[str, Field(max_length=MAX_KEY)], Long] = Field(default_factory=dict, max_length=20)
+    variables: dict[Short, Values] = Field(
+        default_factory=dict,
+        max_length=8,
+        description='number, math: {"a": "2..9", "b": "2, 5, 10"} fills {a} and {b} in question; key is a formula: a*b',
+    )
 
     @model_validator(mode="after")
     def _key_can_be_marked(self) -> Self:
@@ -106,6 +121,7 @@ class QuestionFields(Strict):
             unit=self.unit,
             explanation=self.explanation,
             feedback=tuple(self.feedback.items()),
+            variables=tuple((name.strip(), values.strip()) for name, values in self.variables.items()),
         )
 
 

@@ -120,6 +120,11 @@ class Course:
         """The concepts that require nothing, in declared order."""
         return [each for each in self.concepts.values() if not each.requires]
 
+    @cached_property
+    def linked(self) -> set[int]:
+        """The concepts that require another, or that another requires."""
+        return {key for each in self.concepts.values() if each.requires for key in (each.id, *each.requires)}
+
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}
 

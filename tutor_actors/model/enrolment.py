@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.progress import Progress
-from tutor_actors.model.records import Drill, Edit, Issued, Overruling, Pace, Probe, Scheduler, Tally, Transfer
+from tutor_actors.model.records import Dispute, Drill, Edit, Issued, Overruling, Pace, Probe, Scheduler, Tally, Transfer
 
 WON, FAILED = 1, 2
 DAWN = struct.Struct("<If")  # a concept, and its p before its first answer of a day
@@ -50,6 +50,14 @@ class Drills(Struct, omit_defaults=True):
     spent_questions: set[int] = set()  # digests of the questions passed or undone on `spent_day`
     picked: int | None = None  # the concept that placement will probe next
     probes: list[Probe] = []
+    queued: tuple[Drill, ...] = ()  # the rest of a round, after `open`. No two are on one concept
+    turns: dict[int, tuple[int, int]] = {}  # concept: the place in its stock to go on from, and the digest last served
+
+    def unanswered(self) -> tuple[Drill, ...]:
+        return (self.open, *self.queued) if self.open else ()
+
+    def on(self, concept_id: int) -> Drill | None:
+        return next((each for each in self.unanswered() if each.concept == concept_id), None)
 
 
 class Retired(Struct, frozen=True, array_like=True):
@@ -62,13 +70,15 @@ class Retired(Struct, frozen=True, array_like=True):
 
 
 class Changes(Struct, omit_defaults=True):
-    """What edits, undos and overrulings have left behind."""
+    """What edits, undos, overrulings and disputes have left behind."""
 
     graphs: int = 0  # how often the graph has changed
     edits: list[tuple[float, Edit]] = []
     undone_failures: int = 0
     overruled_marks: int = 0
     overrulings: list[tuple[float, Overruling]] = []  # the latest
+    disputed_marks: int = 0
+    disputes: list[Dispute] = []  # those whose questions are yet to be mended
     retired: dict[str, Retired] = {}
     next_concept_id: int = 1
 

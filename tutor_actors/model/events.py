@@ -11,6 +11,7 @@ from tutor_actors.model.records import (
     Affect,
     Answer,
     Assignment,
+    Dispute,
     Drill,
     Edit,
     Ending,
@@ -131,6 +132,14 @@ class MarkOverruled(Event):
     overruling: Overruling
 
 
+class MarkDisputed(Event):
+    """Takes back one of the latest answers, and withholds its question."""
+
+    enrolment: str
+    dispute: Dispute
+    day: int
+
+
 class ProgressSet(Event):
     """Progress that no single answer earned: from placement, or an import."""
 
@@ -148,6 +157,15 @@ class TransferScored(Event):
 class DrillOpened(Event):
     enrolment: str
     drill: Drill
+    joins: bool = False  # the drills that are open, where otherwise it replaces them
+
+
+class KeyShown(Event):
+    """A stocked rubric is shown so that this answer can be judged. The answer can no longer change."""
+
+    enrolment: str
+    concept: int
+    answer: str
 
 
 class ProbePicked(Event):

@@ -57,6 +57,17 @@ class Undo(Struct, frozen=True, array_like=True, kw_only=True, gc=False):
     credited: tuple[tuple[int, Progress], ...] = ()
 
 
+class Disputable(Struct, frozen=True, array_like=True, gc=False):
+    """An answer to a stocked question, or one that the learner entered, and what it replaced."""
+
+    at: float
+    enrolment: str
+    drill: Drill
+    answer: str
+    success: bool
+    progress: Progress | None
+
+
 class Learner(Struct, omit_defaults=True):
     id: str
     created_at: float
@@ -73,6 +84,7 @@ class Learner(Struct, omit_defaults=True):
     tallies: list[Tally] = []
     receipts: Receipts = field(default_factory=Receipts)
     undo: Undo | None = None
+    disputable: list[Disputable | None] = []  # one for each of the latest answers
 
     affects: list[Affect] = []
     predictions: dict[str, Prediction] = {}

@@ -7,6 +7,8 @@ from msgspec import Struct
 Check = Literal["choice", "number", "math", "text", "code", "rubric"]
 Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 
+MAX_QUESTIONS = 100_000  # in a course
+
 
 class StockQuestion(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that a drill freezes. With the check "self", the key is shown and the learner rates their own answer."""
@@ -24,3 +26,4 @@ class StockQuestion(Struct, frozen=True, omit_defaults=True, gc=False):
     unit: str = ""
     explanation: str = ""  # shown after any answer
     feedback: tuple[tuple[str, str], ...] = ()  # an answer, and what is said to a learner who gives it
+    variables: tuple[tuple[str, str], ...] = ()  # of a template: each name, and its values as "2..9" or "2, 3, 5"

@@ -36,7 +36,7 @@ class Receipts(Struct, array_like=True):
 
     def __getitem__(self, key: str) -> Receipt | None:
         """`None` if the answer was undone."""
-        receipt: Receipt | None = _unpack(self.packed[self.digests.rindex(_digest(key)) // DIGEST_BYTES])
+        receipt: Receipt | None = _unpack(self.packed[self._place(key)])
         return receipt
 
     def __setitem__(self, key: str, receipt: Receipt) -> None:
@@ -46,3 +46,9 @@ class Receipts(Struct, array_like=True):
 
     def void_last(self) -> None:
         self.packed[-1] = _pack(None)
+
+    def void(self, key: str) -> None:
+        self.packed[self._place(key)] = _pack(None)
+
+    def _place(self, key: str) -> int:
+        return self.digests.rindex(_digest(key)) // DIGEST_BYTES

@@ -37,6 +37,7 @@ Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
 Reason = Literal["agreed", "repair", "prerequisite", "misconception", "review", "probe", "learn", "optional"]
 Scheduler = Literal["fsrs", "sm2"]
+Voucher = Literal["learner", "relayed", "model", "self-rated"]
 
 RUNGS = ("recall", "explain_back", "apply")
 RECALL, EXPLAIN_BACK, APPLY = range(3)
@@ -164,6 +165,15 @@ class Issued(Struct, frozen=True, gc=False):
     phase: Phase
 
 
+class Drawn(Struct, frozen=True, array_like=True, gc=False):
+    """Where in a course's stock a drill came from."""
+
+    question: StockQuestion
+    place: int
+    digest: int  # of the question as it was asked
+    values: tuple[str, ...] = ()  # of a template's variables
+
+
 class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
     concept: int
@@ -184,6 +194,18 @@ class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
     gives_key_away: bool = False  # the question shows the key as a sample reply
     repeated: bool = False  # it is a skill's question that was asked lately
     uses: tuple[int, ...] = ()  # the prerequisites that it also practises
+    drawn: Drawn | None = None
+    given: str | None = None  # the answer after which a stocked rubric was shown
+
+    @property
+    def is_sealed(self) -> bool:
+        """Its key is from stock, and has been shown to nobody."""
+        return self.drawn is not None and self.given is None
+
+    @property
+    def is_self_rated(self) -> bool:
+        """If the learner answers it directly. In a chat, the tutor marks it."""
+        return self.drawn is not None and self.drawn.question.check == "self"
 
 
 class Probe(Struct, frozen=True, array_like=True, gc=False):
@@ -235,6 +257,27 @@ class Marking(Struct, frozen=True, array_like=True, gc=False):
     near_miss: str = ""  # how a wrong answer differed from the key, if it was close
     overruled: bool = False
     missing: tuple[str, ...] = ()  # the criteria of a rubric that were not met
+    entered: bool = False  # by the learner, with no model in between
+    explanation: str = ""  # a stocked question's, after what its author says to this answer
+
+    @property
+    def voucher(self) -> Voucher:
+        """Who stands behind the answer."""
+        if self.entered:
+            return "learner" if self.by_server else "self-rated"
+        return "relayed" if self.by_server else "model"
+
+
+class Dispute(Struct, frozen=True, gc=False):
+    """A mark that the learner holds to be wrong."""
+
+    drill_id: str
+    concept: int
+    question: str
+    answer: str
+    key: str
+    reason: str
+    stocked: StockQuestion | None  # what is withheld until it is changed
 
 
 class Overruling(Struct, frozen=True, array_like=True, gc=False):

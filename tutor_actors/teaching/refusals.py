@@ -45,6 +45,16 @@ Code = Literal[
     "exam_out_of_range",
     "self_rated_skill",
     "fact_rung",
+    # Stocked questions
+    "bad_variable",
+    "template_fails",
+    "bad_questions",
+    "too_many_questions",
+    "no_stock",
+    "nothing_stocked",
+    "needs_tutor",
+    "cannot_dispute",
+    "too_many_disputes",
     # Grading a drill
     "unknown_drill",
     "drill_lapsed",

@@ -45,6 +45,7 @@ class Rules:
     successes_to_resolve: int = 3  # a misconception
 
     repeat_days: int = 14  # a skill's question that was asked within them earns no clean pass
+    low_stock: int = 2  # with fewer fresh questions than this on a skill, more are asked for
 
     # Asking before teaching, by the recent share of first questions that were passed.
     ask_first_at: float = 0.58

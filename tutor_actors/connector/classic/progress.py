@@ -50,6 +50,7 @@ def _domain_row(call: Call, enrolment: Enrolment) -> Json:
         "next_action": f"Study: {available[0].name}" if available else "Review what falls due.",
         "edits": clip(edit_rows(enrolment), budget=600),
         "undone_failures": enrolment.changes.undone_failures,
+        "disputed_marks": enrolment.changes.disputed_marks,
         "overruled_marks": enrolment.changes.overruled_marks,
         "concepts": [],
         "retention_alerts": [],

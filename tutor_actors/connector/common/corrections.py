@@ -66,6 +66,7 @@ def undo_answer(call: Call, args: Arguments) -> Outcome:
             **({"rung": RUNGS[undone.rung]} if undone.enrolment.guided else {}),
             "message": "That question is void: set a different one.",
             "undone_failures": undone.enrolment.changes.undone_failures,
+            "disputed_marks": undone.enrolment.changes.disputed_marks,
             "overruled_marks": undone.enrolment.changes.overruled_marks,
             "next": carry_on(call, undone.enrolment),
         }

@@ -1,32 +1,25 @@
-"""Setting and grading drills, and placement."""
+"""Setting drills, and placement."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from tutor_actors.actions import drills, lookup, overruling, steps
+from tutor_actors.actions import drills, lookup, serving
 from tutor_actors.actions.placement import NextProbe, next_probe
-from tutor_actors.connector import misses
-from tutor_actors.connector.guided.marking_words import CHECKS, NEAR_MISSES
-from tutor_actors.connector.guided.pointers import DECOMPOSE, shown_drill, to_grade
-from tutor_actors.connector.guided.steps import shown_step
-from tutor_actors.connector.results import credited, language_note, then, unlocked
+from tutor_actors.connector.guided.marking_words import CHECKS
+from tutor_actors.connector.guided.pointers import DECOMPOSE, resumed_drill, shown_drill, shown_round, to_grade
+from tutor_actors.connector.guided.stock import low_stock
+from tutor_actors.connector.results import language_note, then
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, TopicArguments, Uses, tool
-from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Short
-from tutor_actors.model.records import APPLY, RUNGS, Check, Form
+from tutor_actors.errors import Refusal
+from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Phrase, Texted
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import APPLY, RUNGS, Check, Drill, Form
 from tutor_actors.teaching.reports import standing
 
-
-def _as_text(value: Any) -> Any:
-    """Models send the answer 4 as a number as often as a string."""
-    return str(value) if type(value) in (int, float) else value
-
-
-_Texted = BeforeValidator(_as_text)
-Phrase = Annotated[str, Field(max_length=500, pattern=NOT_BLANK), _Texted]
 _PROBE = then("drill", "With no lesson or hint, set one hard, new problem: not rubric, nor under 4 options.")
+_STOCKED_PROBE = then("drill", "With no lesson or hint, send only element: it has a stocked question.")
 _HOW_TO_PLACE = "Two right answers in a row place an element and all that it requires."
-_PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
 _MAY_STOP = (
     "Placement has found the bulk. Offer to stop: what else they know is soon passed in lessons, and placement can be "
     "resumed. To stop, call next_step."
@@ -39,14 +32,13 @@ _NOT_CLEAN = {
     ),
     "repeated": "This question was asked lately, so a pass counts as hinted. Avoid the step's recent_questions.",
 }
-_MAY_OVERRULE = "Only if the answer is fully right in other words: call grade again with it, and overrule: your reason."
 
 
 class NewDrill(TopicArguments):
-    element: Name
-    question: Long = Field(pattern=NOT_BLANK)
-    check: Check = Field(description=CHECKS)
-    key: Annotated[str, Field(max_length=500), _Texted] = Field("", description="The answer; for choice, its text")
+    element: Name | None = None
+    question: Annotated[Long, Field(pattern=NOT_BLANK)] | None = None
+    check: Check | None = Field(None, description=CHECKS)
+    key: Annotated[str, Field(max_length=500), Texted] = Field("", description="The answer; for choice, its text")
     options: list[Phrase] = Field(default_factory=list, max_length=8, description="choice")
     also: list[Phrase] = Field(default_factory=list, max_length=5, description="text, code, math: other right answers")
     tolerance: float = Field(0.0, ge=0, description="number: absolute")
@@ -55,13 +47,43 @@ class NewDrill(TopicArguments):
     form: Form | None = Field(None, description="number, math: the form that the question asks for")
     unit: Annotated[str, Field(max_length=50)] = Field("", description="number: the key's unit, such as m/s")
     uses: Uses = Field(default_factory=list)
+    count: int = Field(1, ge=1, le=serving.MAX_ROUND, description="Stocked: a round of this many")
+
+
+_WRITTEN = ("question", "check", "key", "options", "also", "tolerance", "rubric", "exact", "form", "unit")
+
+
+def _frozen(enrolment: Enrolment, drill: Drill, *, duplicate: bool) -> Json:
+    shown = resumed_drill(enrolment, drill) if drill.drawn else shown_drill(enrolment, drill)
+    result = {"topic_id": enrolment.id, **shown, "next": to_grade(drill)}
+    if doubts := [flag for flag in _NOT_CLEAN if getattr(drill, flag)]:
+        result |= dict.fromkeys(doubts, True) | {"message": " ".join(_NOT_CLEAN[flag] for flag in doubts)}
+    return result | {"duplicate": True} if duplicate else result
+
+
+def _from_stock(call: Call, enrolment: Enrolment, args: NewDrill) -> Outcome:
+    def shown(served: serving.Served) -> Json:
+        first = served.drills[0]
+        low = {} if first.probe else low_stock(call, enrolment, enrolment.course.concepts[first.concept])
+        return _frozen(enrolment, first, duplicate=served.duplicate) | low | shown_round(enrolment, served.drills)
+
+    if args.element is None:
+        return serving.serve_any(call, enrolment, args.count).then(shown)
+    return serving.serve(call, enrolment, lookup.concept(enrolment, args.element, "element"), args.count).then(shown)
 
 
 @tool("adds", flow="guided")
 def drill(call: Call, args: NewDrill) -> Outcome:
     """Freeze a question and its key BEFORE the learner sees it. Then show the returned question, with the options
-    lettered in the returned order, and wait."""
+    lettered in the returned order, and wait. With only element, or count, it serves stocked questions."""
     enrolment = lookup.require(call, args.domain_id)
+    if not any(getattr(args, name) for name in _WRITTEN):
+        return _from_stock(call, enrolment, args)
+    if not (args.element and args.question and args.check):
+        missing = " ".join(f"{name}: required." for name in ("element", "question", "check") if not getattr(args, name))
+        raise Refusal(f"{missing} Nothing was changed. For a stocked question, send only element.")
+    if args.count > 1:
+        raise Refusal("count: a round is of stocked questions. Leave it out, or call add_questions first.")
     question = drills.Question(
         text=args.question,
         check=args.check,
@@ -75,87 +97,8 @@ def drill(call: Call, args: NewDrill) -> Outcome:
         unit=args.unit,
         uses=args.uses,
     )
-
-    def shown(frozen: drills.Frozen) -> Json:
-        result = {"topic_id": enrolment.id, **shown_drill(enrolment, frozen.drill), "next": to_grade(frozen.drill)}
-        if doubts := [flag for flag in _NOT_CLEAN if getattr(frozen.drill, flag)]:
-            result |= dict.fromkeys(doubts, True) | {"message": " ".join(_NOT_CLEAN[flag] for flag in doubts)}
-        return result | {"duplicate": True} if frozen.duplicate else result
-
-    return drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question).then(shown)
-
-
-class Answer(TopicArguments):
-    drill_id: Name
-    answer: Annotated[str, Field(max_length=4_096, pattern=NOT_BLANK), _Texted] = Field(
-        description="The learner's own words, uncorrected"
-    )
-    criteria_met: list[bool] | None = Field(None, max_length=6, description="rubric: your verdict on each, in order")
-    hints: int = Field(0, ge=0, le=50, description="How many you gave")
-    misconception: Short = Field("", description="If wrong: a short label for the wrong belief")
-    overrule: Short = Field("", description="After a wrong mark on text or code: why the answer is right")
-
-
-def _graded(call: Call, drill_id: str, graded: drills.Graded) -> Json:
-    enrolment, feedback, marking = graded.enrolment, graded.feedback, graded.feedback.marking
-    assert marking is not None
-    step = shown_step(call, enrolment, steps.peek(call, enrolment))
-    if marking.probe:  # a lesson now would spoil the next probe
-        step |= {"element": None, "next": _PLACEMENT}
-    result = {
-        "correct": graded.correct,
-        "key": marking.key,
-        "marked_by": "server" if marking.by_server else "model",
-        "rung": RUNGS[marking.rung],
-        "mastered": feedback.mastered,
-        "unlocked": unlocked(enrolment, feedback.unlocked),
-        **credited(enrolment, feedback),
-        "step": step,
-        "next": step["next"],
-    }
-    if concept := enrolment.course.concepts.get(graded.concept):
-        result["standing"] = state = standing.state(call, enrolment, concept)
-        if not graded.correct and not marking.probe:
-            result["instruction"] = misses.after_marking(state)
-    if marking.missing:
-        result["missing"] = list(marking.missing)
-    if graded.correct and not marking.clean:
-        result["message"] = "Right, but it counts as hinted, so it does not climb or master."
-    if not graded.correct and marking.by_server and not marking.probe:
-        result["message"] = "If your key was at fault, call undo_answer."
-    if overruling.is_possible(call, drill_id):
-        result["may_overrule"] = _MAY_OVERRULE
-    if marking.overruled:
-        result["overruled"], result["overruled_marks"] = True, enrolment.changes.overruled_marks
-    if marking.near_miss in NEAR_MISSES:
-        result["near_miss"] = NEAR_MISSES[marking.near_miss]
-    if marking.accents_only:
-        result["accents_only"], result["message"] = True, "Only the accents differ from the key. Say so."
-    if feedback.revoked:
-        result["mastery_revoked"] = True
-    if marking.probe:
-        result["placed"] = marking.placed
-        if marking.clean and not marking.placed:
-            result["message"] = "That is one of the two right answers needed."
-    if feedback.mastered and (basis := standing.basis(call.progress(enrolment, graded.concept))):
-        result["basis"] = basis
-    return result | {"duplicate": True} if graded.duplicate else result
-
-
-@tool("sets", flow="guided", takes_answers=True)
-def grade(call: Call, args: Answer) -> Outcome:
-    """Send the learner's answer to a drill, to be marked against the frozen key. Give feedback from the result,
-    then follow next."""
-    reply = drills.Reply(
-        drill_id=args.drill_id,
-        text=args.answer,
-        criteria_met=args.criteria_met,
-        hints=args.hints,
-        misconception=args.misconception,
-    )
-    reason = args.overrule.strip()
-    change = overruling.overrule(call, reply, reason) if reason else drills.grade(call, reply)
-    return change.then(lambda graded: _graded(call, args.drill_id.strip(), graded))
+    change = drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question)
+    return change.then(lambda frozen: _frozen(enrolment, frozen.drill, duplicate=frozen.duplicate))
 
 
 @tool("sets", flow="guided")
@@ -171,7 +114,7 @@ def placement(call: Call, args: Arguments) -> Outcome:
             "element": probe.concept and {"name": probe.concept.name, "rung": RUNGS[APPLY]},
             "progress": {"mastered": overview.mastered, "total": overview.total},
             "instruction": f"{_HOW_TO_PLACE} {language_note(call)}",
-            "next": _PROBE,
+            "next": _STOCKED_PROBE if probe.stocked else _PROBE,
         }
         if probe.drill:
             result["open_drill"], result["next"] = shown_drill(enrolment, probe.drill), to_grade(probe.drill)

@@ -73,6 +73,13 @@ CAUSES = {
     "key_unit": 'key: "{key:.60}" must be the number alone. Send its unit as unit.',
     "key_form": 'form: "{key:.60}" cannot take that form. For expanded or factored, use check "math"; or leave it out.',
 }
+VARIABLES = {
+    "values": 'write "{name}" like "2..9", "0..1 step 0.25" or "2, 3, 1/2", with at most a million values.',
+    "name": '"{name}" must be up to 20 ASCII letters or digits, starting with a letter.',
+    "unused": '"{name}" must stand in the question, as {{{name}}}.',
+    "fixed": 'give "{name}" at least two values.',
+    "check": 'only for a skill, with check "number" or "math".',
+}
 NEAR_MISSES = {
     "accents": "Only the accents differ from the key.",
     "case": "Only the case differs from the key, and here it counts.",

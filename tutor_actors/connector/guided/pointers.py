@@ -1,6 +1,6 @@
 """What the guided tools tell the model to do next, and how they show a drill."""
 
-from tutor_actors.connector.results import then
+from tutor_actors.connector.results import clip, then
 from tutor_actors.connector.tool import Json
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS, Drill
@@ -9,9 +9,16 @@ DECOMPOSE = then("decompose", "Break the topic into small elements, each with wh
 DONE = then("review", "All mastered and nothing due: say when to return, and stop. Call this only for other topics.")
 _GRADE = then("grade", "Show the question, wait for the learner, then send their answer uncorrected.")
 _GRADE_RUBRIC = then("grade", "Show the question, wait for the learner, then send their words, with criteria_met.")
+_GRADE_STOCKED = then(
+    "grade", "Show the question, wait for the learner, then send their answer uncorrected, with next_count=1."
+)
+_GRADE_ROUND = then("grade", "Show all of round, wait, then send the learner's answers uncorrected, as answers.")
+JUDGE = then("grade", "Judge the answer against rubric. Then send the same answer again, with criteria_met.")
 
 
 def to_grade(drill: Drill) -> Json:
+    if drill.is_sealed or drill.given:
+        return JUDGE if drill.given else _GRADE_STOCKED
     return _GRADE_RUBRIC if drill.rubric else _GRADE
 
 
@@ -25,6 +32,8 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
         "question": drill.question,
         "options": list(drill.options),
     }
+    if drill.drawn:
+        shown["stocked"] = True
     if drill.form:
         shown["form"] = drill.form
     if drill.rubric:
@@ -33,5 +42,15 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
 
 
 def resumed_drill(enrolment: Enrolment, drill: Drill) -> Json:
-    """For a model that may not be the one that set it, and that must still mark it."""
-    return shown_drill(enrolment, drill) | ({"rubric": list(drill.rubric)} if drill.rubric else {})
+    """For a model that may not be the one that set it, and that must still mark it. A stocked rubric is a key."""
+    shown = shown_drill(enrolment, drill)
+    if drill.rubric and not drill.is_sealed:
+        shown["rubric"] = list(drill.rubric)
+    return shown | {"answer": drill.given} if drill.given else shown
+
+
+def shown_round(enrolment: Enrolment, drills: list[Drill]) -> Json:
+    """Nothing, unless several are open."""
+    if len(drills) < 2:
+        return {}
+    return {"round": clip((resumed_drill(enrolment, each) for each in drills), budget=30_000), "next": _GRADE_ROUND}

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from tutor_actors.actions import lookup, steps
+from tutor_actors.actions import drills, lookup, steps
 from tutor_actors.connector import misses
-from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
+from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, shown_round, to_grade
 from tutor_actors.connector.refusals import explain_lock
 from tutor_actors.connector.results import (
     available,
@@ -36,10 +36,23 @@ _NEW_FACT = "Teach this fact, and nothing beyond it. Then ask for it from memory
 _OLD_FACT = "Ask for this fact from memory, with a check that the server marks. The question may be one asked before."
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
 _REPAIR = then("drill", "First work through the error. Then freeze a new question on the same element.")
+_FROM_STOCK = then("drill", "It has stocked questions, so send only element. For a round, send only count.")
 
 
-def _task(lesson: steps.Lesson) -> str:
+def _before_stock(lesson: steps.Lesson) -> str:
+    """A card's only content may be its key, which is not shown until it is answered."""
+    untaught = lesson.concept.kind == "fact" and not (lesson.concept.summary or lesson.notes)
+    if lesson.state == "new" and not lesson.ask_first and not untaught:
+        return "Teach this element, and nothing beyond it. Then ask its stocked question."
+    if lesson.progress.fail_run:
+        return f"{misses.before_asking(lesson.state, lesson.progress)} Then ask its stocked question."
+    return "With no lesson or recap, ask its stocked question."
+
+
+def _task(lesson: steps.Lesson, *, stocked: bool) -> str:
     progress, fact = lesson.progress, lesson.concept.kind == "fact"
+    if stocked:
+        return _before_stock(lesson)
     if lesson.ask_first:
         return _ASK_FIRST
     if progress.fail_run:
@@ -58,7 +71,7 @@ def _mistake(mistake: Mistake) -> Json:
     return {"at": iso_time(mistake.at), "question": mistake.question, "answer": mistake.answer}
 
 
-def _element(call: Call, lesson: steps.Lesson) -> Json:
+def _element(call: Call, lesson: steps.Lesson, *, stocked: bool) -> Json:
     progress = lesson.progress
     element: Json = {
         "name": lesson.concept.name,
@@ -68,7 +81,7 @@ def _element(call: Call, lesson: steps.Lesson) -> Json:
         "summary": lesson.concept.summary,
         "rung": RUNGS[lesson.rung],
         "notes": clip(lesson.notes, budget=12_000),
-        "task": f"{_task(lesson)} {language_note(call)}",
+        "task": f"{_task(lesson, stocked=stocked)} {language_note(call)}",
     }
     if lesson.ask_first:
         element["ask_first"] = True
@@ -83,18 +96,20 @@ def _element(call: Call, lesson: steps.Lesson) -> Json:
 
 def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
     overview, lesson, drill = step.overview, step.lesson, step.drill
+    stocked = bool(drill.drawn if drill else lesson and lesson.supply != "none")
     result: Json = {
         "topic_id": enrolment.id,
-        "element": lesson and _element(call, lesson),
+        "element": lesson and _element(call, lesson, stocked=stocked),
         "available": available(call, enrolment),
         "done": overview.done,
         "progress": {"mastered": overview.mastered, "total": overview.total},
-        **fold_in(lesson.fold_in if lesson else []),
+        **fold_in(lesson.fold_in if lesson and not stocked else []),
         **outlook(call, enrolment),
-        "next": _REPAIR if lesson and lesson.progress.fail_run else _DRILL,
+        "next": _FROM_STOCK if stocked else _REPAIR if lesson and lesson.progress.fail_run else _DRILL,
     }
     if drill:
         result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
+        result |= shown_round(enrolment, drills.all_awaiting(call, enrolment))
     elif not overview.total:
         result["next"] = DECOMPOSE
     elif not lesson:
@@ -160,7 +175,10 @@ def review(call: Call, args: Review) -> Outcome:
         }
         for each in reviews.due(call, enrolments)
     )
-    if count:
+    first = next(reviews.due(call, enrolments), None)
+    if first and first.enrolment.course.ids[first.concept] in first.enrolment.course.questions:
+        onward = then("drill", f"With no recap, send only topic_id {first.enrolment.id} and count: a stocked round.")
+    elif count:
         onward = then(
             "drill", "With no recap, drill the first, sending its topic_id. next_step gives its past questions."
         )

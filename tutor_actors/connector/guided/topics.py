@@ -8,6 +8,7 @@ from tutor_actors.actions import courses, lookup, notes, sessions
 from tutor_actors.actions.goals import Purpose
 from tutor_actors.connector import results
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
+from tutor_actors.connector.guided.stock import to_mend
 from tutor_actors.connector.results import clip, notices, page, then
 from tutor_actors.connector.tool import Call, ExamDate, Json, Offset, Outcome, TopicArguments, exam_day, tool
 from tutor_actors.inputs.parsing import Strict
@@ -74,6 +75,8 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "edits": clip(results.edit_rows(enrolment), limit=5),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
+        "disputed_marks": enrolment.changes.disputed_marks,
+        **to_mend(call, enrolment),
         "overrulings": clip(edits.overrulings(enrolment), limit=3),
         "instruction": results.language_note(call),
         **notices(call),

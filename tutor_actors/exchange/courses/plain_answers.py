@@ -20,6 +20,8 @@ def with_check(fields: Json, kind: Kind, *, foreign: bool = False) -> Json:
         return fields | {"check": "choice" if fields.get("options") else "rubric"}
     if not foreign and (formula := _FORMULA.fullmatch(key)):
         return fields | {"check": "math", "key": formula[1]}
+    if fields.get("variables"):
+        return fields | {"check": "math"}
     if len(key) <= MAX_TYPED and "\n" not in key:
         return fields | {"check": "number" if kind == "skill" and _NUMBER.fullmatch(key) else "text"}
     return fields | ({"check": "self"} if kind == "fact" else {"check": "rubric", "key": "", "rubric": [key]})

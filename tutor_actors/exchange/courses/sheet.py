@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from tutor_actors.exchange.courses.words import explain
+from tutor_actors.model.questions import MAX_QUESTIONS
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
 from tutor_actors.teaching.refusals import Refused
@@ -15,7 +16,6 @@ Json = dict[str, Any]
 Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file
 
 MAX_FAULTS = 1_000
-MAX_QUESTIONS = 100_000
 
 
 class Finding(Struct, frozen=True, gc=False):

@@ -15,6 +15,7 @@ def _given(fields: Json) -> Json:
 
 def question_fields(question: StockQuestion) -> Json:
     fields: Json = to_builtins(question) | {"rung": RUNGS[question.rung], "feedback": dict(question.feedback)}
+    fields["variables"] = dict(question.variables)
     return _given({"question": fields.pop("text")} | fields)
 
 

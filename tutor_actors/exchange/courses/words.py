@@ -32,6 +32,13 @@ _BAD_KEYS = {
     "key_unit": 'The answer "{key:.60}" must be the number alone, with its unit under "unit".',
     "key_form": 'The answer "{key:.60}" cannot take the form that is asked for.',
 }
+_BAD_VARIABLES = {
+    "values": 'Write the values of "{name}" like "2..9", "0..1 step 0.25" or "2, 3, 1/2", with a point for decimals.',
+    "name": 'The variable "{name}" needs a name of up to 20 plain letters or digits, which starts with a letter.',
+    "unused": 'The variable "{name}" must stand in the question, as {{{name}}}.',
+    "fixed": 'The variable "{name}" needs at least two values.',
+    "check": "Only a skill's number or math question can have variables.",
+}
 
 
 def explain(refused: Refused) -> str:
@@ -39,6 +46,10 @@ def explain(refused: Refused) -> str:
     facts = refused.facts
     if refused.code == "bad_key":
         return _BAD_KEYS[facts["cause"]].format_map(facts)
+    if refused.code == "bad_variable":
+        return _BAD_VARIABLES[facts["cause"]].format_map(facts)
+    if refused.code == "template_fails":
+        return f"It was tried with {facts['values']}. {explain(facts['refused'])}"
     lists = {"matches": quoted(facts.get("matches", ())), "path": " -> ".join(facts.get("path", ()))}
     hint = f" Nearest: {quoted(facts['nearest'])}." if facts.get("nearest") else ""
     return _TEXTS.get(refused.code, "The answer cannot be marked.").format_map(facts | lists) + hint

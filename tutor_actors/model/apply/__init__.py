@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import answers, courses, drills, outbox, reflection
+from tutor_actors.model.apply import answers, courses, disputes, drills, outbox, reflection
 from tutor_actors.model.learner import Learner
 
 HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
@@ -22,9 +22,11 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.Answered: answers.answered,
     ev.AnswerUndone: answers.undone,
     ev.MarkOverruled: answers.overruled,
+    ev.MarkDisputed: disputes.disputed,
     ev.ProgressSet: answers.progress_set,
     ev.TransferScored: answers.transfer_scored,
     ev.DrillOpened: drills.opened,
+    ev.KeyShown: drills.key_shown,
     ev.ProbePicked: drills.probe_picked,
     ev.Probed: drills.probed,
     ev.Imported: reflection.imported,

@@ -3,7 +3,7 @@
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import drills, keep, reflection, tallies
 from tutor_actors.model.enrolment import DAWN, FAILED, WON
-from tutor_actors.model.learner import Learner, Recent, Undo
+from tutor_actors.model.learner import Disputable, Learner, Recent, Undo
 from tutor_actors.model.progress import Asked, Misconception, Mistake, Progress, Remembered, from_record
 from tutor_actors.model.receipts import Receipt
 
@@ -74,7 +74,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     enrolment, concept_id, answer, day = learner.focus(event.enrolment), event.concept, event.answer, event.session.day
     old, diary = enrolment.progress.get(concept_id), enrolment.diary
     tallies.count_in_diary(diary, event.counted, event.session.number)
-    mark, drill = diary.marks.get(concept_id, 0), enrolment.drills.open
+    mark, drill = diary.marks.get(concept_id, 0), enrolment.drills.on(concept_id)
     learner.undo = Undo(
         enrolment=enrolment.id,
         concept=concept_id,
@@ -92,6 +92,13 @@ def answered(learner: Learner, event: ev.Answered) -> None:
         failed_drill=(drill, answer) if drill and answer.words and not answer.success else None,
         credited=tuple([(key, enrolment.progress[key]) for key in event.credited]),
     )
+    if learner.disputable:
+        drills.settle(learner, enrolment.id, concept_id, *event.credited)
+    marking = event.feedback.marking
+    if drill and answer.words and marking and (drill.drawn or marking.entered):
+        drills.note_answer(learner, Disputable(event.at, enrolment.id, drill, answer.words.answer, answer.success, old))
+    elif learner.disputable:
+        drills.note_answer(learner, None)
     for key, times in event.credited.items():
         enrolment.set_progress(key, enrolment.progress[key].rescheduled(*times))
     diary.marks[concept_id] = mark | (WON if answer.success else FAILED)
@@ -108,7 +115,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     _remember(learner, event)
 
 
-def _take_back(learner: Learner) -> Undo:
+def take_back(learner: Learner) -> Undo:
     undo, learner.undo = learner.undo, None
     assert undo is not None
     enrolment = learner.enrolments[undo.enrolment]
@@ -124,7 +131,9 @@ def _take_back(learner: Learner) -> Undo:
     enrolment.diary.marks[undo.concept] = undo.mark
     if not undo.mark:
         del enrolment.diary.marks[undo.concept]
-    drills.abandon(enrolment.drills)  # it was set for a rung that no longer holds
+    # These were set for a rung that no longer holds. The rest of a round stands.
+    drills.abandon(enrolment.drills, lambda each: not each.drawn or each.concept == undo.concept)
+    drills.settle(learner, enrolment.id, undo.concept)
 
     tallies.count(learner.tallies, undo.counted, -1)
     learner.session, answered_at = undo.session, learner.recent.pop().at
@@ -136,7 +145,7 @@ def _take_back(learner: Learner) -> Undo:
 
 
 def undone(learner: Learner, event: ev.AnswerUndone) -> None:
-    undo = _take_back(learner)
+    undo = take_back(learner)
     enrolment = learner.enrolments[undo.enrolment]
     enrolment.changes.undone_failures += not undo.success
     if undo.question_digest:
@@ -144,7 +153,7 @@ def undone(learner: Learner, event: ev.AnswerUndone) -> None:
 
 
 def overruled(learner: Learner, event: ev.MarkOverruled) -> None:
-    changes = learner.enrolments[_take_back(learner).enrolment].changes
+    changes = learner.enrolments[take_back(learner).enrolment].changes
     changes.overruled_marks += 1
     changes.overrulings = [*changes.overrulings, (event.at, event.overruling)][-keep.REPORTS :]
 
@@ -153,7 +162,7 @@ def progress_set(learner: Learner, event: ev.ProgressSet) -> None:
     enrolment = learner.enrolments[event.enrolment]
     for concept_id, record in event.progress.items():
         enrolment.set_progress(concept_id, from_record(record, enrolment.progress.get(concept_id) or Remembered()))
-    learner.undo = None
+    learner.undo, learner.disputable = None, []
     enrolment.drop_cache()
 
 

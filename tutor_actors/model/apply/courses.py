@@ -38,10 +38,12 @@ def assigned(learner: Learner, event: ev.Assigned) -> None:
 def _retire(learner: Learner, enrolment: Enrolment, concept_id: int) -> None:
     if enrolment.leaves_a_trace(concept_id):
         enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
-    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance):
+    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance, enrolment.drills.turns):
         by_concept.pop(concept_id, None)
-    if enrolment.drills.open and enrolment.drills.open.concept == concept_id:
-        drills.abandon(enrolment.drills)
+    if enrolment.drills.open:
+        drills.abandon(enrolment.drills, lambda each: each.concept == concept_id)
+    if learner.disputable:
+        drills.settle(learner, enrolment.id, concept_id)
     if enrolment.upcoming.agreed == concept_id:
         enrolment.upcoming.agreed = None
     if learner.undo and (learner.undo.enrolment, learner.undo.concept) == (enrolment.id, concept_id):
@@ -71,11 +73,19 @@ def _follow_graph(learner: Learner, enrolment: Enrolment, course: Course) -> Non
     changes.graphs += 1
 
 
+def _follow_stock(enrolment: Enrolment) -> None:
+    """A question that was changed or dropped is no longer asked, and no longer in dispute."""
+    stock, changes = enrolment.course.questions, enrolment.changes
+    changes.disputes = [each for each in changes.disputes if each.stocked in stock.get(each.concept, ())]
+    drills.abandon(enrolment.drills, lambda d: d.drawn is not None and d.drawn.question not in stock.get(d.concept, ()))
+
+
 def revised(learner: Learner, event: ev.CourseRevised) -> None:
     enrolment = learner.enrolments[event.enrolment]
     if event.course.concepts != enrolment.course.concepts:
         _follow_graph(learner, enrolment, event.course)
     enrolment.course = event.course
+    _follow_stock(enrolment)
     _report(enrolment, event.at, event.edits)
     enrolment.drop_cache()
 
@@ -109,6 +119,7 @@ def unenrolled(learner: Learner, event: ev.Unenrolled) -> None:
     enrolment.drop_cache()
     if learner.undo and learner.undo.enrolment == enrolment.id:
         learner.undo = None
+    learner.disputable = [None if each and each.enrolment == enrolment.id else each for each in learner.disputable]
     if not event.erase:
         learner.deleted[enrolment.id] = enrolment
         keep.newest(learner.deleted, keep.DELETED_ENROLMENTS)

@@ -1,13 +1,16 @@
 """Events that open and close drills, and placement's probes."""
 
+from collections.abc import Callable, Sequence
+
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
+from tutor_actors.model.apply import keep
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Drills
-from tutor_actors.model.learner import Learner
+from tutor_actors.model.learner import Disputable, Learner
 from tutor_actors.model.receipts import Receipt
-from tutor_actors.model.records import Words
+from tutor_actors.model.records import Drill, Words
 
 
 def spend_question(drills: Drills, day: int, digest: int) -> None:
@@ -16,34 +19,64 @@ def spend_question(drills: Drills, day: int, digest: int) -> None:
     drills.spent_questions.add(digest)
 
 
+def _leave_open(drills: Drills, left: Sequence[Drill]) -> None:
+    drills.open, drills.queued = left[0] if left else None, tuple(left[1:])
+
+
 def close(drills: Drills, concept_id: int, words: Words, *, success: bool, day: int) -> None:
-    drills.open = None
+    if (drill := drills.on(concept_id)) and drill.drawn and concept_id in drills.turns:
+        drills.turns[concept_id] = drill.drawn.place + 1, drill.drawn.digest
+    _leave_open(drills, [each for each in drills.unanswered() if each is not drill])
     drills.abandoned.pop(concept_id, None)
     if success:
         spend_question(drills, day, words.question_digest)
 
 
-def abandon(drills: Drills) -> None:
-    if drills.open:
-        drills.abandoned[drills.open.concept] = drills.open.at
-        drills.open = None
+def abandon(drills: Drills, which: Callable[[Drill], bool] = lambda _: True) -> None:
+    """A sealed drill costs nothing to drop: its key was not seen, and its question keeps its turn."""
+    unanswered = drills.unanswered()
+    drills.abandoned |= {each.concept: each.at for each in unanswered if which(each) and not each.is_sealed}
+    _leave_open(drills, [each for each in unanswered if not which(each)])
+
+
+def settle(learner: Learner, enrolment_id: str, *concept_ids: int) -> None:
+    """Their progress has moved on, so earlier answers on them can no longer be taken back."""
+    learner.disputable = [
+        None if each and each.enrolment == enrolment_id and each.drill.concept in concept_ids else each
+        for each in learner.disputable
+    ]
+
+
+def note_answer(learner: Learner, disputable: Disputable | None) -> None:
+    latest = [*learner.disputable, disputable][-keep.DISPUTABLE :]
+    learner.disputable = latest if any(latest) else []
 
 
 def interrupt_placement(drills: Drills) -> None:
     """A probe was picked for what it would settle, so it does not outlast the edges that it was picked on."""
     drills.picked = None
-    if drills.open and drills.open.probe:
-        abandon(drills)
+    abandon(drills, lambda each: each.probe)
     if drills.probes and drills.probes[-1].outcome == "passed":
         drills.probes = [*drills.probes[:-1], replace(drills.probes[-1], outcome="helped")]
 
 
 def opened(learner: Learner, event: ev.DrillOpened) -> None:
-    drills = learner.focus(event.enrolment).drills
-    abandon(drills)
-    drills.open = event.drill
-    if not event.drill.probe:
+    enrolment, drill = learner.focus(event.enrolment), event.drill
+    drills, drawn = enrolment.drills, drill.drawn
+    abandon(drills, lambda each: not event.joins or each.concept == drill.concept or each.at <= event.at - DAY)
+    _leave_open(drills, [*drills.unanswered(), drill])
+    if drawn and (drawn.values or len(enrolment.course.questions[drill.concept]) > 1):
+        drills.turns[drill.concept] = drawn.place, drawn.digest
+    if not drill.probe:
         drills.picked = None
+
+
+def key_shown(learner: Learner, event: ev.KeyShown) -> None:
+    drills = learner.enrolments[event.enrolment].drills
+    left = [
+        replace(each, given=event.answer) if each.concept == event.concept else each for each in drills.unanswered()
+    ]
+    _leave_open(drills, left)
 
 
 def probe_picked(learner: Learner, event: ev.ProbePicked) -> None:
@@ -54,5 +87,9 @@ def probed(learner: Learner, event: ev.Probed) -> None:
     drills, concept_id = learner.focus(event.enrolment).drills, event.probe.concept
     drills.picked = learner.undo = None
     drills.probes = [*(probe for probe in drills.probes if probe.at > event.at - DAY), event.probe]
+    failed = drill if (drill := drills.on(concept_id)) and drill.drawn and not event.success else None
+    note_answer(
+        learner, Disputable(event.at, event.enrolment, failed, event.words.answer, False, None) if failed else None
+    )
     close(drills, concept_id, event.words, success=event.success, day=event.day)
     learner.receipts[event.drill_id] = Receipt(event.enrolment, concept_id, event.success, event.feedback)

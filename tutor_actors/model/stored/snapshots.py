@@ -11,7 +11,7 @@ from msgspec import DecodeError, msgpack
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.learner import Learner
 
-VERSION = 5  # raise it whenever state changes shape or meaning
+VERSION = 6  # raise it whenever state changes shape or meaning
 
 _encode = msgpack.Encoder(enc_hook=lambda course: course.version).encode
 
@@ -23,13 +23,6 @@ def _header(rest: bytes) -> bytes:
 def encode(learner: Learner) -> bytes:
     rest = " ".join(sorted(course.version for course in learner.courses())).encode() + b"\n" + _encode(learner)
     return _header(rest) + b"\n" + rest
-
-
-def copy(learner: Learner) -> Learner:
-    """One that shares only its courses, so that events can be tried on it."""
-    copied = decode(encode(learner), {course.version: course for course in learner.courses()})
-    assert copied is not None
-    return copied
 
 
 def is_outdated(snapshot: bytes) -> bool:

@@ -41,4 +41,5 @@ def mark(drill: Drill, answer: str, criteria_met: Sequence[bool] | None = None) 
         return _mark_rubric(drill, criteria_met)
     if drill.check == "number":
         return quantities.mark(drill, replies.bare(answer))
-    return loading.algebra()(drill).mark(replies.bare(answer))
+    with loading.IN_USE:
+        return loading.algebra()(drill).mark(replies.bare(answer))

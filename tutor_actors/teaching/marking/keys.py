@@ -86,9 +86,10 @@ def checked(draft: Drill) -> Drill:
             if drill.unit and _gives_key_away(drill, partial(answers.mark, replace(unasked, unit=""))):
                 return replace(drill, gives_key_away=True)
         case "math":
-            marker = loading.algebra()(unasked)
-            marker.check_keys()
-            mark = marker.mark
+            with loading.IN_USE:
+                marker = loading.algebra()(unasked)
+                marker.check_keys()
+                return replace(drill, gives_key_away=_gives_key_away(drill, marker.mark))
     return replace(drill, gives_key_away=_gives_key_away(drill, mark))
 
 

@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from tutor_actors.model.questions import StockQuestion
-from tutor_actors.model.records import EXPLAIN_BACK, RECALL, Drill, Kind
-from tutor_actors.teaching.marking import keys
+from tutor_actors.model.records import EXPLAIN_BACK, RECALL, Drawn, Drill, Kind
+from tutor_actors.teaching.marking import keys, templates
+from tutor_actors.teaching.marking.text import loose
+from tutor_actors.teaching.marking.verdicts import Mark
 from tutor_actors.teaching.names import clean
 from tutor_actors.teaching.refusals import Refused
 
@@ -12,10 +14,38 @@ _AS_IN_A_DRILL = ("rung", "key", "also", "options", "tolerance", "rubric", "exac
 
 
 def as_drill(question: StockQuestion, *, drill_id: str = "", concept: int = 0, at: float = 0.0) -> Drill:
-    """A draft for `keys.checked`. A self-rated question has the fields of a text one."""
-    check = "text" if question.check == "self" else question.check
+    """A draft for `keys.checked`. A self-rated question is a rubric whose one criterion is its key."""
     terms = {name: getattr(question, name) for name in _AS_IN_A_DRILL}
-    return Drill(id=drill_id, concept=concept, at=at, question=question.text, check=check, **terms)
+    if question.check == "self":
+        return Drill(
+            drill_id, concept, at, question.text, "rubric", question.rung, question.key, rubric=(question.key,)
+        )
+    return Drill(id=drill_id, concept=concept, at=at, question=question.text, check=question.check, **terms)
+
+
+def explanation(drawn: Drawn, answer: str, mark: Mark) -> str:
+    """What the question's author says to this answer, and then to any."""
+    question = drawn.question
+    said = dict(question.feedback)
+    comment = said.get(mark.option or answer.strip())
+    if comment is None and said and not mark.option:
+        comment = {loose(each): text for each, text in said.items()}.get(loose(answer))
+    if comment is None and mark.correct:
+        comment = said.get(question.key)
+    return templates.worded("\n".join(filter(None, (comment, question.explanation))), question, drawn.values)
+
+
+def _try_out(template: StockQuestion, kind: Kind) -> None:
+    if kind == "fact" or template.check not in ("number", "math"):
+        raise Refused("bad_variable", cause="check", name=template.variables[0][0])
+    if not template.key.strip():
+        raise Refused("field_needed", field="key", check=template.check)
+    for values in templates.samples(template):
+        try:
+            keys.checked(as_drill(templates.instance(template, values)))
+        except Refused as refused:
+            named = ", ".join(f"{name} = {value}" for (name, _), value in zip(template.variables, values, strict=True))
+            raise Refused("template_fails", values=named, refused=refused) from None
 
 
 def checked(question: StockQuestion, name: str, kind: Kind) -> StockQuestion:
@@ -34,5 +64,8 @@ def checked(question: StockQuestion, name: str, kind: Kind) -> StockQuestion:
         unit=clean(question.unit),
         explanation=question.explanation.strip(),
     )
-    drill = keys.checked(as_drill(replace(tidy, text="") if tidy.check == "self" else tidy))
+    if tidy.variables:
+        _try_out(tidy, kind)
+        return replace(tidy, key=tidy.key.strip())
+    drill = keys.checked(as_drill(replace(tidy, text="", check="text") if tidy.check == "self" else tidy))
     return replace(tidy, key=drill.key, also=drill.also)

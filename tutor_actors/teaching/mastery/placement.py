@@ -34,14 +34,25 @@ def _closure(graph: Mapping[int, Iterable[int]], order: Iterable[int], bits: Map
     return sets
 
 
+def _surveyed(enrolment: Enrolment, probes: list[Probe], tested: int | None) -> dict[int, tuple[int, ...]]:
+    """The graph, in declared order. Concepts with no links are all worth the same, so the first stands for the rest."""
+    course, progress = enrolment.course, enrolment.progress
+    failed = {probe.concept for probe in probes if probe.outcome == "failed"}
+    unmastered = (key for key in course.concepts if key not in progress or not progress[key].mastered)
+    loose = next((key for key in unmastered if key not in course.linked and key not in failed), None)
+    others = (key for key in (loose, tested, *(probe.concept for probe in probes)) if key and key in course.concepts)
+    in_order = sorted(course.linked.union(others), key=course.positions.__getitem__)
+    return {key: course.concepts[key].requires for key in in_order}
+
+
 class _Survey:
-    def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
-        graph = enrolment.course.graph()
+    def __init__(self, ctx: Context, enrolment: Enrolment, tested: int | None = None) -> None:
+        self.probes = [probe for probe in enrolment.drills.probes if ctx.age(probe.at) < DAY]
+        graph = _surveyed(enrolment, self.probes, tested)
         order = kst.topological_order(graph)
         self.bits = {key: 1 << index for index, key in enumerate(graph)}
         self.up = _closure(graph, order, self.bits)
-        self.down = _closure(enrolment.course.successors, reversed(order), self.bits)
-        self.probes = [probe for probe in enrolment.drills.probes if ctx.age(probe.at) < DAY]
+        self.down = _closure(kst.successors(graph), reversed(order), self.bits)
         self.unsettled = sum(bit for key, bit in self.bits.items() if not ctx.progress(enrolment, key).mastered)
         for probe in self.probes:
             if probe.outcome == "failed":
@@ -85,7 +96,7 @@ def pick(ctx: Context, enrolment: Enrolment) -> Concept | None:
         chance = sum(weight * rate**placed for weight, rate in zip(posterior, _RATES, strict=True))
         return (chance * placed + (1 - chance) * ruled_out) / (1 + chance)
 
-    best = max(filter(survey.is_unsettled, concepts), key=worth, default=None)
+    best = max(filter(survey.is_unsettled, survey.bits), key=worth, default=None)
     return None if best is None else concepts[best]
 
 
@@ -115,7 +126,7 @@ def assess_probe(
     ctx: Context, enrolment: Enrolment, drill: Drill, words: Words, marking: Marking, *, correct: bool
 ) -> tuple[Probed, list[ProgressSet]]:
     """A probe is a test, not practice: unless it places something, no estimate moves."""
-    survey, concepts, tested = _Survey(ctx, enrolment), enrolment.course.concepts, drill.concept
+    survey, concepts, tested = _Survey(ctx, enrolment, drill.concept), enrolment.course.concepts, drill.concept
     probe = Probe(ctx.now, tested, "helped" if correct else "failed", survey.reach(tested))
     if marking.clean:
         probe = replace(probe, outcome="placed" if survey.half_passed() == tested else "passed")
@@ -126,7 +137,7 @@ def assess_probe(
         keys = [key for key, bit in survey.bits.items() if reached & bit]
         schedules = cards.after_placement(ctx, enrolment, keys, tested=tested)
         placed = {key: _placed(ctx, enrolment, key, schedules[key], provisional=key != tested) for key in keys}
-        unlocked = (key for key in concepts if key not in placed and gate.would_open(concepts[key], once_met=placed))
+        unlocked = (key for key in survey.bits if key not in placed and gate.would_open(concepts[key], once_met=placed))
         feedback = Feedback(
             mastered=True,
             p=placed[tested].estimate.p,

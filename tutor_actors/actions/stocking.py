@@ -1,0 +1,124 @@
+"""Adding questions to a course's stock, and mending them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import Struct, json
+
+from tutor_actors.actions import lookup
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.errors import NotLoaded
+from tutor_actors.model.course import Course
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import CourseRevised
+from tutor_actors.model.questions import MAX_QUESTIONS, StockQuestion
+from tutor_actors.model.records import Concept, Edit, Kind, Revision
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.marking import stock
+from tutor_actors.teaching.mastery import rotation
+from tutor_actors.teaching.mastery.update import rung_of
+from tutor_actors.teaching.names import quoted
+from tutor_actors.teaching.refusals import Refused
+
+MAX_AT_ONCE = 100
+MAX_ON_A_CONCEPT = 200
+MAX_BYTES = 32_000_000  # as for a course's file
+
+
+class Stocked(Struct, frozen=True):
+    """The counts go by wording alone, so that they say nothing of a key that was there."""
+
+    course: Course
+    added: int
+    known: int  # worded as one that was in stock
+    concepts: list[str]
+
+
+class Offer(Struct):
+    """Each question is the name of its concept, and a function from that concept's kind."""
+
+    questions: Sequence[tuple[str, Callable[[Kind], StockQuestion]]]
+    checked: tuple[str, Stocked | Refused] | None = None  # against that version of the course
+
+
+def _wording(question: StockQuestion) -> tuple[str, frozenset[str]]:
+    return " ".join(question.text.split()), frozenset(question.options)
+
+
+def _by_concept(enrolment: Enrolment, offer: Offer) -> dict[int, list[StockQuestion]]:
+    found: dict[int, list[StockQuestion]] = {}
+    faults = []
+    for place, (name, question) in enumerate(offer.questions):
+        try:
+            concept = lookup.concept(enrolment, name, "element")
+            found.setdefault(concept.id, []).append(stock.checked(question(concept.kind), concept.name, concept.kind))
+        except Refused as refused:
+            faults.append((place, refused))
+    if faults:
+        raise Refused("bad_questions", faults=faults)
+    return found
+
+
+def _merged(
+    old: Sequence[StockQuestion], new: list[StockQuestion], disputed: set[StockQuestion | None], *, mends: bool
+) -> tuple[StockQuestion, ...]:
+    """A disputed choice may need other options, so its text alone names it."""
+    merged, places = list(old), {_wording(each): place for place, each in enumerate(old)}
+    to_mend = {_wording(each)[0]: place for place, each in enumerate(old) if mends and each in disputed}
+    for question in new:
+        wording = _wording(question)
+        place = places.setdefault(wording, to_mend.pop(wording[0], len(merged)))
+        if mends or place >= len(old):
+            merged[place : place + 1] = [question]
+    return tuple(merged)
+
+
+def _stocked(enrolment: Enrolment, offer: Offer, *, mends: bool) -> Stocked:
+    course, changed, added = enrolment.course, {}, 0
+    disputed = {each.stocked for each in enrolment.changes.disputes}
+    for key, new in _by_concept(enrolment, offer).items():
+        old = course.questions.get(key, ())
+        if (merged := _merged(old, new, disputed, mends=mends)) != old:
+            changed[key], added = merged, added + len(merged) - len(old)
+        if len(merged) > max(len(old), MAX_ON_A_CONCEPT):
+            raise Refused("too_many_questions", each=MAX_ON_A_CONCEPT, limit=MAX_QUESTIONS)
+    after = (course.questions | changed).values()
+    if added and (sum(map(len, after)) > MAX_QUESTIONS or sum(len(json.encode(each)) for each in after) > MAX_BYTES):
+        raise Refused("too_many_questions", each=MAX_ON_A_CONCEPT, limit=MAX_QUESTIONS)
+    revised = course.revised(Revision(questions=changed)) if changed else course
+    return Stocked(revised, added, len(offer.questions) - added, course.names(tuple(changed)))
+
+
+def _check(enrolment: Enrolment, offer: Offer, *, mends: bool) -> None:
+    try:
+        offer.checked = enrolment.course.version, _stocked(enrolment, offer, mends=mends)
+    except Refused as refused:
+        offer.checked = enrolment.course.version, refused
+
+
+def is_own(ctx: Context, enrolment: Enrolment) -> bool:
+    """Whether the learner and their tutor own the course, rather than a teacher."""
+    return enrolment.id not in ctx.learner.assignments
+
+
+def rung_running_low(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | None:
+    """The rung at which to ask for more. A concept that never had stock needs some once it is mastered, for reviews."""
+    progress = ctx.progress(enrolment, concept.id)
+    wanted = is_own(ctx, enrolment) and (progress.mastered or concept.id in enrolment.course.questions)
+    return rung_of(concept, progress) if wanted and rotation.supply(ctx, enrolment, concept) != "enough" else None
+
+
+def add(ctx: Context, enrolment: Enrolment, offer: Offer) -> Change[Stocked]:
+    """All or nothing. One that is worded as an earlier one replaces it, unless the course is a teacher's.
+
+    Trying a hundred keys takes long, so the first call hands that to the actor's thread and is then made again.
+    """
+    own = is_own(ctx, enrolment)
+    if offer.checked is None or offer.checked[0] != enrolment.course.version:
+        raise NotLoaded(partial(_check, enrolment, offer, mends=own))
+    if isinstance(stocked := offer.checked[1], Refused):
+        raise stocked
+    edits = (
+        () if own else (Edit("worded", (f"Added questions to the assigned topic, on {quoted(stocked.concepts)}.",)),)
+    )
+    return giving(stocked, [CourseRevised(ctx.now, enrolment.id, stocked.course, edits)] if stocked.concepts else [])

@@ -1,0 +1,169 @@
+"""Grading one answer or a round of them, and disputing a mark."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from tutor_actors.actions import disputes, drills, overruling, rounds, serving, steps, stocking
+from tutor_actors.connector import misses, refusals
+from tutor_actors.connector.guided.marking_words import NEAR_MISSES
+from tutor_actors.connector.guided.pointers import JUDGE, resumed_drill
+from tutor_actors.connector.guided.steps import shown_step
+from tutor_actors.connector.guided.stock import low_stock, to_mend
+from tutor_actors.connector.results import carry_on, clip, credited, then, unlocked
+from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
+from tutor_actors.errors import Refusal
+from tutor_actors.inputs.parsing import Strict
+from tutor_actors.inputs.shapes import NOT_BLANK, Name, Short, Texted
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import RUNGS
+from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.reports import standing
+
+_PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
+_MAY_OVERRULE = "Only if the answer is fully right in other words: call grade again with it, and overrule: your reason."
+
+Text = Annotated[str, Field(max_length=4_096, pattern=NOT_BLANK), Texted]
+
+
+class OneOfARound(Strict):
+    drill_id: Name
+    answer: Text
+    criteria_met: list[bool] | None = Field(None, max_length=6)
+    hints: int = Field(0, ge=0, le=50)
+
+
+class Answer(TopicArguments):
+    drill_id: Name | None = None
+    answer: Text | None = Field(None, description="The learner's own words, uncorrected")
+    criteria_met: list[bool] | None = Field(None, max_length=6, description="rubric: your verdict on each, in order")
+    hints: int = Field(0, ge=0, le=50, description="How many you gave")
+    misconception: Short = Field("", description="If wrong: a short label for the wrong belief")
+    overrule: Short = Field("", description="After a wrong mark on text or code: why the answer is right")
+    dispute: Short = Field("", description="Why the learner holds a stocked key to be wrong")
+    answers: list[OneOfARound] = Field(default_factory=list, max_length=serving.MAX_ROUND, description="For a round")
+    next_count: int = Field(0, ge=0, le=serving.MAX_ROUND, description="Also open this many stocked drills")
+
+
+def _mark(call: Call, drill_id: str, graded: drills.Graded) -> Json:
+    enrolment, feedback, marking = graded.enrolment, graded.feedback, graded.feedback.marking
+    assert marking is not None
+    result: Json = {
+        "correct": graded.correct,
+        "key": marking.key,
+        "marked_by": "server" if marking.by_server else "model",
+        "rung": RUNGS[marking.rung],
+        "mastered": feedback.mastered,
+        "unlocked": unlocked(enrolment, feedback.unlocked),
+        **credited(enrolment, feedback),
+    }
+    if concept := enrolment.course.concepts.get(graded.concept):
+        result["standing"] = state = standing.state(call, enrolment, concept)
+        if not graded.correct and not marking.probe:
+            result["instruction"] = misses.after_marking(state)
+        if not marking.probe:
+            result |= low_stock(call, enrolment, concept)
+    if marking.missing:
+        result["missing"] = list(marking.missing)
+    if graded.correct and not marking.clean:
+        result["message"] = "Right, but it counts as hinted, so it does not climb or master."
+    if marking.explanation:
+        result["explanation"] = marking.explanation
+    if not graded.correct and disputes.is_possible(call, drill_id):
+        result["message"] = "If the learner holds the key to be wrong, call grade with drill_id and dispute."
+    elif not graded.correct and marking.by_server and not marking.probe:
+        result["message"] = "If your key was at fault, call undo_answer."
+    if overruling.is_possible(call, drill_id):
+        result["may_overrule"] = _MAY_OVERRULE
+    if marking.overruled:
+        result["overruled"], result["overruled_marks"] = True, enrolment.changes.overruled_marks
+    if marking.near_miss in NEAR_MISSES:
+        result["near_miss"] = NEAR_MISSES[marking.near_miss]
+    if marking.accents_only:
+        result["accents_only"], result["message"] = True, "Only the accents differ from the key. Say so."
+    if feedback.revoked:
+        result["mastery_revoked"] = True
+    if marking.probe:
+        result["placed"] = marking.placed
+        if marking.clean and not marking.placed:
+            result["message"] = "That is one of the two right answers needed."
+    if feedback.mastered and (basis := standing.basis(call.progress(enrolment, graded.concept))):
+        result["basis"] = basis
+    return result | {"duplicate": True} if graded.duplicate else result
+
+
+def _onward(call: Call, enrolment: Enrolment, last: rounds.Verdict) -> Json:
+    step = shown_step(call, enrolment, steps.peek(call, enrolment))
+    if isinstance(last, drills.Graded) and last.feedback.marking and last.feedback.marking.probe:
+        step |= {"element": None, "next": _PLACEMENT}  # a lesson now would spoil the next probe
+    return {"step": step, "next": step["next"]}
+
+
+def _verdict(call: Call, drill_id: str, verdict: rounds.Verdict) -> Json:
+    if isinstance(verdict, Refused):
+        return {"error": refusals.of_action(call, grade, verdict)}
+    if isinstance(verdict, drills.ToJudge):
+        return resumed_drill(verdict.enrolment, verdict.drill)
+    return _mark(call, drill_id.strip(), verdict)
+
+
+def _one(call: Call, drill_id: str, verdict: rounds.Verdict) -> Json:
+    onward = _onward(call, verdict.enrolment, verdict) if isinstance(verdict, drills.Graded) else {"next": JUDGE}
+    return _verdict(call, drill_id, verdict) | onward
+
+
+def _round(call: Call, args: Answer, marked: rounds.Marked) -> Json:
+    pairs = zip(args.answers, marked.verdicts, strict=True)
+    rows = [{"drill_id": each.drill_id} | _verdict(call, each.drill_id, verdict) for each, verdict in pairs]
+    rows = [row | {"unlocked": clip(row["unlocked"], budget=800)} if "unlocked" in row else row for row in rows]
+    if not all(isinstance(each, drills.Graded) for each in marked.verdicts):
+        why = "Some have no mark yet. Do as each error says, and send each that has a rubric again with criteria_met."
+        return {"results": rows, "next": then("grade", why)}
+    return {"results": rows} | _onward(call, marked.enrolment, marked.verdicts[-1])
+
+
+def _disputed(call: Call, disputed: disputes.Disputed) -> Json:
+    enrolment = disputed.enrolment
+    whose = "" if stocking.is_own(call, enrolment) else " The teacher's report asks them to mend it."
+    result: Json = {
+        "topic_id": enrolment.id,
+        "disputed": True,
+        "message": f"The answer counts neither way, and the question is withheld.{whose}",
+        "disputed_marks": enrolment.changes.disputed_marks,
+        "undone_failures": enrolment.changes.undone_failures,
+        **(mending := to_mend(call, enrolment)),
+        "next": then("add_questions", "Mend it, as to_mend_how says.") if mending else carry_on(call, enrolment),
+    }
+    return result | {"duplicate": True} if disputed.duplicate else result
+
+
+def _reply(drill_id: str, text: str, args: Answer | OneOfARound) -> drills.Reply:
+    belief = args.misconception if isinstance(args, Answer) else ""
+    return drills.Reply(
+        drill_id=drill_id, text=text, criteria_met=args.criteria_met, hints=args.hints, misconception=belief
+    )
+
+
+@tool("sets", flow="guided", takes_answers=True)
+def grade(call: Call, args: Answer) -> Outcome:
+    """Send the learner's answer to a drill, to be marked against the frozen key. Give feedback from the result,
+    then follow next."""
+    drill_id, reason = args.drill_id, args.overrule.strip()
+    if args.answers:
+        if drill_id or args.answer or args.criteria_met or args.hints or args.misconception or reason or args.dispute:
+            raise Refusal("answers: send it with nothing but next_count. Nothing was recorded.")
+        replies = [_reply(each.drill_id, each.answer, each) for each in args.answers]
+        return rounds.grade(call, replies, then_open=args.next_count).then(lambda marked: _round(call, args, marked))
+    if drill_id and args.dispute.strip():
+        return disputes.dispute(call, drill_id, args.dispute).then(lambda disputed: _disputed(call, disputed))
+    if not drill_id or not args.answer:
+        raise Refusal(
+            f"{'answer' if drill_id else 'drill_id'}: required. Nothing was changed. Fix that and call again."
+        )
+    reply = _reply(drill_id, args.answer, args)
+    if reason:
+        return overruling.overrule(call, reply, reason).then(lambda graded: _one(call, drill_id, graded))
+    if args.next_count:
+        change = rounds.grade(call, [reply], then_open=args.next_count)
+        return change.then(lambda marked: _one(call, drill_id, marked.verdicts[0]))
+    return drills.grade(call, reply).then(lambda verdict: _one(call, drill_id, verdict))

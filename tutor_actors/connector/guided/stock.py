@@ -1,0 +1,74 @@
+"""Stocking questions, and what results say of a stock that is low or in dispute."""
+
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from tutor_actors.actions import lookup, stocking
+from tutor_actors.connector.results import carry_on, clip
+from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
+from tutor_actors.inputs.shapes import Name, QuestionFields
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import RUNGS, Concept
+
+_MEND = (
+    "These are withheld. Send each to add_questions with the same question and the right key; if the key was right, "
+    "add an explanation of why."
+)
+
+
+def low_stock(call: Call, enrolment: Enrolment, concept: Concept) -> Json:
+    if (rung := stocking.rung_running_low(call, enrolment, concept)) is None:
+        return {}
+    what = "a question" if concept.kind == "fact" else f"a few at the rung {RUNGS[rung]}"
+    return {"stock_low": f'While the learner works, call add_questions with {what} on "{concept.name}".'}
+
+
+def to_mend(call: Call, enrolment: Enrolment) -> Json:
+    """The keys of these were shown with their marks. A teacher's questions are for the teacher to mend."""
+    if not enrolment.changes.disputes or not stocking.is_own(call, enrolment):
+        return {}
+    rows = (
+        {
+            "element": enrolment.course.concepts[each.concept].name,
+            "question": each.stocked.text,
+            **(
+                {"asked_as": each.question, "variables": dict(each.stocked.variables)} if each.stocked.variables else {}
+            ),
+            "key": each.key,
+            "answer": each.answer,
+            "reason": each.reason,
+        }
+        for each in reversed(enrolment.changes.disputes)
+        if each.stocked
+    )
+    return {"to_mend": clip(rows, limit=5), "to_mend_how": _MEND}
+
+
+class Question(QuestionFields):
+    element: Name
+
+
+class Questions(TopicArguments):
+    questions: Annotated[list[Question], Field(min_length=1, max_length=stocking.MAX_AT_ONCE)]
+
+    @cached_property
+    def offer(self) -> stocking.Offer:
+        return stocking.Offer([(each.element, each.stocked) for each in self.questions])
+
+
+@tool("sets", flow="guided")
+def add_questions(call: Call, args: Questions) -> Outcome:
+    """Stock questions, written as for drill, to be asked later. The same wording again mends one."""
+    enrolment = lookup.require(call, args.domain_id)
+    known = "replaced" if stocking.is_own(call, enrolment) else "already_there"
+    return stocking.add(call, enrolment, args.offer).then(
+        lambda stocked: {
+            "topic_id": enrolment.id,
+            "added": stocked.added,
+            known: stocked.known,
+            **to_mend(call, enrolment),
+            "next": carry_on(call, enrolment),
+        }
+    )
