@@ -71,7 +71,7 @@ def paths(value, path=""):
 async def result_keys(scratch, steps):
     """No schema declares them, so they are those that a recorded run's calls bring out."""
     found = defaultdict(set)
-    with mock.patch("tutor_actors.engine.Rules", partial(Rules, max_reviews_a_day=20)):  # the run does no more
+    with mock.patch("tutor_actors.engine.Rules", partial(Rules, max_reviews_a_day=5)):  # so that the run reaches it
         async with Player(scratch / "results.db") as player:
             for step in steps:
                 if "result" in (outcome := await player.play(step)):
