@@ -15,7 +15,7 @@ from msgspec import Struct
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
-from tutor_actors.library import Library, rows_of
+from tutor_actors.library import Library, rested, rows_of
 from tutor_actors.model.apply import apply
 from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, ProgressSet
 from tutor_actors.model.learner import Learner
@@ -25,7 +25,7 @@ from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store
 from tutor_actors.teaching.context import Context, context_at
 from tutor_actors.teaching.rules import Rules
-from tutor_actors.teaching.scheduling import activity
+from tutor_actors.teaching.scheduling import activity, frontier
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -38,6 +38,7 @@ MIN_SNAPSHOT_GAP_BYTES = 64_000
 # The memory of a hot learner, for the supervisor's cap. `bench.speed.scale` compares it with the real figure.
 BASE_BYTES, ENROLMENT_BYTES, PROGRESS_BYTES, SNAPSHOT_FACTOR = 4_000, 3_000, 700, 3
 UNSAVED_BYTES = 16_000  # stands in for the size of a snapshot until there is one
+HEAVY_BYTES = 500_000  # from this size, the frontiers are rebuilt in slices before they are needed
 _STALE = -1
 
 
@@ -50,6 +51,7 @@ class ActorServices(Struct):
     rules: Rules
     on_alarm: Callable[[float], None]
     on_resize: Callable[[int], None]
+    on_weigh: Callable[[str, int], None]  # a learner's size with their courses
 
 
 class LearnerGone(Refusal):
@@ -138,6 +140,8 @@ class LearnerActor:
             state, epoch = self._state, self._services.journal.epoch()
             if state is None or epoch != self._epoch:
                 state = await self._catch_up(epoch)
+            if self.size > HEAVY_BYTES:
+                await rested(frontier.preparing(self._context(state)))
             try:
                 outcome = self._guarded(decide, self._context(state))
             except NotLoaded as missing:
@@ -146,6 +150,8 @@ class LearnerActor:
             if not isinstance(outcome, Change):
                 return outcome
             if not outcome.events or await self._commit(state, outcome.events):
+                if self.size > HEAVY_BYTES:
+                    await rested(frontier.preparing(self._context(state)))
                 return self._guarded(outcome.result)
         raise Unavailable("Busy: another process keeps writing for this learner. Retry in a moment.")
 
@@ -245,11 +251,13 @@ class LearnerActor:
             raise SetAside from error
 
     def _resize(self) -> None:
-        size = 0
+        size = courses = 0
         if state := self._state:
             size = BASE_BYTES + SNAPSHOT_FACTOR * (self._snapshot_bytes or min(self._unsaved_bytes, UNSAVED_BYTES))
             for enrolment in (*state.enrolments.values(), *state.deleted.values()):
                 size += ENROLMENT_BYTES + PROGRESS_BYTES * len(enrolment.progress) + 8 * len(enrolment.course.concepts)
+                courses += self._services.library.size_of(enrolment.course)
+        self._services.on_weigh(self.id, size + courses)
         change, self.size = size - self.size, size
         if change:
             self._services.on_resize(change)

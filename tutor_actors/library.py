@@ -4,12 +4,13 @@ There is one copy of each version, which lasts for as long as any learner holds 
 """
 
 import asyncio
+import time
 import weakref
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TypeVar
 
-from tutor_actors.model.course import EMPTY, SLICE, Course, decode_revision, encode_revision, version_of
+from tutor_actors.model.course import EMPTY, Course, decode_revision, encode_revision, version_of
 from tutor_actors.model.events import CourseRevised, Event
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.stored import revisions, snapshots
@@ -22,6 +23,7 @@ T = TypeVar("T")
 CONCEPT_BYTES = 700  # of memory, besides its text; `bench.speed.sharing` compares the estimate with the real figure
 QUESTION_BYTES = 400
 SAMPLE = 200  # concepts, from which the size of the rest is estimated
+WORK_SECONDS = 0.002
 REST_SECONDS = 0.001  # between slices: a loop that never rests keeps the GIL from the thread that commits
 LARGE_BYTES = 500_000  # a revision of this size is read in slices
 
@@ -48,18 +50,22 @@ def _size(course: Course) -> int:
     return size * len(course.concepts) // max(1, len(sample)) + sum(map(len, course.notes))
 
 
-async def _rested(steps: Iterable[T], *, resting: bool) -> T:
-    """The last of the steps. Other learners go on between them."""
-    for step in steps:  # noqa: B007
-        if resting:
+async def rested(steps: Iterable[T]) -> list[T]:
+    """Other learners go on between the steps, once they have taken a while."""
+    taken, since = [], time.thread_time()
+    for step in steps:
+        taken.append(step)
+        if time.thread_time() - since > WORK_SECONDS:
             await asyncio.sleep(REST_SECONDS)
-    return step
+            since = time.thread_time()
+    return taken
 
 
 class Library:
     def __init__(self, journal: Journal, on_resize: Callable[[int], None]) -> None:
         self.journal, self._on_resize = journal, on_resize
         self._courses = weakref.WeakValueDictionary({EMPTY.version: EMPTY})
+        self._sizes = weakref.WeakKeyDictionary[Course, int]()
         self._building = weakref.WeakValueDictionary[str, asyncio.Lock]()
         self._reader = EventReader(self._in_memory)
 
@@ -68,11 +74,15 @@ class Library:
             raise _NotInMemory(version)
         return course
 
+    def size_of(self, course: Course) -> int:
+        return self._sizes.get(course, 0)
+
     def share(self, course: Course) -> Course:
         """The one copy of its version."""
         if shared := self._courses.get(course.version):
             return shared
-        self._courses[course.version], size = course, _size(course)
+        self._courses[course.version] = course
+        size = self._sizes[course] = _size(course)
         self._on_resize(size)
         weakref.finalize(course, self._on_resize, -size)
         return course
@@ -84,9 +94,9 @@ class Library:
         large = len(body) > LARGE_BYTES
         if (await asyncio.to_thread(version_of, body) if large else version_of(body)) != version:
             raise DamagedCourse(version)
-        revision = await _rested(revisions.decoding(body), resting=True) if large else decode_revision(body)
+        revision = (await rested(revisions.decoding(body)))[-1] if large else decode_revision(body)
         base = await self._build(revision.base, bodies)
-        return await _rested(base.building(version, revision), resting=large or len(base.concepts) > 10 * SLICE)
+        return (await rested(base.building(version, revision)))[-1]
 
     async def _shared(self, version: str, bodies: dict[str, bytes]) -> Course:
         """Learners who wake together wait for one of them to build it."""

@@ -32,6 +32,7 @@ ALARM_HORIZON = 2 * DAY  # actors set none over a day ahead, so a later one come
 MAX_RINGING = 128
 CLAIMS_AT_ONCE = 4  # each batch is a burst of work that calls wait behind
 EVICTIONS_AT_ONCE = 50
+GIANT_BYTES = 1_000_000  # a smaller learner is quick to wake
 
 
 class Supervisor:
@@ -41,7 +42,10 @@ class Supervisor:
         self.size = 0  # of the learners and courses in memory
         self.library = Library(self.journal, self._on_resize)
         self._clock, self._hot_bytes = clock, hot_bytes
-        self._services = ActorServices(self.journal, self.library, clock, rules, self._on_alarm, self._on_resize)
+        self._giants: dict[str, int] = {}  # the weights of learners who take over a quarter of the cap
+        self._services = ActorServices(
+            self.journal, self.library, clock, rules, self._on_alarm, self._on_resize, self._on_weigh
+        )
         self._closing = False
         self._wake = asyncio.Event()
         self._sleeping_until, self._recalled_at = math.inf, -math.inf
@@ -57,14 +61,24 @@ class Supervisor:
         """The result must be awaited at once, or the actor could be evicted before it has the message."""
         if self._closing:
             raise Unavailable("The server is shutting down. Retry in a moment.")
-        if self.size > self._hot_bytes:
-            self._evict(lambda _: self.size > self._hot_bytes, spare=learner_id)
+        if self._is_full():
+            self._evict(lambda _: self._is_full(), spare=learner_id)
         actor = self.actors.get(learner_id)
         if actor is None:
             actor = self.actors[learner_id] = LearnerActor(learner_id, self._services)
         else:
             self.actors.move_to_end(learner_id)
         return actor.ask(decide)
+
+    def _is_full(self) -> bool:
+        """The largest giant is not counted. Otherwise they and all the rest would evict each other on every call."""
+        return self.size > self._hot_bytes and self.size - max(self._giants.values(), default=0) > self._hot_bytes
+
+    def _on_weigh(self, learner_id: str, weight: int) -> None:
+        if weight > max(GIANT_BYTES, self._hot_bytes // 4):
+            self._giants[learner_id] = weight
+        else:
+            self._giants.pop(learner_id, None)
 
     def _on_resize(self, change: int) -> None:
         self.size += change

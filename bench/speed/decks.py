@@ -63,7 +63,7 @@ def _command(database: Path, *arguments: object) -> Json:
     return {"cpu_s": round(usage.ru_utime + usage.ru_stime, 1), "peak_mb": usage.ru_maxrss // 1_000}
 
 
-async def _hold_up(runtime: Runtime, call: Awaitable[object]) -> int:
+async def hold_up(runtime: Runtime, call: Awaitable[object]) -> int:
     """In milliseconds."""
     task, longest = asyncio.ensure_future(call), 0.0
     while not task.done():
@@ -87,9 +87,9 @@ async def _study(database: Path, newer: Path) -> Json:
             "remove": ("edit_graph", {"remove": [_front(2)]}),
             "add": ("add_concepts", {"concepts": ["New"], "prerequisites": {}}),
         }
-        found = {f"{name}_ms": await _hold_up(runtime, runtime.call(EMAIL, *call)) for name, call in calls.items()}
+        found = {f"{name}_ms": await hold_up(runtime, runtime.call(EMAIL, *call)) for name, call in calls.items()}
         await asyncio.to_thread(_command, database, "assign", newer, EMAIL, "--update")
-        found["update_ms"] = await _hold_up(runtime, runtime.call(EMAIL, "research"))
+        found["update_ms"] = await hold_up(runtime, runtime.call(EMAIL, "research"))
         costs = []
         for _ in range(300):
             before = time.process_time()

@@ -233,10 +233,12 @@ async def test_the_frontier_kept_up_is_the_frontier_rebuilt(tutor, clock):
 
     def both(ctx):
         enrolment = ctx.learner.current()
+        rebuilt = Frontier(ctx, enrolment)
+        list(rebuilt.filling())
         return [
             [list(lane) for lane in (view.fresh, view.started, view.waiting, view.due, view.scheduled)]
             + [view.mastered, view.unlearned, set(view.misconceived)]
-            for view in (frontier(ctx, enrolment), Frontier(ctx, enrolment))
+            for view in (frontier(ctx, enrolment), rebuilt)
         ]
 
     for _ in range(400):

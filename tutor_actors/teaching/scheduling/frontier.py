@@ -11,6 +11,7 @@ result is always what a rebuild would give.
 """
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from math import inf
@@ -29,6 +30,8 @@ from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.scheduling import exam
 from tutor_actors.teaching.scheduling.lanes import Lane
 
+SLICE = 200  # concepts, which take about a millisecond to file
+
 
 class Node(Struct, gc=False):
     """A concept as it stands today."""
@@ -42,6 +45,8 @@ class Node(Struct, gc=False):
 
 
 class Frontier:
+    """Get one from `frontier`."""
+
     def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
         self.course, self.gate = enrolment.course, Gate(enrolment.progress, ctx.rules)
         self.day, self.timezone, self.day_end = ctx.day, ctx.learner.profile.timezone, ctx.day_end
@@ -57,16 +62,23 @@ class Frontier:
         self.misconceived: set[int] = set()
         # How many concepts serve the goal and are not mastered.
         self.unlearned = sum(map(bool, self._weights.values())) if self._weights else len(self.course.concepts)
+        self.fresh: list[Concept] = []
 
-        progress, concepts = enrolment.progress, self.course.concepts
-        for key in progress:
+    def filling(self) -> Iterator[None]:
+        """Files every concept, with a pause after each slice."""
+        progress, concepts = self.gate.progress, self.course.concepts
+        others: dict[int, Concept] = {}
+        for count, key in enumerate(progress, 1):
             self._file(concepts[key])
-        opened = {each for key in self._met for each in self.course.successors[key] if each not in progress}
+            for each in (key, *self.course.successors[key]) if key in self._met else (key,):
+                if (each == key or each not in progress) and self._is_fresh(concepts[each]):
+                    others[each] = concepts[each]
+            if count % SLICE == 0:
+                yield
         untouched = [each for each in self.course.roots if each.id not in progress]
-        others = [concepts[key] for key in opened.union(progress) if self._is_fresh(concepts[key])]
         self.fresh = [each for each in untouched if self._weights[each.id]] if self._weights else untouched
         if others or self._weights:
-            self.fresh = sorted(self.fresh + others, key=self._fresh_key)
+            self.fresh = sorted([*self.fresh, *others.values()], key=self._fresh_key)
 
     @property
     def mastered(self) -> int:
@@ -188,12 +200,31 @@ class Frontier:
             self.scheduled.add((day, progress.seen_at, place, key))
 
 
+def _is_stale(ctx: Context, enrolment: Enrolment) -> bool:
+    current = enrolment.cache.frontier
+    return current is None or current.day != ctx.day or current.timezone != ctx.learner.profile.timezone
+
+
+def _rebuilding(ctx: Context, enrolment: Enrolment) -> Iterator[None]:
+    view = Frontier(ctx, enrolment)
+    yield from view.filling()
+    enrolment.cache.changed.clear()
+    enrolment.cache.frontier = view
+
+
+def preparing(ctx: Context) -> Iterator[None]:
+    """Rebuilds a learner's stale frontiers in slices, so that the caller can let other learners go on between them."""
+    for enrolment in ctx.learner.enrolments.values():
+        if not enrolment.archived and _is_stale(ctx, enrolment):
+            yield from _rebuilding(ctx, enrolment)
+            yield
+
+
 def frontier(ctx: Context, enrolment: Enrolment) -> Frontier:
     cache = enrolment.cache
-    current: Frontier | None = cache.frontier
-    if current is None or current.day != ctx.day or current.timezone != ctx.learner.profile.timezone:
-        cache.changed.clear()
-        current = cache.frontier = Frontier(ctx, enrolment)
-    elif cache.changed:
+    if _is_stale(ctx, enrolment):
+        deque(_rebuilding(ctx, enrolment), 0)
+    current: Frontier = cache.frontier
+    if cache.changed:
         current.refile(cache.changed)
     return current
