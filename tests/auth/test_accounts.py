@@ -4,7 +4,7 @@ from ipaddress import ip_network
 import pytest
 
 from tests.support.tutor import ANA, BEN
-from tests.support.web import CALLBACK, PASSWORD, running_site
+from tests.support.web import CALLBACK, PASSWORD, forms_of, problems_of, running_site, text_of
 from tutor_actors import Clock
 from tutor_actors.auth.addresses import caller
 
@@ -61,6 +61,72 @@ async def test_registration_by_invitation(tmp_path, clock, cli):
             {"invite": code, "email": BEN},
         ]
         assert [(await create(site, **fields)).status_code for fields in tries] == [403, 400, 303, 403]
+
+
+@pytest.mark.parametrize("registration", ["open", "invite"])
+async def test_create_sent_twice_signs_in_both_times(tmp_path, clock, registration):
+    async with running_site(tmp_path / "t.db", clock, registration=registration) as site:
+        page, code = await site.get("/create"), await site.engine.accounts.invite(clock.now() + 60)
+        at_once = await asyncio.gather(*(site.submit(page, invite=code) for _ in range(2)))
+        for response in (*at_once, await site.submit(page, invite=code)):
+            assert (response.status_code, "tutor_session" in response.cookies) == (303, True)
+        guesses = [(await site.submit(page, invite=code, password="not her password")).status_code for _ in range(11)]
+        assert guesses == [409 if registration == "open" else 403] * 10 + [429]
+
+
+async def test_an_invitation_is_kept_for_every_page_that_makes_an_account(tmp_path, clock):
+    async with running_site(tmp_path / "t.db", clock, registration="invite") as site:
+        code = await site.engine.accounts.invite(clock.now() + 60)
+        await site.get("/signin", params={"invite": code})
+        pending = forms_of(await site.authorize(await site.register()))[0]["pending"]
+        for address in ("/create", f"/authorize?create=1&pending={pending}"):
+            page = await site.get(address)
+            assert forms_of(page)[0]["invite"] == code
+        assert (await site.submit(page, invite=code)).status_code == 303
+        assert forms_of(await site.get("/create"))[0]["invite"] == ""
+
+
+@pytest.mark.parametrize(
+    ("added", "typed"),
+    [
+        ("josé@example.org", "Jose\u0301@example.org"),
+        ("zoe@bücher.example", "zoe@xn--bcher-kva.example"),
+        ("zoe@xn--bcher-kva.example", "zoe@Bücher.example"),
+        ("zoe@xn--!.example", "zoe@xn--!.example"),
+    ],
+)
+async def test_an_address_outside_ascii_is_one_account_however_it_is_spelled(site, cli, added, typed):
+    await cli("user", "add", added, "--password-stdin", stdin=PASSWORD, DB_PATH=site.tutor.path)
+    await site.sign_in(typed)
+    await site.token(typed)
+    assert (await create(site, email=typed, password="another password")).status_code == 409
+    assert [account.email for account in await site.engine.accounts.all()] == [added]
+
+
+async def test_a_problem_stands_beside_its_field_and_what_was_typed_is_kept(site):
+    await site.account()
+    for response, field, email in [
+        (await create(site, email='"ben'), "email", '"ben'),
+        (await create(site, email=BEN, password="short"), "password", BEN),
+        (await sign_in(site, password="forgotten"), "password", ANA),
+    ]:
+        form = forms_of(response)[0]
+        assert (list(problems_of(response)), form["email"], form["password"]) == ([field], email, "")
+    assert "Ask whoever runs it to set a new password" in text_of(response)
+
+
+async def test_signing_in_returns_to_the_page_that_was_asked_for(site):
+    asked = "/courses/x?q=caf%C3%A9+%26&show=due"
+    page = await site.follow(await site.get(asked))
+    assert "/create?next=%2Fcourses" in page.text
+    await site.account()
+    assert (await site.submit(await site.submit(page, password="typo"))).headers["location"] == asked
+
+
+@pytest.mark.parametrize("asked", ["//other.example", "/\\other.example", "https://other.example", "/\t/other.example"])
+async def test_signing_in_leads_to_no_other_site(site, asked):
+    await site.account()
+    assert (await sign_in(site, next=asked)).headers["location"] == "/"
 
 
 async def test_a_class_of_30_behind_one_address_signs_in_at_once_typos_and_all(site):

@@ -1,13 +1,16 @@
 """OAuth as real clients use it, and what must be refused."""
 
 import asyncio
+import html
+import re
 
+import httpx2
 import jwt
 import pytest
 
 from tests.support.clock import DAY, HOUR
-from tests.support.tutor import ANA
-from tests.support.web import CALLBACK, PASSWORD, returned, running_site
+from tests.support.tutor import ANA, BEN
+from tests.support.web import CALLBACK, PASSWORD, hidden_fields, returned, running_site, text_of
 from tutor_actors.cli.serving import warnings
 from tutor_actors.config import Settings
 
@@ -158,8 +161,15 @@ async def test_an_unregistered_callback_is_never_redirected_to(site, query):
         ({"resource": "https://other.example/mcp"}, "invalid_target"),
     ],
 )
-async def test_errors_go_back_with_state_and_issuer(site, query, error):
-    back = returned(await site.authorize(await site.register(), **query))
+async def test_a_malformed_request_never_redirects_and_offers_a_way_back_only_once_signed_in(site, query, error):
+    client = await site.register()
+    page = await site.authorize(client, **query)
+    assert (page.status_code, error in page.text, "client.example" in page.text) == (400, True, False)
+    await site.account()
+    await site.sign_in()
+    page = await site.authorize(client, **query)
+    assert (page.status_code, "location" in page.headers) == (400, False)
+    back = httpx2.URL(html.unescape(re.search(rf'href="({CALLBACK}.*?)"', page.text)[1])).params
     assert (back["error"], back["state"], back["iss"]) == (error, "a b&c", site.url)
 
 
@@ -260,10 +270,34 @@ async def test_a_command_beside_the_server_revokes_within_a_second(site, cli, cl
 
 async def test_the_consent_page(site):
     page = await site.authorize(await site.register(client_name="<script>\u202ealert(1)</script>"))
-    assert "&lt;script&gt;alert(1)" in page.text and "<script" not in page.text
+    assert "&lt;script&gt;alert(1)" in page.text and "<script>" not in page.text
     policy = page.headers["content-security-policy"]
     assert "frame-ancestors 'none'" in policy and "form-action" not in policy
     assert returned(await site.submit(page, decision="deny", password=""))["error"] == "access_denied"
+
+
+async def test_one_sign_in_serves_the_pages_and_the_consent_page(site):
+    client, _ = await site.connect()
+    assert (await site.get("/")).status_code == 200
+    page = await site.authorize(client)
+    assert f"signed in as {ANA}" in text_of(page) and 'type="password"' not in page.text
+    code = returned(await site.post("/authorize", data=hidden_fields(page)))["code"]
+    assert (await site.redeem(client, code)).status_code == 200
+    other = html.unescape(re.search(r'href="([^"]*)">Use another account', page.text)[1])
+    assert 'type="password"' in (await site.get(other)).text
+
+
+async def test_a_consent_page_left_open_approves_for_nobody_else(site):
+    client, _ = await site.connect()
+    left_open = hidden_fields(await site.authorize(client))
+    await site.account(BEN)
+    await site.sign_in(BEN)
+    as_another = await site.post("/authorize", data=left_open)
+    unnamed = await site.post("/authorize", data=left_open | {"approval": ""})
+    site.http.cookies.delete("tutor_session")
+    signed_out = await site.post("/authorize", data=left_open)
+    assert [each.status_code for each in (as_another, unnamed, signed_out)] == [401, 400, 401]
+    assert "code" in returned(await site.submit(signed_out))
 
 
 async def test_forms_are_protected_from_csrf(site):

@@ -7,6 +7,7 @@ import html
 import re
 import socket
 from contextlib import asynccontextmanager
+from html.parser import HTMLParser
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
@@ -17,6 +18,7 @@ from tutor_actors.auth.tokens import Tokens
 from tutor_actors.server.http import serving
 
 PASSWORD = "correct horse"
+BROWSER = {"Accept": "text/html,*/*;q=0.8"}
 CALLBACK = "https://client.example/callback"
 VERIFIER = "v" * 50
 CHALLENGE = base64.urlsafe_b64encode(hashlib.sha256(VERIFIER.encode()).digest()).rstrip(b"=").decode()
@@ -34,6 +36,42 @@ def bearer(token):
 def hidden_fields(page):
     form = page.text.partition("<main")[2].partition("</form>")[0]
     return {name: html.unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', form)}
+
+
+def text_of(page):
+    """What a reader sees of the page's main part, on one line."""
+    main = page.text.partition("<main")[2].partition(">")[2]
+    inline = re.sub(r"</?(?:a|bdi|strong|q)\b[^>]*>", "", main)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", inline)).split())
+
+
+def problems_of(page):
+    """The text beside each field that is at fault."""
+    return {name: html.unescape(text) for name, text in re.findall(r'id="(\w+)-error"[^>]*>(.*?)<', page.text)}
+
+
+class _Forms(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.forms, self._select = [], None
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "form":
+            self.forms.append({})
+        elif tag == "input" and "name" in given and (given.get("type") != "checkbox" or "checked" in given):
+            self.forms[-1][given["name"]] = given.get("value", "on" * ("checked" in given))
+        elif tag in ("select", "datalist"):
+            self._select = given.get("name")
+        elif tag == "option" and self._select and ("selected" in given or self._select not in self.forms[-1]):
+            self.forms[-1][self._select] = given["value"]
+
+
+def forms_of(page):
+    """What a browser would send of each form in the page's main part."""
+    parser = _Forms()
+    parser.feed(page.text[page.text.index("<main") :])
+    return parser.forms
 
 
 def returned(response):
@@ -101,6 +139,10 @@ class Site:
     async def refresh(self, client, token):
         form = {"grant_type": "refresh_token", "refresh_token": token, "client_id": client["client_id"]}
         return await self.post("/token", data=form)
+
+    async def follow(self, response):
+        assert response.status_code == 303, response.text
+        return await self.get(response.headers["location"])
 
     async def sign_in(self, email=ANA, password=PASSWORD):
         response = await self.submit(await self.get("/signin"), email=email, password=password)

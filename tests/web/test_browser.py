@@ -1,8 +1,4 @@
-"""The pages in Chromium. With SCREENSHOTS set to a folder, each is saved there."""
-
-import os
-import shutil
-from pathlib import Path
+"""The pages in Chromium."""
 
 import httpx2
 import pytest
@@ -10,69 +6,21 @@ from mcp import Client
 from mcp.client.auth import AuthorizationCodeResult, OAuthClientProvider
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import OAuthClientMetadata
-from playwright.async_api import async_playwright
 
 from tests.support import data
+from tests.support.browser import DESKTOP, LOOKS, PHONE, enter, look, open_browser, press, signed_in
 from tests.support.clock import DAY, HOUR, MINUTE
-from tests.support.tutor import ANA, flat
-from tests.support.web import PASSWORD
+from tests.support.graphs import FRACTIONS, give
+from tests.support.tutor import flat
+from tutor_actors.teaching.graph.syllabus import Entry
 
 pytestmark = pytest.mark.browser
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1100, "height": 800}
-OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-FRACTIONS = {
-    "Parts of a whole": [],
-    "Multiples": [],
-    "Factors": [],
-    "Equivalent fractions": ["Parts of a whole", "Multiples"],
-    "Simplifying": ["Equivalent fractions", "Factors"],
-    "Common denominators": ["Equivalent fractions"],
-    "Comparing": ["Common denominators"],
-    "Adding": ["Common denominators"],
-    "Multiplying": ["Simplifying"],
-    "Mixed numbers": ["Adding"],
-    "Dividing": ["Multiplying"],
-    "Word problems": ["Mixed numbers", "Dividing"],
-}
 
 
 @pytest.fixture
 async def new_page(site):
-    """A page that fails the test on any console error, such as a breach of the content security policy."""
-    complaints = []
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-
-        async def make(**options):
-            page = await browser.new_page(base_url=site.url, **{"viewport": PHONE} | options)
-            page.on("console", lambda line: "status of 40" in line.text or complaints.append(line.text))
-            page.on("request", lambda request: request.url.startswith(site.url) or complaints.append(request.url))
-            return page
-
+    async with open_browser(site.url) as make:
         yield make
-        await browser.close()
-    assert complaints == []
-
-
-async def look(page, name):
-    assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    if folder := os.environ.get("SCREENSHOTS"):
-        await page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
-
-
-async def enter(page, password=PASSWORD):
-    form = page.locator("form").first
-    await form.locator("input[type=email]").fill(ANA)
-    await form.locator("input[type=password]").fill(password)
-    async with page.expect_navigation():
-        await form.locator("button").first.click()
-
-
-async def signed_in(site, new_page, **options):
-    page = await new_page(**options)
-    await page.goto("/")
-    await enter(page)
-    return page
 
 
 class Memory:
@@ -98,9 +46,7 @@ async def test_the_sdks_oauth_client_goes_from_a_401_through_a_refresh(site, new
         visits.append(url)
         await page.goto(url)
         assert "<script>" in await page.locator("#consent").inner_text()
-        await look(page, "consent")
         await page.get_by_text("Create one").click()
-        await look(page, "create")
         await enter(page)
 
     async def wait_for_callback():
@@ -120,71 +66,118 @@ async def test_the_sdks_oauth_client_goes_from_a_401_through_a_refresh(site, new
     assert len(visits) == 1 and memory.tokens.refresh_token != first.refresh_token
 
 
-async def test_sign_in_and_settings_in_french(site, new_page):
-    await site.account()
-    await site.token()
-    page = await new_page(locale="fr-FR", color_scheme="dark")
-    await page.goto("/")
-    await enter(page, "wrong password")
-    assert "incorrect" in await page.get_by_role("alert").inner_text()
-    await look(page, "signin-fr-dark")
-    await enter(page)
-    await page.get_by_text("Réglages").click()
-    await page.get_by_label("Fuseau horaire").select_option("Europe/Paris")
-    await page.get_by_label("De", exact=True).first.fill("18:00")
-    await page.get_by_label("À", exact=True).first.fill("19:30")
-    await page.get_by_text("Enregistrer").first.click()
-    assert await page.get_by_role("status").inner_text() == "Enregistré."
-    await look(page, "settings-fr-dark")
-    assert (await site.tutor("get_availability_model"))["preferred_windows"] == [
-        {"day": "daily", "start": "18:00", "end": "19:30"}
-    ]
+@pytest.mark.parametrize("variant", ["phone-fr-dark", "desktop-fr-light"])
+async def test_the_door_the_settings_and_a_failure(site, new_page, variant):
+    await site.account("josé@bücher.example")
+    await site.token("josé@bücher.example")
+    consent = str((await site.authorize(await site.register())).url)
+    page = await new_page(**LOOKS[variant])
+    for name, address in {
+        "create": "/create",
+        "consent": consent,
+        "missing": "/nowhere",
+        "signin": "/settings",
+    }.items():
+        await page.goto(address)
+        await look(page, f"{name}-{variant}")
+    await enter(page, "josé@bücher.example", "wrong password")
+    await page.wait_for_selector("#password:focus")
+    await look(page, f"signin-refused-{variant}")
+    await enter(page, "josé@bücher.example")
+    await page.select_option("#timezone", "Europe/Paris")
+    await page.fill("[name=start0]", "18:00")
+    await press(page, "#preferences button >> nth=0")
+    await look(page, f"settings-refused-{variant}")
+    await page.fill("[name=end0]", "19:30")
+    await press(page, "#preferences button >> nth=0")
+    assert await page.get_by_role("status").inner_text() in ("Enregistré.", "Saved.")
+    saved = await site.tutor("get_availability_model", learner="josé@bücher.example")
+    assert saved["timezone"] == "Europe/Paris"
+    assert saved["preferred_windows"] == [{"day": "daily", "start": "18:00", "end": "19:30"}]
+    for name, address in {"home-empty": "/", "consent-known": consent}.items():
+        await page.goto(address)
+        await look(page, f"{name}-{variant}")
+
+
+async def test_a_double_click_on_create_signs_in(site, new_page):
+    page = await new_page()
+    await page.goto("/create")
+    await page.fill("#email", "zoe@bücher.example")
+    await page.fill("#password", "correct horse")
+    await page.dblclick("main button")
+    await page.wait_for_selector("#now")
+    assert [account.email for account in await site.engine.accounts.all()] == ["zoe@bücher.example"]
 
 
 async def study_for_days(tutor, days, answers_a_day):
     for day in range(days):
         for n in range(answers_a_day):
-            right, concept = (day + n) % 7 != 3, (await tutor.activity())["concept"]
-            await tutor.answer(concept, right, predicted_mastery=3 + n % 3)
+            await tutor.answer((await tutor.activity())["concept"], (day + n) % 7 != 3)
         tutor.clock.advance(DAY)
 
 
-async def test_the_progress_page(site, new_page, clock):
+async def two_courses(site):
     await site.account()
-    await site.tutor.domain(
-        {"concepts": list(FRACTIONS), "prerequisites": FRACTIONS}, "Fractions", personal_goal="Help with homework"
-    )
-    await study_for_days(site.tutor, 8, 5)
-    clock.advance(12 * DAY)
-    await study_for_days(site.tutor, 1, 2)
-    await site.tutor.answer(
-        (await site.tutor("next_step"))["available"][0], False, misconception_type="Adds the denominators"
-    )
-    for name, options in {"progress": {"viewport": DESKTOP}, "progress-phone-dark": {"color_scheme": "dark"}}.items():
-        page = await signed_in(site, new_page, **options)
-        await look(page, name)
-        shapes = await page.eval_on_selector_all(".node use", "marks => marks.map(mark => mark.getAttribute('href'))")
-        assert len(shapes) == 12 and set(shapes) == {"#mastered", "#available", "#locked", "#fading"}
+    await site.token()
+    words = {"la casa": "house", "el perro": "dog", "el libro": "book", "la ciudad": "city", "el agua": "water"}
+    await give(site.tutor, "Spanish words", [Entry(word, kind="fact") for word in words])
+    await study_for_days(site.tutor, 2, 4)
+    await give(site.tutor, "Fractions", FRACTIONS, goal="Help with homework")
+    await study_for_days(site.tutor, 7, 6)
+    site.tutor.clock.advance(3 * DAY)
+    await study_for_days(site.tutor, 1, 3)
+    await site.tutor("edit_graph", exam_date="2027-04-02")
+    await site.tutor.answer((await site.tutor("next_step"))["available"][0], False, misconception_type="Flips the sign")
 
 
-async def test_hostile_names_stay_text(site, new_page):
-    names = ["<img src=x onerror=alert(1)>", "=1+1", '"/></svg><script>', "W" * 200]
+@pytest.mark.parametrize("variant", LOOKS)
+async def test_from_home_to_why_a_concept_is_locked_by_keyboard_alone(site, new_page, variant):
+    await two_courses(site)
+    page = await signed_in(new_page, **LOOKS[variant])
+    await look(page, f"home-{variant}")
+    await press(page, ".course h2 a:has-text('Fractions')")
+    await look(page, f"course-{variant}")
+    await page.fill("[name=q]", "WORD")
+    await press(page, "[name=q]")
+    assert await page.locator("#outline .name").all_inner_texts() == ["Word problems"]
+    await press(page, "#outline .name a")
+    await look(page, f"locked-{variant}")
+    assert set(await page.locator("#needs .name").all_inner_texts()) == {"Mixed numbers", "Dividing", "Percentages"}
+    await press(page, ".trail a >> nth=0")
+    await press(page, "#outline .name a:has-text('Equivalent')")
+    await look(page, f"concept-{variant}")
+    assert await page.locator("#notes strong").inner_text() == "same amount"
+
+
+async def test_hostile_and_long_names_stay_whole_and_stay_text(site, new_page):
+    names = [
+        "<img src=x onerror=alert(1)>",
+        '"/></svg><script>',
+        "W" * 200,
+        "分数の足し算と引き算" * 9 + "一",
+        "{0} {names} שלום",
+    ]
     await site.account()
-    await site.tutor.domain(flat(*names), names[0], personal_goal=names[2])
-    await site.tutor.answer(names[0], False, misconception_type=names[2])
-    page = await signed_in(site, new_page)
-    await look(page, "hostile")
-    assert await page.locator("img, script").count() == 0
-    assert await page.locator(".node > title").all_text_contents() == [f"{name}: Available" for name in names]
+    await site.tutor.domain(flat(*names) | {"prerequisites": {names[4]: names[:4]}}, names[0], personal_goal=names[1])
+    await site.tutor.answer(names[0], False, misconception_type=names[1])
+    page = await signed_in(new_page)
+    for name, link in {"home": ".course h2 a", "course": "#outline .name a >> nth=4", "concept": None}.items():
+        await look(page, f"hostile-{name}")
+        assert await page.locator("main img, main script").count() == 0
+        if link:
+            await press(page, link)
+    assert await page.locator("#needs .name").all_inner_texts() == names[:4]
 
 
 @pytest.mark.data
-async def test_392_concepts_fit_a_phone(site, new_page):
+async def test_392_concepts_can_be_read_on_a_phone(site, new_page):
     await site.account()
     await site.tutor.domain(data.read_json("graph-metacademy.json"), "Machine learning")
-    await study_for_days(site.tutor, 20, 40)
-    for name, viewport in {"392-phone": PHONE, "392": DESKTOP}.items():
-        page = await signed_in(site, new_page, viewport=viewport)
-        await look(page, name)
-        assert await page.locator(".node").count() == await page.locator("details li").count() == 392
-        assert (await page.locator(".map > svg").bounding_box())["width"] <= viewport["width"]
+    await study_for_days(site.tutor, 12, 40)
+    for name, viewport in {"phone": PHONE, "desktop": DESKTOP}.items():
+        page = await signed_in(new_page, viewport=viewport)
+        await press(page, ".course h2 a")
+        await look(page, f"392-{name}")
+        assert "1 to 50 of 392" in await page.locator(".pager").inner_text()
+        await press(page, "#outline .locked .name a >> nth=5")
+        await look(page, f"392-concept-{name}")

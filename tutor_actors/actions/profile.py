@@ -32,11 +32,13 @@ class ProfileChange(Struct, frozen=True, kw_only=True):
     preferred_windows: tuple[Window, ...] | None = None
     calibration_bias: float | None = None
     autonomy_score: float | None = None
+    clear_language: bool = False
 
 
 class Updated(Struct, frozen=True):
     profile: Profile
     fields_given: int
+    changed: bool = False
 
 
 @cache
@@ -56,6 +58,8 @@ def _timezone(text: str) -> str:
 def update(ctx: Context, change: ProfileChange) -> Change[Updated]:
     tidy = {name: value.strip() if isinstance(value, str) else value for name, value in asdict(change).items()}
     given: dict[str, Any] = {name: value for name, value in tidy.items() if value is not None and value != ""}
+    if given.pop("clear_language"):
+        given["language"] = ""
     if "timezone" in given:
         given["timezone"] = _timezone(change.timezone)
     if url := given.get("webhook"):
@@ -66,4 +70,4 @@ def update(ctx: Context, change: ProfileChange) -> Change[Updated]:
     if new == old and not acknowledges_dead_webhook:
         return giving(Updated(new, len(given)))
     alarm = alarms.wake_by(ctx, ctx.now) if new.webhook else []
-    return giving(Updated(new, len(given)), [ProfileSet(ctx.now, new, "webhook" in given), *alarm])
+    return giving(Updated(new, len(given), changed=True), [ProfileSet(ctx.now, new, "webhook" in given), *alarm])

@@ -14,7 +14,7 @@ from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
 from tutor_actors.limits import RateLimit
 from tutor_actors.messages import Problem
-from tutor_actors.storage.accounts import Account, normal_email
+from tutor_actors.storage.accounts import Account, normal_email, spellings
 
 SHARED_ADDRESS_FACTOR = 5
 
@@ -23,7 +23,7 @@ def _email(text: str) -> str:
     try:
         return normal_email(text)
     except Refusal:
-        raise Problem("email") from None
+        raise Problem("email", field="email") from None
 
 
 class Authenticator:
@@ -43,15 +43,16 @@ class Authenticator:
 
     async def sign_in(self, request: Request, email: str, password: str) -> Account:
         email, address = _email(email), self.address(request)
-        if wait := self._by_account.wait_seconds(email, self._engine.clock.now()):
+        guessed = min(spellings(email))
+        if wait := self._by_account.wait_seconds(guessed, self._engine.clock.now()):
             raise Problem("too_many", status=429, wait_seconds=wait)  # and the rest of the class is not charged
         self._take(self._by_address, address)
-        self._take(self._by_account, email)
+        self._take(self._by_account, guessed)
         account = await self._engine.accounts.by_email(email)
         if not await passwords.check_password(password, account and account.password_hash) or account is None:
-            raise Problem("wrong_password", status=401)
+            raise Problem("wrong_password", field="password", status=401)
         self._by_address.give_back(address)
-        self._by_account.give_back(email)
+        self._by_account.give_back(guessed)
         if account.disabled:
             raise Problem("disabled", status=403)
         return account
@@ -67,19 +68,29 @@ class Authenticator:
         email = _email(email)
         self._take(self._by_address, self.address(request))
         if registration == "invite" and not await accounts.is_invited(invite, now):
-            raise Problem("invite", status=403)
+            raise Problem("invite", field="invite", status=403)
         # The address that stdio uses is kept for it, even before its first run.
         if email.endswith("@localhost"):
-            raise Problem("taken", status=409)
+            raise Problem("taken", field="email", status=409)
         hashed = await passwords.hash_password(password)
         account = await accounts.create(
             email, now, password_hash=hashed, invite=invite if registration == "invite" else None
         )
+        if account is None and await accounts.by_email(email):
+            raise Problem("taken", field="email", status=409)
         if account is None:
-            raise Problem("taken", status=409) if await accounts.by_email(email) else Problem("invite", status=403)
+            raise Problem("invite", field="invite", status=403)
         return account
 
     async def admit(self, request: Request, form: Mapping[str, str], *, creating: bool) -> Account:
-        if creating:
+        if not creating:
+            return await self.sign_in(request, form["email"], form["password"])
+        try:
             return await self.create(request, form["email"], form["password"], form["invite"])
-        return await self.sign_in(request, form["email"], form["password"])
+        except Problem as refused:
+            if refused.key not in ("taken", "invite"):
+                raise
+            try:  # the form may have been sent twice, and the first has made the account and spent the invitation
+                return await self.sign_in(request, form["email"], form["password"])
+            except Problem as problem:
+                raise (refused if problem.key == "wrong_password" else problem) from None

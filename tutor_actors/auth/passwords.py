@@ -24,9 +24,9 @@ def _typed(password: str) -> bytes:
 
 async def hash_password(password: str) -> str:
     if len(unicodedata.normalize("NFC", password)) < MIN_CHARACTERS:
-        raise Problem("password_short")
+        raise Problem("password_short", field="password")
     if len(_typed(password)) > MAX_BYTES:
-        raise Problem("password_long")
+        raise Problem("password_long", field="password")
     hashed = await asyncio.wrap_future(_threads.submit(bcrypt.hashpw, _typed(password), bcrypt.gensalt(ROUNDS)))
     return hashed.decode()
 

@@ -44,6 +44,8 @@ _MARKERS = {"learner": "server", "relayed": "server", "model": "model", "self-ra
 BOM = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
+_WEBHOOK = re.compile(rb'"webhook": ?"([^"]*)"')
+_ABOUT_THE_WEBHOOK = re.compile(rb'\[\d+, ?\{"event": ?"(?:ProfileSet|WebhookDied)"')
 
 
 def csv_line(cells: Iterable[object]) -> str:
@@ -58,13 +60,27 @@ def csv_line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
+async def _webhook_in_use(library: Library, account: Account) -> bytes:
+    last = b""
+    async for page in library.journal.history(account.id):
+        last = next(filter(_ABOUT_THE_WEBHOOK.match, reversed(page)), last)
+    return found[1] if (found := _WEBHOOK.search(last)) else b""
+
+
+def _without_former_webhook(body: bytes, in_use: bytes) -> bytes:
+    """A webhook's URL is all that it takes to post to its channel, and one that was replaced may still work."""
+    if not _ABOUT_THE_WEBHOOK.match(body):
+        return body
+    return _WEBHOOK.sub(lambda found: found[0] if found[1] == in_use else b'"webhook":""', body)
+
+
 async def everything(library: Library, account: Account) -> AsyncIterator[bytes]:
     """The journal itself, an event a line, and then the revisions of its courses. All else follows from these."""
     head = {"format": FORMAT, "version": VERSION, "account": account._asdict(), "events": []}
     yield orjson.dumps(head).removesuffix(b"]}")
-    separator = b"\n"
+    separator, webhook = b"\n", await _webhook_in_use(library, account)
     async for page in library.journal.history(account.id):
-        yield separator + b",\n".join(page)
+        yield separator + b",\n".join([_without_former_webhook(body, webhook) for body in page])
         separator = b",\n"
     revisions = await library.journal.store.held_revisions(account.id)
     yield b'\n],"courses":{' + b",".join(b'\n"%b":%b' % (version.encode(), body) for version, body in revisions)

@@ -29,10 +29,10 @@ def say(language: str, key: str, /, **values: object) -> str:
 
 
 class Problem(Refusal):
-    """A refusal that a page can show in the learner's language."""
+    """A refusal that a page can show in the learner's language, beside the form's `field` if it names one."""
 
-    def __init__(self, key: str, *, status: int = 400, wait_seconds: int = 0) -> None:
-        self.key, self.status, self.wait_seconds = key, status, wait_seconds
+    def __init__(self, key: str, *, field: str = "", status: int = 400, wait_seconds: int = 0) -> None:
+        self.key, self.field, self.status, self.wait_seconds = key, field, status, wait_seconds
         super().__init__(self.text("en"))
 
     def text(self, language: str) -> str:

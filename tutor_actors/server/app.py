@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tutor_actors.auth.tokens import Tokens
@@ -18,6 +19,7 @@ from tutor_actors.connector.transport.sdk import make_server
 from tutor_actors.engine import Engine
 from tutor_actors.server.metrics import Metrics
 from tutor_actors.server.site import open_site
+from tutor_actors.web import failures
 
 _PROBES = ("/health", "/metrics")  # asked for by address, by a proxy or a scraper
 
@@ -54,8 +56,10 @@ class App:
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         headers, path = dict(scope["headers"]), scope["path"]
         if not self._is_our_host(headers.get(b"host", b"")) and path not in _PROBES:
+            if failures.is_browser(request := Request(scope)):
+                return failures.wrong_host(request, self._settings.origin)(scope, receive, send)
             return refuse(send, 421, "This Host is not the server's. Set BASE_URL to the address that clients use.")
-        if path != "/mcp" and path != "/mcp/":
+        if (path != "/mcp" and path != "/mcp/") or (scope["method"] == "GET" and failures.is_browser(Request(scope))):
             return self._site(scope, receive, send)
         if b"origin" not in headers:
             return self._mcp.serve(scope, headers, receive, send)

@@ -22,10 +22,13 @@ from tutor_actors.auth.tokens import Tokens
 from tutor_actors.engine import Engine
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.server.metrics import Metrics
+from tutor_actors.web import failures
 from tutor_actors.web.account import AccountPages
 from tutor_actors.web.consent import ConsentPages
+from tutor_actors.web.courses import CoursePages
+from tutor_actors.web.door import DoorPages
+from tutor_actors.web.home import HomePages
 from tutor_actors.web.pages import Pages
-from tutor_actors.web.progress import ProgressPages
 from tutor_actors.web.sessions import Sessions, SignedOut
 
 log = logging.getLogger(__name__)
@@ -35,8 +38,8 @@ PURGE_SECONDS = 3_600
 _FOR_CLIENTS = ("/.well-known/", "/register", "/token", "/revoke")  # they use no cookie, so any origin may call
 _HEADERS = {
     # No form-action: Chrome applies it to every redirect after a sign-in, down to a client's own scheme.
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; "
-    "frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+    "img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -72,8 +75,7 @@ def _guarded(site: ASGIApp, *, https: bool) -> ASGIApp:
     return serve
 
 
-def _http_error(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
+def _http_error(error: HTTPException) -> Response:
     code = "not_found" if error.status_code == 404 else "invalid_request"
     return JSONResponse({"error": code, "error_description": error.detail}, error.status_code, error.headers)
 
@@ -108,31 +110,35 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
 @asynccontextmanager
 async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> AsyncIterator[ASGIApp]:
     authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
-    sessions = Sessions(engine, tokens, authenticator, pages)
+    sessions = Sessions(engine, tokens, pages)
 
-    def refused(request: Request, error: Exception) -> Response:
-        if request.url.path.startswith(_FOR_CLIENTS):
-            return error_response(
-                request, OAuthError("temporarily_unavailable", str(error), status=503, wait_seconds=1)
-            )
-        return pages.refusal(request, error)
+    async def failed(request: Request, error: Exception) -> Response:
+        if not failures.is_browser(request):
+            if isinstance(error, HTTPException):
+                return _http_error(error)
+            if request.url.path.startswith(_FOR_CLIENTS) and isinstance(error, TutorError):
+                busy = OAuthError("temporarily_unavailable", str(error), status=503, wait_seconds=1)
+                return error_response(request, busy)
+        return await failures.page(request, error, sessions, pages)
 
     site = Starlette(
         routes=[
             *_probes(engine, metrics),
             *discovery_routes(engine.settings.origin),
             *Endpoints(engine, tokens, authenticator).routes(),
-            *ConsentPages(engine, tokens, authenticator, pages).routes(),
-            *pages.routes(),
-            *sessions.routes(),
-            *ProgressPages(engine, sessions, pages).routes(),
+            *ConsentPages(engine, tokens, authenticator, sessions, pages).routes(),
+            *pages.assets.routes(),
+            *DoorPages(engine.settings, authenticator, sessions, pages).routes(),
+            *HomePages(engine, tokens, sessions, pages).routes(),
+            *CoursePages(engine, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
         ],
         exception_handlers={
             OAuthError: error_response,
-            HTTPException: _http_error,
-            SignedOut: sessions.signed_out,
-            TutorError: refused,
+            SignedOut: sessions.turn_away,
+            HTTPException: failed,
+            TutorError: failed,
+            Exception: failed,
         },
     )
     site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed

@@ -9,6 +9,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -47,6 +48,17 @@ def normal_email(text: str) -> str:
     return email
 
 
+def spellings(email: str) -> list[str]:
+    """The address as given, then with its domain in Unicode and in Punycode, which browsers put one for the other."""
+    name, _, domain = email.partition("@")
+    found, labels = [email], domain.split(".")
+    with suppress(UnicodeError):
+        readable = [each[4:].encode().decode("punycode") if each.startswith("xn--") else each for each in labels]
+        encoded = [each if each.isascii() else f"xn--{each.encode('punycode').decode()}" for each in labels]
+        found += [f"{name}@{'.'.join(each)}" for each in (readable, encoded)]
+    return [each for each in dict.fromkeys(found) if each.isprintable()]
+
+
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -59,7 +71,27 @@ class Accounts:
         return await self._one("id", learner)
 
     async def by_email(self, email: str) -> Account | None:
-        return await self._one("email", normal_email(email))
+        for spelling in spellings(normal_email(email)):
+            if account := await self._one("email", spelling):
+                return account
+        return None
+
+    async def _as_stored(self, email: str) -> str:
+        """So that no second account is made under another spelling."""
+        email = normal_email(email)
+        known = await self.by_email(email) if len(spellings(email)) > 1 else None
+        return known.email if known else email
+
+    async def in_session(self, learner: str, session: str) -> tuple[Account | None, bool]:
+        """The account, and whether that browser session was signed out of."""
+        sql = f"SELECT {_COLUMNS}, EXISTS (SELECT 1 FROM ended_sessions WHERE id = $2) FROM learners WHERE id = $1"
+        for *columns, ended in await self._store.query(sql, learner, session):
+            return Account(*columns), bool(ended)
+        return None, False
+
+    async def end_session(self, session: str, expires_at: float) -> None:
+        sql = "INSERT INTO ended_sessions VALUES ($1, $2) ON CONFLICT DO NOTHING"
+        await self._store.execute(sql, session, expires_at)
 
     async def require(self, email: str) -> Account:
         account = await self.by_email(email)
@@ -74,7 +106,7 @@ class Accounts:
         self, email: str, now: float, *, password_hash: str | None = None, invite: str | None = None
     ) -> Account | None:
         """`None` if the email is taken. An invitation is spent only if the account is made."""
-        account = Account(new_id(), normal_email(email), now, password_hash, 0, 0, None)
+        account = Account(new_id(), await self._as_stored(email), now, password_hash, 0, 0, None)
         insert = "INSERT INTO learners (id, email, created_at, password_hash) SELECT $1, $2, $3, $4 WHERE "
         made = " ON CONFLICT DO NOTHING RETURNING id"
         if invite is None:
@@ -96,7 +128,7 @@ class Accounts:
         return await self.by_email(email) or await self.create(email, now) or await self.require(email)
 
     async def ensure_all(self, emails: Sequence[str], now: float) -> list[Account]:
-        emails = [normal_email(email) for email in emails]
+        emails = [await self._as_stored(email) for email in emails]
         insert = "INSERT INTO learners (id, email, created_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING"
         select = f"SELECT {_COLUMNS} FROM learners WHERE email = $1"
         pairs = (((insert, (new_id(), email, now)), (select, (email,))) for email in emails)

@@ -119,6 +119,7 @@ class Grants:
             [
                 ("DELETE FROM grants WHERE expires_at < $1", (now,)),
                 ("DELETE FROM invites WHERE expires_at < $1", (now,)),
+                ("DELETE FROM ended_sessions WHERE expires_at < $1", (now,)),
                 (
                     "DELETE FROM clients WHERE (used_at < $1 OR (approved = 0 AND used_at < $2))"
                     " AND NOT EXISTS (SELECT 1 FROM grants WHERE client = clients.id)",

@@ -53,6 +53,7 @@ STEPS = [
     CREATE INDEX grants_by_client ON grants (client)
     """,
     # Courses, apart from the journals that name them. A holding says that a learner needs that version.
+    # A browser session that was signed out of is remembered until its cookie would have expired.
     """
     CREATE TABLE courses (version TEXT PRIMARY KEY, base TEXT NOT NULL, body {bytes} NOT NULL);
     CREATE TABLE holdings (
@@ -60,7 +61,8 @@ STEPS = [
         version TEXT NOT NULL REFERENCES courses DEFERRABLE INITIALLY DEFERRED,
         PRIMARY KEY (learner, version)
     );
-    CREATE INDEX holdings_by_version ON holdings (version)
+    CREATE INDEX holdings_by_version ON holdings (version);
+    CREATE TABLE ended_sessions (id TEXT PRIMARY KEY, expires_at DOUBLE PRECISION NOT NULL)
     """,
 ]
 FORMAT = len(STEPS)

@@ -129,6 +129,17 @@ class Store(ABC):
         ((count, last),) = await self.query("SELECT count(*), max(seq) FROM events WHERE learner = $1", learner)
         return count, last or 0
 
+    async def event_heads(self, learner: str, *, after: int, until: int, length: int) -> Sequence[Row]:
+        """The number and the first bytes of each event in that range, newest first."""
+        sql = f"SELECT seq, substr(body, 1, {length}) FROM events WHERE learner = $1 AND seq > $2 AND seq <= $3"
+        return await self.query(f"{sql} ORDER BY seq DESC", learner, after, until)
+
+    async def events_at(self, learner: str, numbers: Sequence[int]) -> Sequence[Row]:
+        """The number and the body of each, newest first."""
+        places = ", ".join(f"${n + 2}" for n in range(len(numbers)))
+        sql = f"SELECT seq, body FROM events WHERE learner = $1 AND seq IN ({places}) ORDER BY seq DESC"
+        return await self.query(sql, learner, *numbers) if numbers else []
+
     async def snapshot_of(self, learner: str) -> Snapshot | None:
         for seq, body in await self.query("SELECT seq, body FROM snapshots WHERE learner = $1", learner):
             return Snapshot(learner, seq, body if isinstance(body, bytes) else b"")

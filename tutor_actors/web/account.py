@@ -1,11 +1,10 @@
 """The settings page, and what its forms do."""
 
-from collections.abc import Mapping
-from datetime import datetime
-from typing import Any
+from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from tutor_actors.actions import profile as profiles
@@ -14,53 +13,26 @@ from tutor_actors.auth.passwords import hash_password
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.engine import Engine
 from tutor_actors.exchange import exporting
-from tutor_actors.inputs.parsing import parse
-from tutor_actors.inputs.shapes import MAX_WINDOWS, ProfileFields
 from tutor_actors.limits import RateLimit
 from tutor_actors.messages import Problem, say
-from tutor_actors.model.calendar import zone
-from tutor_actors.model.records import Profile
 from tutor_actors.storage.accounts import Account
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
-from tutor_actors.teaching.refusals import Refused
-from tutor_actors.web.pages import Pages, browser_language
+from tutor_actors.web import preferences
+from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
 
-Form = Mapping[str, str]
 TESTS_A_MINUTE = 5
-_DONE = ("saved", "tested", "password", "revoked")
-_FIELD_AT_FAULT = {"unknown_timezone": "timezone", "not_a_webhook": "webhook_url"}
-
-
-def _windows(form: Form) -> list[dict[str, str]]:
-    rows = ({name: form[f"{name}{row}"] for name in ("day", "start", "end")} for row in range(MAX_WINDOWS))
-    return [row for row in rows if row["start"] or row["end"]]
-
-
-def _preferences(form: Form) -> dict[str, Any]:
-    return {
-        "language": form["language"],
-        "timezone": form["timezone"],
-        "do_not_disturb": bool(form["do_not_disturb"]),
-        "preferred_windows": _windows(form),
-    }
 
 
 class AccountPages:
     def __init__(
         self, engine: Engine, tokens: Tokens, authenticator: Authenticator, sessions: Sessions, pages: Pages
     ) -> None:
-        self._engine, self._tokens, self._authenticator, self._sessions, self._pages = (
-            engine,
-            tokens,
-            authenticator,
-            sessions,
-            pages,
-        )
+        self._engine, self._tokens, self._authenticator = engine, tokens, authenticator
+        self._sessions, self._pages = sessions, pages
         self._tests, self._timezones = RateLimit(TESTS_A_MINUTE), sorted(profiles.timezones().values())
         self._actions = {
             "preferences": self._save_preferences,
-            "webhook": self._save_webhook,
             "password": self._change_password,
             "revoke": self._revoke,
             "erase": self._erase,
@@ -74,40 +46,27 @@ class AccountPages:
             Route("/export.csv", self.export),
         ]
 
-    async def _profile(self, account: Account) -> tuple[Profile, bool]:
-        """And whether Discord has refused its webhook."""
-        return await self._engine.supervisor.ask(
-            account.id, lambda ctx: (ctx.learner.profile, ctx.learner.outbox.webhook_died_at is not None)
+    async def show(self, request: Request, problems: Sequence[Problem] = (), form: Form | None = None) -> Response:
+        account = await self._sessions.account(request)
+        profile, died_at = await self._sessions.ask(
+            request, lambda ctx: (ctx.learner.profile, ctx.learner.outbox.webhook_died_at)
         )
-
-    async def _page(self, request: Request, account: Account, problem: Problem | None, typed: Form | None) -> Response:
-        profile, webhook_died = await self._profile(account)
-        windows = [{"day": w.day, "start": w.start, "end": w.end} for w in profile.preferred_windows]
-        shown = {name: getattr(profile, name) for name in ("language", "timezone", "do_not_disturb")}
-        grants = [
-            (grant, f"{datetime.fromtimestamp(grant.created_at, zone(profile.timezone)):%Y-%m-%d}")
-            for grant in await self._tokens.grants.of_learner(account.id, self._engine.clock.now())
-        ]
-        done = request.query_params.get("done")
+        typed = preferences.filled_from(profile)
+        if form:
+            typed = form if form["action"] == "preferences" else {**typed, "sure": form["sure"]}
+        grants = await self._tokens.grants.of_learner(account.id, self._engine.clock.now())
         return self._pages.render(
             request,
             "settings.html",
-            profile.language,
-            account=account,
-            email=account.email,
-            problem=problem,
-            preferences=_preferences(typed) if typed else shown | {"preferred_windows": windows},
+            problems=problems,
+            typed=typed,
+            rows=preferences.rows_to_show(typed),
             webhook_set=bool(profile.webhook),
-            webhook_died=webhook_died,
-            grants=grants,
-            timezones=self._timezones,
+            webhook_died=died_at is not None,
+            grants=[(grant, urlsplit(grant.redirect_uri).hostname) for grant in grants],
+            timezones=[(name, name.replace("_", " ")) for name in dict.fromkeys([*self._timezones, profile.timezone])],
             days=("daily", *WEEKDAYS),
-            max_windows=MAX_WINDOWS,
-            done=done if done in _DONE else None,
         )
-
-    async def show(self, request: Request) -> Response:
-        return await self._page(request, await self._sessions.account(request), None, None)
 
     async def submit(self, request: Request) -> Response:
         account = await self._sessions.account(request)
@@ -115,62 +74,61 @@ class AccountPages:
         if form["action"] not in self._actions:
             raise Problem("expired")
         try:
-            outcome = await self._actions[form["action"]](request, account, form)
+            return await self._actions[form["action"]](request, account, form)
         except Problem as problem:
-            return await self._page(request, account, problem, form if form["action"] == "preferences" else None)
-        return RedirectResponse(f"/settings?done={outcome}", 303) if isinstance(outcome, str) else outcome
+            return await self.show(request, [problem], form)
 
-    async def _update(self, account: Account, fields: dict[str, Any]) -> None:
-        try:
-            change = parse(ProfileFields, fields).change()
-            await self._engine.supervisor.ask(account.id, lambda ctx: profiles.update(ctx, change))
-        except Refused as refused:
-            field = _FIELD_AT_FAULT.get(refused.code) or refused.facts["field"]
-            raise Problem("too_long" if field == "language" else field) from refused
+    async def _save_preferences(self, request: Request, account: Account, form: Form) -> Response:
+        edits, testing = preferences.Edits(form), form["then"] == "test"
+        if edits.problems:
+            return await self.show(request, edits.problems, form)
+        if testing:  # before anything is saved, so that a webhook that fails replaces none that works
+            await self._send_test(request, account, edits.webhook)
+        updated = await self._sessions.ask(request, lambda ctx: profiles.update(ctx, edits.change(ctx.learner.profile)))
+        saved, unchanged = ("saved_and_tested", "tested") if testing else ("saved", "unchanged")
+        return self._pages.redirect("/settings", saved if updated.changed else unchanged)
 
-    async def _save_preferences(self, request: Request, account: Account, form: Form) -> str | Response:
-        await self._update(account, _preferences(form))
-        return "saved"
-
-    async def _save_webhook(self, request: Request, account: Account, form: Form) -> str | Response:
-        await self._update(
-            account, {"webhook_url": profiles.NO_WEBHOOK if form["then"] == "remove" else form["webhook_url"]}
-        )
-        if form["then"] != "test":
-            return "saved"
-        profile, _ = await self._profile(account)
-        if not profile.webhook:
-            raise Problem("webhook_url")
+    async def _send_test(self, request: Request, account: Account, new_webhook: str) -> None:
+        saved = await self._sessions.ask(request, lambda ctx: ctx.learner.profile.webhook)
+        if not (webhook := new_webhook or saved):
+            raise Problem("no_webhook", field="webhook_url")
         if wait := self._tests.take(account.id, self._engine.clock.now()):
-            raise Problem("too_many", status=429, wait_seconds=wait)
-        language = profile.language or browser_language(request)
+            raise Problem("too_many", field="webhook_url", status=429, wait_seconds=wait)
+        language = self._pages.wording(request).language
         section = say(language, "title.test"), say(language, "nudge.test")
-        outcome, _ = await self._engine.nudge_sender.discord.send(profile.webhook, [section])
+        outcome, _ = await self._engine.nudge_sender.discord.send(webhook, [section])
         if outcome != "sent":
-            raise Problem("discord_busy" if outcome == "retry" else "discord_refused", status=409)
-        return "tested"
+            raise Problem("discord_busy" if outcome == "retry" else "discord_refused", field="webhook_url", status=409)
 
-    async def _change_password(self, request: Request, account: Account, form: Form) -> str | Response:
-        await self._authenticator.sign_in(request, account.email, form["password"])
-        await self._engine.accounts.set_password(account.id, await hash_password(form["new_password"]))
+    async def _confirm(self, request: Request, account: Account, form: Form, field: str) -> None:
+        try:
+            await self._authenticator.sign_in(request, account.email, form[field])
+        except Problem as problem:
+            key = "not_your_password" if problem.key == "wrong_password" else problem.key
+            raise Problem(key, field=field, status=problem.status, wait_seconds=problem.wait_seconds) from None
+
+    async def _change_password(self, request: Request, account: Account, form: Form) -> Response:
+        await self._confirm(request, account, form, "current_password")
+        await self._engine.accounts.set_password(account.id, await hash_password(form["password"]))
         self._tokens.forget()
-        return self._sessions.signed_in(await self._engine.accounts.require(account.email), "/settings?done=password")
+        account = await self._engine.accounts.require(account.email)
+        return self._sessions.begin(self._pages.redirect("/settings", "password"), account)
 
-    async def _revoke(self, request: Request, account: Account, form: Form) -> str | Response:
+    async def _revoke(self, request: Request, account: Account, form: Form) -> Response:
         for grant in await self._tokens.grants.of_learner(account.id, self._engine.clock.now()):
             if grant.id == form["grant"]:
                 await self._tokens.grants.revoke(grant.id)
                 self._tokens.forget()
-                return "revoked"
+                return self._pages.redirect("/settings", "revoked")
         raise Problem("no_grant", status=404)
 
-    async def _erase(self, request: Request, account: Account, form: Form) -> str | Response:
+    async def _erase(self, request: Request, account: Account, form: Form) -> Response:
         if not form["sure"]:
-            raise Problem("not_sure")
-        await self._authenticator.sign_in(request, account.email, form["password"])
+            raise Problem("not_sure", field="sure")
+        await self._confirm(request, account, form, "erase_password")
         await self._engine.accounts.erase(account.id)
         self._tokens.forget()
-        return self._sessions.signed_out(request)
+        return await self._sessions.end(request, "erased")
 
     async def export(self, request: Request) -> Response:
         account, library = await self._sessions.account(request), self._engine.library

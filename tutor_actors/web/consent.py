@@ -3,6 +3,7 @@
 The checked request travels in the form as a signed token, so a sign-in begun on one node finishes on another.
 """
 
+import hmac
 import re
 import secrets
 from typing import Any
@@ -20,9 +21,11 @@ from tutor_actors.auth.protocol import OAuthError, parameters, too_many
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.engine import Engine
 from tutor_actors.messages import Problem
-from tutor_actors.storage.accounts import digest, new_id
+from tutor_actors.storage.accounts import Account, digest, new_id
 from tutor_actors.storage.grants import Client, Grant
-from tutor_actors.web.pages import Pages
+from tutor_actors.web.door import DoorPages
+from tutor_actors.web.pages import Form, Pages
+from tutor_actors.web.sessions import Sessions
 
 CODE_SECONDS = 300
 FORM_SECONDS = 3_600
@@ -45,7 +48,10 @@ def _fault(query: dict[str, str]) -> tuple[str, str] | None:
 
 
 class ConsentPages:
-    def __init__(self, engine: Engine, tokens: Tokens, authenticator: Authenticator, pages: Pages) -> None:
+    def __init__(
+        self, engine: Engine, tokens: Tokens, authenticator: Authenticator, sessions: Sessions, pages: Pages
+    ) -> None:
+        self._sessions, self._door = sessions, DoorPages(engine.settings, authenticator, sessions, pages)
         self._tokens, self._authenticator, self._pages, self._now = tokens, authenticator, pages, engine.clock.now
         self._issuer = engine.settings.origin
         self._documents: TTLCache[str, Client] = TTLCache(200, DOCUMENT_SECONDS, engine.clock.now)
@@ -64,28 +70,47 @@ class ConsentPages:
             client = self._documents[client_id] = await client_documents.fetch_client(client_id)
         return client
 
-    def _back(self, asked: Asked, **result: str) -> Response:
+    def _callback(self, asked: Asked, **result: str) -> str:
         query = urlencode(result | ({"state": asked["state"]} if asked["state"] else {}) | {"iss": self._issuer})
-        return RedirectResponse(f"{asked['callback']}{'&' if '?' in asked['callback'] else '?'}{query}", 303)
+        return f"{asked['callback']}{'&' if '?' in asked['callback'] else '?'}{query}"
 
-    def _page(self, request: Request, asked: Asked, *, creating: bool, **more: Any) -> Response:
+    def _back(self, asked: Asked, **result: str) -> Response:
+        return RedirectResponse(self._callback(asked, **result), 303)
+
+    def _approval(self, account: Account, signed: str) -> str:
+        """Shows that this account was the one named on the page."""
+        return self._tokens.mac(f"approval {account.id} {signed}")
+
+    def _page(
+        self, request: Request, asked: Asked, *, creating: bool = False, known: Account | None = None, **more: Any
+    ) -> Response:
         host = urlsplit(asked["callback"]).hostname
         consent = {
             "client": asked["name"],
             "host": host,
             "local": host in LOOPBACK_HOSTS,
             "publisher": urlsplit(asked["client"]).hostname,
+            "email": known.email if known else "",
         }
         signed = self._tokens.sign(_AUDIENCE, FORM_SECONDS, asked=asked)
-        other = "/authorize?" + urlencode({"pending": signed} | ({} if creating else {"create": 1}))
-        return self._pages.door(
-            request, "/authorize", other, creating=creating, consent=consent, pending=signed, **more
+        hidden = {"pending": signed} | ({"approval": self._approval(known, signed)} if known else {})
+        other = "/authorize?" + urlencode({"pending": signed} | ({} if creating or known else {"create": 1}))
+        return self._door.render(
+            request, "/authorize", other, creating=creating, consent=consent, hidden=hidden, **more
         )
+
+    async def _approver(self, request: Request, form: Form) -> Account:
+        if form["email"] or not form["approval"]:
+            return await self._authenticator.admit(request, form, creating=bool(form["creating"]))
+        account, given = await self._sessions.visitor(request), form["approval"].encode(errors="replace")
+        if account and hmac.compare_digest(given, self._approval(account, form["pending"]).encode()):
+            return account
+        raise Problem("sign_in_again", status=401)
 
     def _pending(self, signed: str) -> Asked:
         claims = self._tokens.read(signed, _AUDIENCE)
         if claims is None:
-            raise Problem("expired")
+            raise Problem("request_expired")
         return dict(claims["asked"])
 
     async def show(self, request: Request) -> Response:
@@ -99,7 +124,8 @@ class ConsentPages:
             if not is_registered(client, callback):
                 raise OAuthError("invalid_request", "redirect_uri is not registered for this client.")
         except OAuthError as error:  # the callback is not to be trusted, so the error stays here
-            return self._pages.failure(request, f"{error.error}: {error}", error.status, error.wait_seconds)
+            problem = Problem("bad_app", status=error.status, wait_seconds=error.wait_seconds)
+            return self._pages.failure(request, problem, detail=f"{error.error}: {error}")
         asked = {
             "client": client.id,
             "name": client.name,
@@ -108,9 +134,14 @@ class ConsentPages:
             "challenge": query.get("code_challenge"),
             "state": query.get("state"),
         }
+        known = await self._sessions.visitor(request)
         if fault := _fault(query):
-            return self._back(asked, error=fault[0], error_description=fault[1])
-        return self._page(request, asked, creating=False)
+            # Anyone can register a callback, so a redirect would lend this site's name to any other (RFC 9700, 4.11.2).
+            back = self._callback(asked, error=fault[0], error_description=fault[1]) if known else ""
+            return self._pages.failure(request, Problem("bad_app"), detail=": ".join(fault), back=back)
+        if known:
+            await self._sessions.ask(request, lambda ctx: None)  # for their language
+        return self._page(request, asked, known=known)
 
     async def submit(self, request: Request) -> Response:
         form = await self._pages.form(request)
@@ -118,9 +149,9 @@ class ConsentPages:
         if form["decision"] == "deny":
             return self._back(asked, error="access_denied", error_description="The learner declined.")
         try:
-            account = await self._authenticator.admit(request, form, creating=creating)
+            account = await self._approver(request, form)
         except Problem as problem:
-            return self._page(request, asked, creating=creating, problem=problem, typed=form)
+            return self._page(request, asked, creating=creating, problems=[problem], typed=form)
         code, now = secrets.token_urlsafe(32), self._now()
         grant = Grant(
             id=new_id(),
@@ -136,4 +167,5 @@ class ConsentPages:
             rotated_at=now,
         )
         await self._tokens.grants.open(grant, account)
-        return self._back(asked, code=code)
+        response = self._back(asked, code=code)
+        return self._sessions.begin(response, account) if form["email"] else response

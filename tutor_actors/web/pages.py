@@ -1,38 +1,50 @@
-"""Rendering pages in the reader's language, and reading their forms with protection from CSRF."""
+"""Rendering pages in the reader's language, and reading their forms with protection from CSRF.
 
-import asyncio
+`Sessions` notes on each request whose it is, so a page needs to be given only its own values.
+"""
+
 import hmac
+import re
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping
-from functools import partial
-from importlib.resources import files
+from collections.abc import Mapping, Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
-from starlette.routing import Route
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
-from tutor_actors.errors import Unavailable
-from tutor_actors.history import BESIDE_CALLS
-from tutor_actors.messages import CATALOGUES, Problem, catalogue_for, say
+from tutor_actors.messages import CATALOGUES, Problem, catalogue_for
+from tutor_actors.model.records import Profile
 from tutor_actors.storage.accounts import Account
+from tutor_actors.web.assets import Assets
+from tutor_actors.web.wording import Wording, browser_language
 
-PIECES_A_SLICE = 1_000  # of a template's output: about a millisecond
+Form = Mapping[str, str]
+NOTICE_SECONDS = 60
+_OUR_PATH = re.compile(r"/(?!/)[!-\[\]-~]{0,4000}")  # a browser reads `//` and `/\` as the start of another host
 
 
-def browser_language(request: Request) -> str:
-    """Browsers list languages in order of preference."""
-    tags = (part.strip()[:2].lower() for part in request.headers.get("accept-language", "").split(","))
-    return next((tag for tag in tags if tag in CATALOGUES), "en")
+def local_path(text: str) -> str:
+    """The address if it is one of this site's, or else the home page."""
+    return text if _OUR_PATH.fullmatch(text) else "/"
+
+
+def came_from(request: Request) -> str:
+    """The page to go back to: the one that was asked for, or the one whose form was sent."""
+    path, query = request.scope["raw_path"].decode("latin-1"), request.scope["query_string"].decode("latin-1")
+    referer = request.headers.get("referer", "")
+    if request.method == "POST" and re.match(rf"https?://{re.escape(request.headers.get('host', ''))}/", referer):
+        _, _, path, query, _ = urlsplit(referer)
+    return local_path(f"{path}?{query}" if query else path)
 
 
 class Pages:
     def __init__(self, settings: Settings, tokens: Tokens) -> None:
-        self._settings, self._tokens = settings, tokens
+        self._settings, self._tokens, self.assets = settings, tokens, Assets()
         self._secure = settings.origin.startswith("https:")
         self._templates = Environment(
             loader=PackageLoader(__package__),
@@ -42,16 +54,12 @@ class Pages:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        self._templates.globals |= {"static": self.assets.url, "mcp_url": tokens.resource}
+        # Compiling a template and loading a locale take too long to do between calls.
         for name in self._templates.list_templates(["html"]):
-            self._templates.get_template(name)  # compiling takes too long to do between calls
-
-    def routes(self) -> list[Route]:
-        css = (files(__package__) / "templates" / "style.css").read_bytes()
-
-        async def style(request: Request) -> Response:
-            return Response(css, media_type="text/css", headers={"Cache-Control": "max-age=600"})
-
-        return [Route("/style.css", style)]
+            self._templates.get_template(name)
+        for language in CATALOGUES:
+            Wording(language).moment(0)
 
     def cookie(self, request: Request, name: str) -> str:
         return request.cookies.get(self._cookie_name(name), "")
@@ -66,7 +74,7 @@ class Pages:
         """Tied to the browser and, once signed in, to the account: a form left open must not act on the next one."""
         return self._tokens.mac(f"csrf {seed} {owner.id}" if owner else f"csrf {seed}")
 
-    async def form(self, request: Request, owner: Account | None = None) -> Mapping[str, str]:
+    async def form(self, request: Request, owner: Account | None = None) -> Form:
         """A field that was not sent is empty."""
         async with request.form(max_files=0) as posted:
             form = defaultdict(str, {name: str(value) for name, value in posted.items()})
@@ -77,52 +85,44 @@ class Pages:
             raise Problem("other_account" if owner and ours and seed else "expired", status=403)
         return form
 
-    def _context(self, request: Request, language: str, values: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-        seed = self.cookie(request, "csrf") or secrets.token_urlsafe(24)
-        language = catalogue_for(language) if language else browser_language(request)
-        common = {"t": partial(say, language), "language": language, "csrf": self._csrf(seed, values.get("account"))}
-        return seed, {"account": None, "problem": None, **common, **values}
+    def wording(self, request: Request) -> Wording:
+        profile: Profile = getattr(request.state, "profile", Profile())
+        language = catalogue_for(profile.language) if profile.language else browser_language(request)
+        return Wording(language, profile.timezone)
 
-    def _respond(self, html: str, seed: str, status: int, wait_seconds: int = 0) -> Response:
-        response = HTMLResponse(html, status, {"Retry-After": str(wait_seconds)} if wait_seconds else None)
+    def render(
+        self, request: Request, template: str, /, *, problems: Sequence[Problem] = (), status: int = 200, **values: Any
+    ) -> Response:
+        """Each problem is shown beside its field, or at the top. The first one sets the status."""
+        seed, wording = self.cookie(request, "csrf") or secrets.token_urlsafe(24), self.wording(request)
+        account = values.pop("account", getattr(request.state, "account", None))
+        notice = self.cookie(request, "notice")
+        html = self._templates.get_template(template).render(
+            {"typed": {}, **values},
+            t=wording,
+            account=account,
+            csrf=self._csrf(seed, account),
+            path=request.url.path,
+            errors={problem.field: problem.text(wording.language) for problem in problems},
+            notice=notice if notice in CATALOGUES["en"]["notice"] and not problems else "",
+        )
+        response = HTMLResponse(html, problems[0].status if problems else status)
+        if problems and problems[0].wait_seconds:
+            response.headers["Retry-After"] = str(problems[0].wait_seconds)
         self.set_cookie(response, "csrf", seed)
+        if notice:
+            self.set_cookie(response, "notice", "", 0)
         return response
 
-    def render(self, request: Request, template: str, language: str = "", /, **values: Any) -> Response:
-        seed, context = self._context(request, language, values)
-        html, problem = self._templates.get_template(template).render(context), context["problem"]
-        return self._respond(html, seed, *((problem.status, problem.wait_seconds) if problem else (200, 0)))
+    def redirect(self, destination: str, notice: str = "") -> Response:
+        """The next page shows that key of the messages' section `notice`, once."""
+        response = RedirectResponse(destination, 303)
+        if notice:
+            self.set_cookie(response, "notice", notice, NOTICE_SECONDS)
+        return response
 
-    async def render_in_slices(self, request: Request, template: str, language: str, /, **values: Any) -> Response:
-        seed, context = self._context(request, language, values)
-        pieces = []
-        for piece in self._templates.get_template(template).generate(context):
-            pieces.append(piece)
-            if len(pieces) % PIECES_A_SLICE == 0:
-                await asyncio.sleep(BESIDE_CALLS)
-        return self._respond("".join(pieces), seed, 200)
-
-    def door(self, request: Request, action: str, other: str, *, creating: bool, **values: Any) -> Response:
-        """The sign-in page, or the one that makes an account. `other` leads from each to the other."""
-        registration = self._settings.registration
-        defaults = {"consent": None, "pending": "", "typed": {"invite": request.query_params.get("invite", "")}}
-        return self.render(
-            request,
-            "door.html",
-            action=action,
-            other=other,
-            creating=creating and registration != "closed",
-            registration=registration,
-            **defaults | values,
-        )
-
-    def failure(self, request: Request, text: str, status: int, wait_seconds: int = 0) -> Response:
-        seed, context = self._context(request, "", {"text": text})
-        return self._respond(self._templates.get_template("failure.html").render(context), seed, status, wait_seconds)
-
-    def refusal(self, request: Request, error: Exception) -> Response:
-        if isinstance(error, Unavailable):
-            error = Problem("unavailable", status=503, wait_seconds=5)
-        if isinstance(error, Problem):
-            return self.failure(request, error.text(browser_language(request)), error.status, error.wait_seconds)
-        return self.failure(request, str(error), 409)
+    def failure(self, request: Request, problem: Problem, *, detail: str = "", back: str = "") -> Response:
+        """`detail` is in English, for whoever will mend it. `back` is an app's address."""
+        again = came_from(request) if problem.status in (403, 413, 429, 503) else "/"
+        problem.field = ""
+        return self.render(request, "failure.html", problems=[problem], detail=detail, again=again, back=back)

@@ -1,70 +1,94 @@
-"""Signing in to the pages. A session is a signed cookie, which a new password or a disabling ends."""
+"""Whose a request is. A session is a signed cookie, which signing out, a new password or a disabling ends."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
+from urllib.parse import urlencode
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
-from starlette.routing import Route
+from starlette.responses import Response
 
-from tutor_actors.auth.authenticator import Authenticator
+from tutor_actors.actions.change import Change, Decision
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.engine import Engine
-from tutor_actors.messages import Problem
-from tutor_actors.storage.accounts import Account
-from tutor_actors.web.pages import Pages
+from tutor_actors.storage.accounts import Account, digest, new_id
+from tutor_actors.teaching.context import Context
+from tutor_actors.web.pages import Pages, came_from
 
+T = TypeVar("T")
 SESSION_SECONDS = 14 * 86_400
 _AUDIENCE = "pages"
 
 
 class SignedOut(Exception):
-    pass
+    def __init__(self, *, erased: bool = False) -> None:
+        self.erased = erased
+
+
+def _session_id(claims: dict[str, Any]) -> str:
+    """The first release's cookies have no `jti`."""
+    return digest(f"{claims['sub']} {claims['iat']} {claims.get('jti', '')}")
 
 
 class Sessions:
-    def __init__(self, engine: Engine, tokens: Tokens, authenticator: Authenticator, pages: Pages) -> None:
-        self._accounts, self._tokens, self._authenticator, self._pages = engine.accounts, tokens, authenticator, pages
+    def __init__(self, engine: Engine, tokens: Tokens, pages: Pages) -> None:
+        self._accounts, self._supervisor, self._tokens, self._pages = engine.accounts, engine.supervisor, tokens, pages
 
-    def routes(self) -> list[Route]:
-        return [
-            Route("/signin", self.enter, methods=["GET", "POST"]),
-            Route("/create", self.enter, methods=["GET", "POST"]),
-            Route("/signout", self.leave, methods=["POST"]),
-        ]
+    def _claims(self, request: Request) -> dict[str, Any] | None:
+        return self._tokens.read(self._pages.cookie(request, "session"), _AUDIENCE)
 
     async def account(self, request: Request) -> Account:
-        claims = self._tokens.read(self._pages.cookie(request, "session"), _AUDIENCE)
-        account = claims and await self._accounts.by_id(claims["sub"])
-        if not claims or not account or account.disabled or account.generation != claims["generation"]:
+        """Anyone who is not signed in is sent to do so, and then brought back."""
+        account: Account | None = getattr(request.state, "account", None)
+        if account:
+            return account
+        if (claims := self._claims(request)) is None:
             raise SignedOut
+        account, ended = await self._accounts.in_session(claims["sub"], _session_id(claims))
+        if not account or ended or account.disabled or account.generation != claims["generation"]:
+            raise SignedOut(erased=account is None)
+        request.state.account = account
         return account
 
-    def signed_out(self, request: Request, error: object = None) -> Response:
-        response = RedirectResponse("/signin", 303)
+    async def visitor(self, request: Request) -> Account | None:
+        try:
+            return await self.account(request)
+        except SignedOut:
+            return None
+
+    @overload
+    async def ask(self, request: Request, decide: Callable[[Context], Change[T]]) -> T: ...
+
+    @overload
+    async def ask(self, request: Request, decide: Decision[T]) -> T: ...
+
+    async def ask(self, request: Request, decide: Decision[T]) -> T:
+        """Ask the reader's own actor. The page is then in their language and their time zone."""
+
+        def noting_profile(ctx: Context) -> T | Change[T]:
+            request.state.profile = ctx.learner.profile
+            return decide(ctx)
+
+        return await self._supervisor.ask((await self.account(request)).id, noting_profile)
+
+    def begin(self, response: Response, account: Account) -> Response:
+        claims = {"sub": account.id, "generation": account.generation, "jti": new_id()}
+        cookie = self._tokens.sign(_AUDIENCE, SESSION_SECONDS, **claims)
+        self._pages.set_cookie(response, "session", cookie, SESSION_SECONDS)
+        self._pages.set_cookie(response, "invite", "", 0)
+        return response
+
+    async def end(self, request: Request, notice: str) -> Response:
+        if claims := self._claims(request):
+            await self._accounts.end_session(_session_id(claims), float(claims["exp"]))
+        return self._to_sign_in("/", notice)
+
+    def turn_away(self, request: Request, error: Exception) -> Response:
+        assert isinstance(error, SignedOut)
+        if error.erased:
+            return self._to_sign_in("/", "erased")
+        return self._to_sign_in(came_from(request), "not_done" if request.method == "POST" else "")
+
+    def _to_sign_in(self, then: str, notice: str) -> Response:
+        response = self._pages.redirect("/signin" if then == "/" else f"/signin?{urlencode({'next': then})}", notice)
         self._pages.set_cookie(response, "session", "", 0)
         return response
-
-    def signed_in(self, account: Account, destination: str) -> Response:
-        response = RedirectResponse(destination, 303)
-        cookie = self._tokens.sign(_AUDIENCE, SESSION_SECONDS, sub=account.id, generation=account.generation)
-        self._pages.set_cookie(response, "session", cookie, SESSION_SECONDS)
-        return response
-
-    async def enter(self, request: Request) -> Response:
-        if request.method != "POST":
-            return self._page(request, creating=request.url.path == "/create")
-        form = await self._pages.form(request)
-        try:
-            return self.signed_in(await self._authenticator.admit(request, form, creating=bool(form["creating"])), "/")
-        except Problem as problem:
-            return self._page(request, creating=bool(form["creating"]), problem=problem, typed=form)
-
-    def _page(self, request: Request, *, creating: bool, **values: object) -> Response:
-        action, other = ("/create", "/signin") if creating else ("/signin", "/create")
-        return self._pages.door(request, action, other, creating=creating, **values)
-
-    async def leave(self, request: Request) -> Response:
-        try:
-            account = await self.account(request)
-        except SignedOut:
-            account = None
-        await self._pages.form(request, account)
-        return self.signed_out(request)

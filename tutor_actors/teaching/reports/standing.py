@@ -10,10 +10,12 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.names import SHOWN, some
 from tutor_actors.teaching.scheduling import selection
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
+from tutor_actors.teaching.scheduling.lanes import Lane
 
 State = Literal["new", "learning", "stuck", "mastered", "due", "locked"]
 Basis = Literal["", "placed", "model-graded"]
@@ -59,16 +61,22 @@ def available(ctx: Context, enrolment: Enrolment, *, limit: int) -> list[Concept
     return frontier(ctx, enrolment).available(limit=limit)
 
 
-def state_of(ctx: Context, view: Frontier, concept: Concept) -> State:
+def state_behind(gate: Gate, due: Lane | set[int], concept: Concept) -> State:
     """This is the one place that says what state a concept is in."""
-    progress = view.progress(concept.id)
-    if view.gate.is_locked(concept):
+    if concept.requires and gate.is_locked(concept):
         return "locked"
-    if is_stuck(ctx.rules, progress):
+    progress = gate.progress.get(concept.id)
+    if progress is None:
+        return "new"
+    if is_stuck(gate.rules, progress):
         return "stuck"
     if progress.mastered:
-        return "due" if concept.id in view.due else "mastered"
+        return "due" if concept.id in due else "mastered"
     return "learning" if progress.attempts else "new"
+
+
+def state_of(ctx: Context, view: Frontier, concept: Concept) -> State:
+    return state_behind(view.gate, view.due, concept)
 
 
 def state(ctx: Context, enrolment: Enrolment, concept: Concept) -> State:

@@ -1,0 +1,83 @@
+"""Chromium on a test's own site, and the checks that every page must pass.
+
+With SCREENSHOTS set to a folder, each page that is looked at is saved there.
+"""
+
+import os
+import shutil
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import async_playwright
+
+from tests.support.tutor import ANA
+from tests.support.web import PASSWORD
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1100, "height": 800}
+# Any two of size, language and theme meet in all four ways.
+LOOKS = {
+    "phone-en-light": {"viewport": PHONE, "locale": "en-GB", "color_scheme": "light"},
+    "phone-fr-dark": {"viewport": PHONE, "locale": "fr-FR", "color_scheme": "dark"},
+    "desktop-en-dark": {"viewport": DESKTOP, "locale": "en-GB", "color_scheme": "dark"},
+    "desktop-fr-light": {"viewport": DESKTOP, "locale": "fr-FR", "color_scheme": "light"},
+}
+_OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+_SMALLEST_TEXT = """Math.min(...[...document.body.querySelectorAll("*")].filter(each => each.innerText)
+    .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
+
+
+@asynccontextmanager
+async def open_browser(url):
+    """Gives a maker of pages. A script's error, a breach of the content security policy, or a request to another
+    host fails the test."""
+    complaints = []
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_OFFLINE)
+
+        async def new_page(**options):
+            page = await browser.new_page(base_url=url, **{"viewport": PHONE} | options)
+            page.on("console", lambda line: "status of 40" in line.text or complaints.append(line.text))
+            page.on("pageerror", complaints.append)
+            page.on("request", lambda request: request.url.startswith(url) or complaints.append(request.url))
+            return page
+
+        yield new_page
+        await browser.close()
+    assert complaints == []
+
+
+async def look(page, name):
+    """It fits the screen, has no tiny text, and breaks no rule of axe, however minor."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        await page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
+    assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+    assert await page.evaluate(_SMALLEST_TEXT) >= 12, name
+    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+    violations = (await Axe().run(page, options=options)).response["violations"]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], name
+
+
+async def press(page, selector):
+    """Reach it with Tab, press Enter, and wait for the next page."""
+    target = await page.locator(selector).element_handle()
+    for _ in range(200):
+        if await target.evaluate("each => each === document.activeElement"):
+            async with page.expect_navigation():
+                return await page.keyboard.press("Enter")
+        await page.keyboard.press("Tab")
+    raise AssertionError(f"{selector} cannot be reached by keyboard")
+
+
+async def enter(page, email=ANA, password=PASSWORD):
+    await page.fill("#email", email)
+    await page.fill("#password", password)
+    async with page.expect_navigation():
+        await page.keyboard.press("Enter")
+
+
+async def signed_in(new_page, email=ANA, **options):
+    page = await new_page(**options)
+    await page.goto("/")
+    await enter(page, email)
+    return page

@@ -1,0 +1,157 @@
+"""A learner's standing on a whole course, copied out of their actor so that it can be searched at leisure.
+
+What has to visit many concepts is a generator. It pauses after about a millisecond, and its last value is the result.
+"""
+
+import unicodedata
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct, field
+
+from tutor_actors.model.course import Course
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.progress import Progress
+from tutor_actors.model.records import Concept
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.graph import notes, passages
+from tutor_actors.teaching.graph.gate import Gate
+from tutor_actors.teaching.reports import standing
+from tutor_actors.teaching.scheduling.frontier import frontier
+from tutor_actors.teaching.scheduling.lanes import Lane
+
+# Each concept is in one of the last five groups. One that is due is also still mastered, or still being learnt.
+GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked")
+STEPS_A_SLICE = 2_000  # concepts and prerequisites
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    concept: Concept
+    state: standing.State
+    progress: Progress
+    basis: standing.Basis
+    is_due: bool
+    recall: float
+    missing: list[Concept]  # the prerequisites that lock it
+
+
+class Found(Struct):
+    concepts: list[Concept] = []
+    counts: Counter[str] = field(default_factory=Counter)  # by group, of all that match the words
+    mastered_at: list[float] = []
+
+
+class Way(Struct):
+    """To a locked concept."""
+
+    to_master: int = 0
+    start: list[Concept] = []  # those of them that are open
+
+
+def row_of(course: Course, gate: Gate, due: Lane | set[int], day_end: float, concept: Concept) -> Row:
+    progress = gate.progress.get(concept.id) or gate.rules.untouched
+    return Row(
+        concept=concept,
+        state=standing.state_behind(gate, due, concept),
+        progress=progress,
+        basis=standing.basis(progress),
+        is_due=concept.id in due,
+        recall=progress.recall(day_end),
+        missing=[course.concepts[key] for key in gate.missing(concept)],
+    )
+
+
+def _plain(text: str) -> str:
+    """Without case, width or Latin accents. Other marks, as in kana, make another letter."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("œ", "oe"))
+    return unicodedata.normalize("NFC", "".join([each for each in letters if not "\u0300" <= each <= "\u036f"]))
+
+
+class Survey:
+    def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
+        self.course, self._gate = enrolment.course, Gate(enrolment.progress.copy(), ctx.rules)
+        self._due, self._day_end = set(frontier(ctx, enrolment).due), ctx.day_end
+
+    def row(self, concept: Concept) -> Row:
+        return row_of(self.course, self._gate, self._due, self._day_end, concept)
+
+    def searching(self, text: str, group: str) -> Iterator[Found]:
+        """The concepts, in declared order, with each of those words in their name or heading. No group means all."""
+        found, words, steps = Found(), set(_plain(text).split()), 0
+        gate, due, counts = self._gate, self._due, found.counts
+        for concept in self.course.concepts.values():
+            steps += 1 + len(concept.requires) + (len(concept.name) // 8 if words else 0)
+            if steps > STEPS_A_SLICE:
+                steps = 0
+                yield found
+            progress = gate.progress.get(concept.id)
+            if progress and progress.mastered:
+                found.mastered_at.append(progress.mastery_changed_at)
+            if words and not all(map(_plain(f"{concept.name} {concept.heading}").__contains__, words)):
+                continue
+            own = "mastered" if progress and progress.mastered else standing.state_behind(gate, due, concept)
+            counts[own] += 1
+            if is_due := concept.id in due:
+                counts["due"] += 1
+            if not group or group == own or (group == "due" and is_due):
+                found.concepts.append(concept)
+        yield found
+
+    def tracing(self, concept: Concept) -> Iterator[Way]:
+        """Back through all that locks it, the nearest first."""
+        way, steps = Way(), 0
+        queue = self._gate.missing(concept)
+        seen = set(queue)
+        for key in queue:
+            need = self.course.concepts[key]
+            missing = self._gate.missing(need)
+            way.to_master += 1
+            if not missing:
+                way.start.append(need)
+            queue += [each for each in missing if each not in seen]
+            seen.update(missing)
+            steps += 4 + len(need.requires)
+            if steps > STEPS_A_SLICE:
+                steps = 0
+                yield way
+        yield way
+
+    def needs(self, concept: Concept) -> list[Row]:
+        """What is still missing comes first."""
+        rows = [self.row(self.course.concepts[key]) for key in concept.requires]
+        return sorted(rows, key=lambda row: self._gate.is_met(row.concept.id))
+
+    def opens(self, concept: Concept, *, offset: int, limit: int) -> list[Row]:
+        keys = islice(self.course.successors[concept.id], offset, offset + limit)
+        return [self.row(self.course.concepts[key]) for key in keys]
+
+    def notes(self, concept: Concept) -> str:
+        """As Markdown, and nothing while it is locked. The first call on a large course is slow."""
+        if self._gate.is_locked(concept):
+            return ""
+        blocks, shown = [], {concept.name.casefold()}
+        for owner, passage in zip(notes.owners(self.course), self.course.notes, strict=True):
+            if owner == concept.id:
+                headings, body = passages.parts(passage)
+                if headings and (title := headings[-1].strip("#* ")).casefold() not in shown:
+                    shown.add(title.casefold())
+                    blocks.append(f"**{title}**")
+                blocks.append(body)
+        return "\n\n".join(blocks)
+
+
+def growth(mastered_at: list[float], now: float, *, points: int) -> list[int]:
+    """How many of the concepts now mastered already were, at even steps from the first of them until now."""
+    times = sorted(mastered_at)
+    steps = (times[0] + (now - times[0]) * step / points for step in range(points))
+    return [*(bisect_right(times, at) for at in steps), len(times)]
+
+
+def next_review(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | None:
+    """The day, unless it is due already or has none."""
+    view = frontier(ctx, enrolment)
+    return ctx.day_of(view.due_at(concept.id)) if concept.id in view.scheduled else None

@@ -1,0 +1,123 @@
+"""A page for each course, with an outline that can be searched, and one for each of its concepts."""
+
+import asyncio
+from itertools import islice
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from tutor_actors.engine import Engine
+from tutor_actors.exchange import past_answers
+from tutor_actors.messages import Problem
+from tutor_actors.model.calendar import DAY
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.reports import glance, survey, troubles
+from tutor_actors.web.markdown import to_html
+from tutor_actors.web.pages import Pages
+from tutor_actors.web.paging import Pager, in_slices, whole_number
+from tutor_actors.web.sessions import Sessions
+
+CONCEPTS_A_PAGE, OPENED_A_PAGE = 50, 12
+MISCONCEPTIONS_SHOWN, STARTS_SHOWN = 20, 4
+MAX_SEARCH = 200
+CHART_POINTS = 60
+
+
+def _enrolment(request: Request, ctx: Context) -> Enrolment:
+    if enrolment := ctx.learner.enrolments.get(request.path_params["course"]):
+        return enrolment
+    raise Problem("no_course", status=404)
+
+
+def _chart(mastered_at: list[float], now: float) -> dict[str, Any] | None:
+    """Steps, with both axes from 0 to 100. A single day draws no curve."""
+    if not mastered_at or now - min(mastered_at) < DAY:
+        return None
+    counts = survey.growth(mastered_at, now, points=CHART_POINTS)
+    steps = (f"H{100 * n / len(counts):.1f}V{100 - 100 * count / counts[-1]:.1f}" for n, count in enumerate(counts))
+    return {"path": f"M0 100{''.join(steps)}H100", "since": min(mastered_at)}
+
+
+class CoursePages:
+    def __init__(self, engine: Engine, sessions: Sessions, pages: Pages) -> None:
+        self._engine, self._sessions, self._pages = engine, sessions, pages
+        self._searching = asyncio.Semaphore(2)  # however many readers, calls wait behind at most two slices
+
+    def routes(self) -> list[Route]:
+        return [Route("/courses/{course}", self.course), Route("/courses/{course}/concepts/{concept}", self.concept)]
+
+    async def course(self, request: Request) -> Response:
+        def read(ctx: Context) -> tuple[survey.Survey, dict[str, Any]]:
+            enrolment = _enrolment(request, ctx)
+            changes, ids = enrolment.changes, enrolment.course.ids
+            beliefs = islice(troubles.active(ctx, enrolment), MISCONCEPTIONS_SHOWN)
+            return survey.Survey(ctx, enrolment), {
+                "course": glance.at(ctx, enrolment),
+                "beliefs": [(enrolment.course.concepts[ids[each.concept]], each.misconception) for each in beliefs],
+                "edits": changes.edits[::-1],
+                "overrulings": changes.overrulings[::-1],
+                "undone_failures": changes.undone_failures,
+                "overruled_marks": changes.overruled_marks,
+            }
+
+        whole, values = await self._sessions.ask(request, read)
+        words, group = request.query_params.get("q", "")[:MAX_SEARCH].strip(), request.query_params.get("show", "")
+        group = group if group in survey.GROUPS else ""
+        async with self._searching:
+            found = await in_slices(whole.searching(words, group))
+        pager = Pager(request, len(found.concepts), CONCEPTS_A_PAGE, q=words, show=group)
+        return self._pages.render(
+            request,
+            "course.html",
+            **values,
+            words=words,
+            group=group,
+            counts={each: found.counts[each] for each in survey.GROUPS},
+            matches=found.counts.total() - found.counts["due"],
+            pager=pager,
+            rows=list(map(whole.row, found.concepts[pager.start : pager.stop])),
+            chart=_chart(found.mastered_at, self._engine.clock.now()),
+        )
+
+    async def concept(self, request: Request) -> Response:
+        def read(ctx: Context) -> tuple[survey.Survey, survey.Row, int, dict[str, Any]]:
+            enrolment = _enrolment(request, ctx)
+            concept = enrolment.course.concepts.get(whole_number(request.path_params["concept"]) or 0)
+            if concept is None:
+                raise Problem("no_concept", status=404)
+            whole = survey.Survey(ctx, enrolment)
+            values = {
+                "course": glance.at(ctx, enrolment),
+                "next_review": survey.next_review(ctx, enrolment, concept),
+                "beliefs": [each.misconception for each in troubles.active_on(ctx, enrolment, concept)],
+            }
+            return whole, whole.row(concept), ctx.learner.seq, values
+
+        whole, row, last_event, values = await self._sessions.ask(request, read)
+        concept, is_open = row.concept, row.state != "locked"
+        async with self._searching:
+            way = await in_slices(whole.tracing(concept))
+        answers = None
+        if is_open and (row.progress.attempts or row.progress.placed):
+            account, older = await self._sessions.account(request), whole_number(request.query_params.get("older", ""))
+            until = last_event if older is None else min(older, last_event)
+            answers = await past_answers.on_concept(
+                self._engine.store, account.id, values["course"].id, concept, until=until, thorough=older is not None
+            )
+        pager = Pager(request, len(whole.course.successors[concept.id]), OPENED_A_PAGE)
+        return self._pages.render(
+            request,
+            "concept.html",
+            **values,
+            row=row,
+            needs=whole.needs(concept),
+            opens=whole.opens(concept, offset=pager.start, limit=OPENED_A_PAGE),
+            pager=pager,
+            to_master=way.to_master,
+            starts=list(map(whole.row, way.start[:STARTS_SHOWN])),
+            notes=await asyncio.to_thread(lambda: to_html(whole.notes(concept))) if whole.course.notes else "",
+            answers=answers,
+        )

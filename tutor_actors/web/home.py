@@ -1,0 +1,75 @@
+"""The home page: what to do now, what is due, and how each course stands."""
+
+import asyncio
+from functools import partial
+from heapq import nsmallest
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from tutor_actors.auth.tokens import Tokens
+from tutor_actors.engine import Engine
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.reflection import metacognition, sessions
+from tutor_actors.teaching.reports import glance, habits
+from tutor_actors.web.pages import Pages
+from tutor_actors.web.paging import Pager
+from tutor_actors.web.sessions import Sessions
+
+COURSES_A_PAGE = 10
+
+
+def _of_the_learner(ctx: Context) -> dict[str, Any]:
+    learner = ctx.learner
+    return {
+        "active": [each.id for each in learner.last_used_first() if not each.archived],
+        "archived": [{"id": each.id, "name": each.name} for each in learner.last_used_first() if each.archived],
+        "today": ctx.day,
+        "answers_today": habits.answers_today(ctx),
+        "streak": sessions.streak_days(ctx),
+        "calibration": metacognition.calibration(ctx) if learner.calibrations else None,
+        "bias_points": abs(metacognition.bias(learner)) * 4,
+        "webhook_died": learner.outbox.webhook_died_at is not None,
+    }
+
+
+def _glance(enrolment_id: str, ctx: Context) -> glance.Glance | None:
+    enrolment = ctx.learner.enrolments.get(enrolment_id)
+    return glance.at(ctx, enrolment) if enrolment else None
+
+
+class HomePages:
+    def __init__(self, engine: Engine, tokens: Tokens, sessions: Sessions, pages: Pages) -> None:
+        self._now, self._grants, self._sessions, self._pages = engine.clock.now, tokens.grants, sessions, pages
+
+    def routes(self) -> list[Route]:
+        return [Route("/", self.show), Route("/mcp", self.connect), Route("/mcp/", self.connect)]
+
+    async def show(self, request: Request) -> Response:
+        account, values = await self._sessions.account(request), await self._sessions.ask(request, _of_the_learner)
+        courses = []
+        for enrolment_id in values["active"]:
+            await asyncio.sleep(0)  # a course's first glance of the day sorts it, so let other learners go on
+            if course := await self._sessions.ask(request, partial(_glance, enrolment_id)):
+                courses.append(course)
+        due = ((course, row) for course in courses for row in course.due)
+        return self._pages.render(
+            request,
+            "home.html",
+            **values,
+            courses=courses,
+            pager=Pager(request, len(courses), COURSES_A_PAGE),
+            due=nsmallest(glance.DUE_SHOWN, due, key=lambda pair: pair[1].recall),
+            due_count=sum(course.overview.due for course in courses),
+            next_due=min(filter(None, (course.overview.next_due for course in courses)), default=None),
+            forecast=[sum(day) for day in zip(*(course.forecast for course in courses), strict=True)],
+            connected=bool(await self._grants.of_learner(account.id, self._now())),
+        )
+
+    async def connect(self, request: Request) -> Response:
+        """For someone who opens the connector's address in a browser."""
+        if await self._sessions.visitor(request):
+            await self._sessions.ask(request, lambda ctx: None)
+        return self._pages.render(request, "connect.html")
