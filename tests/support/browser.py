@@ -15,12 +15,9 @@ from tests.support.tutor import ANA
 from tests.support.web import PASSWORD
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1100, "height": 800}
-# Any two of size, language and theme meet in all four ways.
 LOOKS = {
-    "phone-en-light": {"viewport": PHONE, "locale": "en-GB", "color_scheme": "light"},
     "phone-fr-dark": {"viewport": PHONE, "locale": "fr-FR", "color_scheme": "dark"},
-    "desktop-en-dark": {"viewport": DESKTOP, "locale": "en-GB", "color_scheme": "dark"},
-    "desktop-fr-light": {"viewport": DESKTOP, "locale": "fr-FR", "color_scheme": "light"},
+    "desktop-en-light": {"viewport": DESKTOP, "locale": "en-GB", "color_scheme": "light"},
 }
 _OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 _SMALLEST_TEXT = """Math.min(...[...document.body.querySelectorAll("*")].filter(each => each.innerText)

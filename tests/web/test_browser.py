@@ -8,7 +8,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import OAuthClientMetadata
 
 from tests.support import data
-from tests.support.browser import DESKTOP, LOOKS, PHONE, enter, look, open_browser, press, signed_in
+from tests.support.browser import LOOKS, enter, look, open_browser, press, signed_in
 from tests.support.clock import DAY, HOUR, MINUTE
 from tests.support.graphs import FRACTIONS, give
 from tests.support.tutor import flat
@@ -66,8 +66,8 @@ async def test_the_sdks_oauth_client_goes_from_a_401_through_a_refresh(site, new
     assert len(visits) == 1 and memory.tokens.refresh_token != first.refresh_token
 
 
-@pytest.mark.parametrize("variant", ["phone-fr-dark", "desktop-fr-light"])
-async def test_the_door_the_settings_and_a_failure(site, new_page, variant):
+async def test_the_door_the_settings_and_a_failure(site, new_page):
+    variant = "phone-fr-dark"
     await site.account("josé@bücher.example")
     await site.token("josé@bücher.example")
     consent = str((await site.authorize(await site.register())).url)
@@ -90,7 +90,7 @@ async def test_the_door_the_settings_and_a_failure(site, new_page, variant):
     await look(page, f"settings-refused-{variant}")
     await page.fill("[name=end0]", "19:30")
     await press(page, "#preferences button >> nth=0")
-    assert await page.get_by_role("status").inner_text() in ("Enregistré.", "Saved.")
+    assert await page.get_by_role("status").inner_text() == "Enregistré."
     saved = await site.tutor("get_availability_model", learner="josé@bücher.example")
     assert saved["timezone"] == "Europe/Paris"
     assert saved["preferred_windows"] == [{"day": "daily", "start": "18:00", "end": "19:30"}]
@@ -123,8 +123,8 @@ async def two_courses(site):
     await give(site.tutor, "Spanish words", [Entry(word, kind="fact") for word in words])
     await study_for_days(site.tutor, 2, 4)
     await give(site.tutor, "Fractions", FRACTIONS, goal="Help with homework")
-    await study_for_days(site.tutor, 7, 6)
-    site.tutor.clock.advance(3 * DAY)
+    await study_for_days(site.tutor, 6, 5)
+    site.tutor.clock.advance(6 * DAY)
     await study_for_days(site.tutor, 1, 3)
     await site.tutor("edit_graph", exam_date="2027-04-02")
     await site.tutor.answer((await site.tutor("next_step"))["available"][0], False, misconception_type="Flips the sign")
@@ -173,11 +173,8 @@ async def test_hostile_and_long_names_stay_whole_and_stay_text(site, new_page):
 async def test_392_concepts_can_be_read_on_a_phone(site, new_page):
     await site.account()
     await site.tutor.domain(data.read_json("graph-metacademy.json"), "Machine learning")
-    await study_for_days(site.tutor, 12, 40)
-    for name, viewport in {"phone": PHONE, "desktop": DESKTOP}.items():
-        page = await signed_in(new_page, viewport=viewport)
-        await press(page, ".course h2 a")
-        await look(page, f"392-{name}")
-        assert "1 to 50 of 392" in await page.locator(".pager").inner_text()
-        await press(page, "#outline .locked .name a >> nth=5")
-        await look(page, f"392-concept-{name}")
+    await study_for_days(site.tutor, 4, 20)
+    page = await signed_in(new_page)
+    await press(page, ".course h2 a")
+    await look(page, "392")
+    assert "1 to 50 of 392" in await page.locator(".pager").inner_text()

@@ -8,6 +8,7 @@ import re
 import secrets
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -42,24 +43,28 @@ def came_from(request: Request) -> str:
     return local_path(f"{path}?{query}" if query else path)
 
 
+@cache
+def _templates() -> Environment:
+    """Compiling a template and loading a locale take too long to do between calls."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    for name in templates.list_templates(["html"]):
+        templates.get_template(name)
+    for language in CATALOGUES:
+        Wording(language).moment(0)
+    return templates
+
+
 class Pages:
     def __init__(self, settings: Settings, tokens: Tokens) -> None:
-        self._settings, self._tokens, self.assets = settings, tokens, Assets()
+        self._settings, self._tokens, self._templates, self.assets = settings, tokens, _templates(), Assets()
         self._secure = settings.origin.startswith("https:")
-        self._templates = Environment(
-            loader=PackageLoader(__package__),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self._templates.globals |= {"static": self.assets.url, "mcp_url": tokens.resource}
-        # Compiling a template and loading a locale take too long to do between calls.
-        for name in self._templates.list_templates(["html"]):
-            self._templates.get_template(name)
-        for language in CATALOGUES:
-            Wording(language).moment(0)
 
     def cookie(self, request: Request, name: str) -> str:
         return request.cookies.get(self._cookie_name(name), "")
@@ -100,6 +105,8 @@ class Pages:
         html = self._templates.get_template(template).render(
             {"typed": {}, **values},
             t=wording,
+            static=self.assets.url,
+            mcp_url=self._tokens.resource,
             account=account,
             csrf=self._csrf(seed, account),
             path=request.url.path,

@@ -3,6 +3,7 @@
 What has to visit many concepts is a generator. It pauses after about a millisecond, and its last value is the result.
 """
 
+import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
@@ -25,6 +26,7 @@ from tutor_actors.teaching.scheduling.lanes import Lane
 # Each concept is in one of the last five groups. One that is due is also still mastered, or still being learnt.
 GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked")
 STEPS_A_SLICE = 2_000  # concepts and prerequisites
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -68,7 +70,7 @@ def _plain(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("œ", "oe"))
-    return unicodedata.normalize("NFC", "".join([each for each in letters if not "\u0300" <= each <= "\u036f"]))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters))
 
 
 class Survey:
