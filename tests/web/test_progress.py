@@ -226,7 +226,7 @@ async def test_what_is_not_the_readers_is_not_found(site):
 async def test_past_answers_are_this_concepts_own_and_all_can_be_reached(tmp_path, clock, postgres_url, monkeypatch):
     monkeypatch.setattr(past_answers, "WINDOW", 7)
     monkeypatch.setattr(past_answers, "A_PAGE", 3)
-    async with running_site(tmp_path / "t.db", clock, database_url=postgres_url) as site:
+    async with running_site(tmp_path / "t.db", clock, database_url=postgres_url, jwt_secret="k" * 64) as site:
         await site.account()
         await site.sign_in()
         path = f"/courses/{await site.tutor.topic([{'name': f'c{n}'} for n in range(12)])}/concepts/1"
