@@ -61,8 +61,8 @@ async def test_signing_out_ends_that_cookie_and_no_other(site, clock):
     elsewhere = site.http.cookies["tutor_session"]
     await site.sign_in()
     copied, form = site.http.cookies["tutor_session"], await opened(site)
-    for _ in range(2):
-        assert await said(site, await site.post("/signout", data=form)) == "You are signed out."
+    assert await said(site, await site.post("/signout", data=form)) == "You are signed out."
+    assert "already signed out" in (await site.post("/signout", data=form)).text
     await Grants(site.engine.store).purge(clock.now() + HOUR)
     tried = [await site.get("/", headers={"Cookie": f"tutor_session={each}"}) for each in (copied, elsewhere)]
     assert [response.status_code for response in tried] == [303, 200]

@@ -69,6 +69,7 @@ class DoorPages:
 
     async def leave(self, request: Request) -> Response:
         account = await self._sessions.visitor(request)
-        if account or not self._pages.cookie(request, "csrf"):  # a session that has ended leaves nothing to protect
-            await self._pages.form(request, account)
+        if account is None:
+            raise Problem("already_out", status=403)
+        await self._pages.form(request, account)
         return await self._sessions.end(request, "signed_out")
