@@ -208,7 +208,7 @@ def test_every_kind_of_correction_has_a_translation():
 async def test_the_exam_outlook_is_shown(site):
     await course(site, chain(30))
     await site.tutor("edit_graph", exam_date="2027-03-11")
-    assert "Not yet on course for the exam on Mar 11, 2027. It takes about 18 answers a day" in await read(site, "/")
+    assert "Not yet on course for the exam on Mar 11, 2027. You need about 18 answers a day" in await read(site, "/")
 
 
 async def test_what_is_not_the_readers_is_not_found(site):
