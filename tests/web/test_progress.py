@@ -14,6 +14,7 @@ from tests.support.tutor import ANA, BEN, chain, flat
 from tests.support.web import running_site, text_of
 from tutor_actors.exchange import past_answers
 from tutor_actors.messages import CATALOGUES
+from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Edit
 from tutor_actors.teaching.graph.syllabus import Entry
 from tutor_actors.web import courses
@@ -250,6 +251,19 @@ async def test_past_answers_are_this_concepts_own_and_all_can_be_reached(tmp_pat
 @pytest.fixture
 def postgres_url(request, store):
     return request.getfixturevalue("database_url") if store == "postgres" else ""
+
+
+async def test_a_disputed_answer_is_counted_and_not_held_against_the_learner(site):
+    stock = (StockQuestion("Twice 4?", "number", key="9"), StockQuestion("Twice 5?", "number", key="11"))
+    path = await give(site.tutor, "Sums", [Entry("a", questions=stock)])
+    for _ in stock:
+        drill = await site.tutor("drill", element="a")
+        await site.tutor("grade", drill_id=drill["drill_id"], answer="1")
+    answered = (await site.tutor.state()).seq
+    await site.tutor("grade", drill_id=drill["drill_id"], dispute="The key is wrong")
+    for query in ({}, {"older": answered}):
+        assert (await read(site, f"{path}/concepts/1", **query)).count("Twice") == 1
+    assert "Marks disputed: 1" in await read(site, path)
 
 
 async def test_the_first_releases_data_shows_its_answers(tmp_path, clock):

@@ -60,6 +60,7 @@ class CoursePages:
                 "edits": changes.edits[::-1],
                 "overrulings": changes.overrulings[::-1],
                 "undone_failures": changes.undone_failures,
+                "disputed_marks": changes.disputed_marks,
                 "overruled_marks": changes.overruled_marks,
             }
 
