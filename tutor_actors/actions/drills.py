@@ -63,6 +63,7 @@ class Reply(Struct, frozen=True, kw_only=True, gc=False):
     hints: int = 0
     misconception: str = ""
     entered: bool = False  # by the learner, with no model in between
+    gave_up: bool = False  # no words can say so, as any might be the key
 
 
 class Graded(Struct, frozen=True, gc=False):
@@ -192,7 +193,7 @@ def _answer(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, word
     )
 
 
-def attempt_at(drill: Drill, answer: Answer, *, by_server: bool) -> Attempt:
+def attempt_at(drill: Drill, answer: Answer, *, by_server: bool, entered: bool = False) -> Attempt:
     met = answer.words.criteria_met if answer.words else ()
     return Attempt(
         answer,
@@ -200,6 +201,7 @@ def attempt_at(drill: Drill, answer: Answer, *, by_server: bool) -> Attempt:
         rung=drill.rung,
         options=len(drill.options),
         by_server=by_server,
+        self_rated=entered and not by_server,
         seen_key=drill.replacement or drill.gives_key_away or drill.repeated,
         nearly=2 * sum(met) > len(met),
     )
@@ -219,6 +221,10 @@ def _mark(enrolment: Enrolment, drill: Drill, reply: Reply) -> Mark | None:
         if not drill.is_self_rated or enrolment.course.concepts[drill.concept].kind != "fact":
             raise Refused("needs_tutor", name=enrolment.course.concepts[drill.concept].name)
         return None if drill.is_sealed or not reply.criteria_met else Mark(all(reply.criteria_met))
+    if reply.gave_up:
+        return Mark(False)
+    if reply.entered and reply.text in drill.options:  # it was tapped, so it is no letter
+        return Mark(reply.text == drill.key, option=reply.text)
     try:
         return answers.mark(drill, drill.given or reply.text, None if drill.is_sealed else reply.criteria_met)
     except Refused as refused:
@@ -243,7 +249,7 @@ def grade(ctx: Context, reply: Reply) -> Change[Graded | ToJudge]:
     said = mark.option or drill.given or reply.text
     words = Words(drill.question, said, rotation.digest(drill.concept, drill.question), criteria)
     answer = _answer(ctx, enrolment, drill, reply, words, correct=mark.correct)
-    attempt = attempt_at(drill, answer, by_server=drill.check != "rubric")
+    attempt = attempt_at(drill, answer, by_server=drill.check != "rubric", entered=reply.entered)
     marking = Marking(
         answer_digest=digests.of_answer(drill, reply.text),
         key=keys.shown(drill),

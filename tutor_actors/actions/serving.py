@@ -18,6 +18,7 @@ from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.scheduling.activity import next_activity
 from tutor_actors.teaching.scheduling.frontier import frontier
+from tutor_actors.teaching.scheduling.selection import reviews_today
 
 MAX_ROUND = 10
 ROUND_BYTES = 16_000  # so that a round of long questions, or its marks, fits in one result
@@ -56,16 +57,22 @@ def chosen(ctx: Context, enrolment: Enrolment) -> Concept | None:
     return activity.concept if activity and activity.choice.reason != "optional" else None
 
 
-def practicable(ctx: Context, enrolment: Enrolment) -> Iterator[Concept]:
+def reviews(ctx: Context, enrolment: Enrolment) -> Iterator[int]:
+    """The stocked concepts that are due, as far as today has room for them."""
+    room = max(0, ctx.rules.max_reviews_a_day - reviews_today(ctx))
+    return islice(filter(enrolment.course.questions.__contains__, frontier(ctx, enrolment).due), room)
+
+
+def practicable(ctx: Context, enrolment: Enrolment, *, new: bool = True) -> Iterator[Concept]:
     """Stocked concepts that need no lesson first: the scheduler's choice, reviews, what was begun, and new facts."""
     if not (stocked := enrolment.course.questions):
         return
-    view, tallies, concepts = frontier(ctx, enrolment), ctx.learner.tallies, enrolment.course.concepts
-    reviewed = tallies[-1].reviews if tallies and ctx.is_today(tallies[-1].day) else 0
-    due = islice(filter(stocked.__contains__, view.due), max(0, ctx.rules.max_reviews_a_day - reviewed))
-    new_facts = (each.id for each in view.fresh if each.kind == "fact")
+    view, concepts, due = frontier(ctx, enrolment), enrolment.course.concepts, reviews(ctx, enrolment)
+    new_facts = (each.id for each in (view.fresh if new else ()) if each.kind == "fact")
     first = chosen(ctx, enrolment)
-    ready = first and first.id not in view.waiting and (first.kind == "fact" or first.id in enrolment.progress)
+    ready = (
+        first and first.id not in view.waiting and ((new and first.kind == "fact") or first.id in enrolment.progress)
+    )
     seen: set[int] = set()
     found = filter(stocked.__contains__, chain([first.id] if first and ready else [], due, view.started, new_facts))
     for key in takewhile(lambda _: len(seen) < MAX_CONCEPTS_TRIED, found):

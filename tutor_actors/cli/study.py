@@ -105,6 +105,12 @@ def _status(ctx: Context, name: str | None) -> Json:
         "edits": [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)],
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
+        "disputed_marks": enrolment.changes.disputed_marks,
+        "disputes": [
+            {"element": enrolment.course.concepts[each.concept].name}
+            | {name: getattr(each, name) for name in ("question", "answer", "reason")}
+            for each in enrolment.changes.disputes
+        ],
         "overrulings": edits.overrulings(enrolment),
     }
 
@@ -132,6 +138,11 @@ def _tree(found: Json) -> Iterator[str]:
         yield f"Wrong marks overruled by the tutor: {found['overruled_marks']}"
     for each in found["overrulings"]:
         yield " ".join(f'{each["at"][:10]} {each["concept"]}: "{each["answer"]}" ({each["reason"]})'.split())
+    if found["disputed_marks"]:
+        yield f"Marks disputed: {found['disputed_marks']}"
+    for each in found["disputes"]:
+        reason = f" ({each['reason']})" if each["reason"] else ""
+        yield " ".join(f'Withheld until mended, in {each["element"]}: "{each["question"]}"{reason}'.split())
     yield from (f"{edit['at'][:10]} {edit['report']}" for edit in found["edits"])
 
 

@@ -68,6 +68,23 @@ class Disputable(Struct, frozen=True, array_like=True, gc=False):
     progress: Progress | None
 
 
+class Miss(Struct, frozen=True, array_like=True, gc=False):
+    seq: int
+    at: float
+    enrolment: str
+    concept: int
+
+
+class Practised(Struct, frozen=True, array_like=True, gc=False):
+    """Answers that the learner entered: the totals of the last day with any, and what a model may not know of."""
+
+    day: int
+    answers: int
+    right: int
+    seq: int  # of the latest, or 0 once an answer has come through a model
+    misses: tuple[Miss, ...]  # since then, oldest first
+
+
 class Learner(Struct, omit_defaults=True):
     id: str
     created_at: float
@@ -85,6 +102,7 @@ class Learner(Struct, omit_defaults=True):
     receipts: Receipts = field(default_factory=Receipts)
     undo: Undo | None = None
     disputable: list[Disputable | None] = []  # one for each of the latest answers
+    practised: Practised | None = None
 
     affects: list[Affect] = []
     predictions: dict[str, Prediction] = {}

@@ -65,6 +65,7 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
     challenge_passed: bool = False
     placed: bool = False
     provisional: bool = False
+    self_rated: bool = False
 
     attempts: int = 0
     successes: int = 0
@@ -118,6 +119,7 @@ def from_record(record: ProgressRecord, past: Progress | Remembered) -> Progress
         challenge_passed=mastery.challenge_passed,
         placed=mastery.placed,
         provisional=mastery.provisional,
+        self_rated=mastery.self_rated,
         attempts=practice.attempts,
         successes=practice.successes,
         clean_run=practice.clean_run,

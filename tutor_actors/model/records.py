@@ -105,7 +105,7 @@ class Schedule(Struct, frozen=True, array_like=True, gc=False):
     wait_until: int = 0  # the day before which it is offered only if nothing else is left
 
 
-class Mastery(Struct, frozen=True, array_like=True, gc=False):
+class Mastery(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     mastered: bool
     mastery_changed_at: float
     rung: int
@@ -114,6 +114,7 @@ class Mastery(Struct, frozen=True, array_like=True, gc=False):
     challenge_passed: bool
     placed: bool
     provisional: bool  # placed as a prerequisite of what was tested, and not yet passed
+    self_rated: bool = False  # its last clean pass was on the learner's own word
 
 
 class Failure(Struct, frozen=True, array_like=True, gc=False):

@@ -1,7 +1,7 @@
 """Events that change progress: answers, undos, overrulings, placement and transfer scores."""
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import drills, keep, reflection, tallies
+from tutor_actors.model.apply import drills, keep, practice, reflection, tallies
 from tutor_actors.model.enrolment import DAWN, FAILED, WON
 from tutor_actors.model.learner import Disputable, Learner, Recent, Undo
 from tutor_actors.model.progress import Asked, Misconception, Mistake, Progress, Remembered, from_record
@@ -113,6 +113,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     if answer.words:
         drills.close(enrolment.drills, concept_id, answer.words, success=answer.success, day=day)
     _remember(learner, event)
+    practice.count(learner, event)
 
 
 def take_back(learner: Learner) -> Undo:

@@ -17,6 +17,7 @@ class Attempt(Struct, gc=False):
     rung: int | None = None  # for drills only, like the rest
     options: int = 0
     by_server: bool = False
+    self_rated: bool = False
     seen_key: bool = False
     nearly: bool = False  # most of its rubric was met
 

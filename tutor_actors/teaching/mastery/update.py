@@ -113,6 +113,7 @@ def mastery(
         challenge_passed=mastered and (old.challenge_passed or passed_challenge),
         placed=old.placed and not revoked,
         provisional=old.provisional and not clean and not revoked,
+        self_rated=attempt.self_rated if clean else old.self_rated,
     )
 
 

@@ -18,7 +18,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 from tutor_actors.teaching.scheduling.lanes import Lane
 
 State = Literal["new", "learning", "stuck", "mastered", "due", "locked"]
-Basis = Literal["", "placed", "model-graded"]
+Basis = Literal["", "placed", "model-graded", "self-rated"]
 
 
 class Overview(Struct, frozen=True, gc=False):
@@ -113,7 +113,9 @@ def basis(progress: Progress) -> Basis:
         return ""
     if progress.placed:
         return "placed"
-    return "model-graded" if progress.applied and not progress.server_marked else ""
+    if progress.server_marked or not progress.applied:
+        return ""
+    return "self-rated" if progress.self_rated else "model-graded"
 
 
 def is_locked(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:

@@ -29,7 +29,7 @@ def held_back(ctx: Context, enrolment: Enrolment) -> tuple[int, ...]:
     return tuple(key for key in latest if ctx.is_today(ctx.progress(enrolment, key).seen_day))
 
 
-def _reviews_today(ctx: Context) -> int:
+def reviews_today(ctx: Context) -> int:
     tallies = ctx.learner.tallies
     return tallies[-1].reviews if tallies and ctx.is_today(tallies[-1].day) else 0
 
@@ -95,7 +95,7 @@ def choose(
     if follow_up := _after_a_miss(ctx, enrolment, view):
         return follow_up
 
-    may_review = (more_reviews or _reviews_today(ctx) < rules.max_reviews_a_day) and (
+    may_review = (more_reviews or reviews_today(ctx) < rules.max_reviews_a_day) and (
         pace.review_run < rules.max_review_run or not (view.started or view.fresh)
     )
     review = view.node(next(iter(view.due))) if view.due and may_review else None
