@@ -4,6 +4,7 @@ These use the same drills as the chat, so the two can be used in turn. A `Posed`
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -14,14 +15,23 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.records import Check, Concept, Drill, Form
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.marking import keys, loading, replies, stock
+from tutor_actors.teaching.marking.verdicts import RIGHT
+from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.scheduling.frontier import frontier
+
+ON_ONE_SKILL = 5  # questions, when the learner chooses it
+MAX_CHOSEN = 20
+Place = tuple[str, int]  # an enrolment, and one of its concepts
 
 
 class Scope(Struct, frozen=True):
     """By default, whatever is ready in any active course."""
 
     enrolment_id: str = ""
-    concepts: Sequence[tuple[str, int]] | None = None  # only these, by enrolment and id, whether or not they are due
+    concepts: Sequence[Place] | None = None  # only these, whether or not they are due
+    new_facts: int = 0  # how many the learner wants to meet today, if that is more than usual
 
 
 class Posed(Struct, frozen=True, kw_only=True):
@@ -33,8 +43,14 @@ class Posed(Struct, frozen=True, kw_only=True):
     check: Check
     options: tuple[str, ...]
     form: Form | None
+    is_new: bool
     self_rated: bool
     to_rate: str | None  # a self-rated question's key, once the learner has asked to see it
+    explanation: str  # likewise
+
+    @property
+    def place(self) -> Place:
+        return self.enrolment_id, self.concept.id
 
 
 class ForTheTutor(Struct, frozen=True):
@@ -43,21 +59,33 @@ class ForTheTutor(Struct, frozen=True):
     enrolment_id: str
     course: str
     concept: Concept
+    is_new: bool
+    has_questions: bool  # that the learner could try without the tutor
 
 
 class Finished(Struct, frozen=True):
     for_the_tutor: list[ForTheTutor]
+    more_facts: int = 0  # the `new_facts` that would bring another day's worth, if any are left
+
+
+class Marked(Struct, frozen=True):
+    posed: Posed
+    graded: drills.Graded
+    given: str
+    key_latex: str
 
 
 class Answered(Struct, frozen=True):
     graded: drills.Graded | None  # None: it is self-rated, and `following` is the same question with its key
     following: Posed | Finished
+    marked: Marked | None = None  # also None for a repeat that comes too late to be shown again
 
 
 EVERYTHING = Scope()
 
 
-def _posed(enrolment: Enrolment, drill: Drill) -> Posed:
+def posed(enrolment: Enrolment, drill: Drill) -> Posed:
+    shown = drill.drawn if drill.is_self_rated and not drill.is_sealed else None
     return Posed(
         drill_id=drill.id,
         enrolment_id=enrolment.id,
@@ -67,9 +95,62 @@ def _posed(enrolment: Enrolment, drill: Drill) -> Posed:
         check=drill.check,
         options=drill.options,
         form=drill.form,
+        is_new=drill.concept not in enrolment.progress,
         self_rated=drill.is_self_rated,
-        to_rate=drill.key if drill.is_self_rated and not drill.is_sealed else None,
+        to_rate=drill.key if shown else None,
+        explanation=stock.explanation(shown, "", RIGHT) if shown else "",
     )
+
+
+def is_direct(drill: Drill) -> bool:
+    """The learner can answer it with no tutor."""
+    return not drill.probe and (drill.check != "rubric" or drill.is_self_rated)
+
+
+def on_concept(ctx: Context, enrolment_id: str, name: str) -> list[Place]:
+    """For a `Scope`. A fact has one answer to give, and a skill takes a few questions."""
+    enrolment, concept = lookup.locate(ctx, enrolment_id, name, "concept")
+    return [(enrolment.id, concept.id)] * (1 if concept.kind == "fact" else ON_ONE_SKILL)
+
+
+def missed_lately(ctx: Context, enrolment_id: str) -> list[Place]:
+    """For a `Scope`: the latest misses that have questions in stock."""
+    missed = reviews.missed(ctx, lookup.scope(ctx, enrolment_id))
+    found = ((each.enrolment, each.enrolment.course.ids[each.concept]) for each in missed)
+    return list(islice(((each.id, key) for each, key in found if key in each.course.questions), MAX_CHOSEN))
+
+
+def _met_today(ctx: Context) -> int:
+    tallies = ctx.learner.tallies
+    return tallies[-1].answers - tallies[-1].repeats if tallies and ctx.is_today(tallies[-1].day) else 0
+
+
+def _room_for_facts(ctx: Context, scope: Scope) -> int:
+    return max(0, max(scope.new_facts, ctx.rules.new_facts_a_day) - _met_today(ctx))
+
+
+def _new_facts(ctx: Context, enrolments: list[Enrolment]) -> Iterator[int]:
+    for each in enrolments:
+        fresh = islice(frontier(ctx, each).fresh, serving.MAX_CONCEPTS_TRIED)
+        yield from (one.id for one in fresh if one.kind == "fact" and one.id in each.course.questions)
+
+
+def to_go(ctx: Context, scope: Scope = EVERYTHING) -> int:
+    """How many concepts are still to be asked. One that is being learnt may take several questions."""
+    if scope.concepts is not None:
+        return len(scope.concepts)
+    enrolments = [each for each in lookup.scope(ctx, scope.enrolment_id) if each.course.questions]
+    count = len(list(islice(_new_facts(ctx, enrolments), _room_for_facts(ctx, scope))))
+    for each in enrolments:
+        started = islice(frontier(ctx, each).started, serving.MAX_CONCEPTS_TRIED)
+        count += len({*serving.reviews(ctx, each), *filter(each.course.questions.__contains__, started)})
+    return count
+
+
+def resumes_tomorrow(ctx: Context, enrolments: list[Enrolment]) -> bool:
+    """Whether there will be new facts to meet, or a concept whose rest is over."""
+    resting = (each.progress[key] for each in enrolments for key in frontier(ctx, each).waiting)
+    return any(_new_facts(ctx, enrolments)) or any(each.wait_until == ctx.day + 1 for each in resting)
 
 
 def _by_urgency(ctx: Context, enrolments: list[Enrolment]) -> list[Enrolment]:
@@ -79,25 +160,38 @@ def _by_urgency(ctx: Context, enrolments: list[Enrolment]) -> list[Enrolment]:
         view = frontier(ctx, enrolment)
         return next((view.progress(key).recall(view.day_end) for key in view.due), 2.0)
 
-    return sorted(enrolments, key=urgency)
+    return sorted(enrolments, key=urgency) if len(enrolments) > 1 else enrolments
 
 
 def _wanted(ctx: Context, enrolments: list[Enrolment], scope: Scope) -> Iterator[tuple[Enrolment, Concept]]:
     if scope.concepts is None:
-        yield from ((each, one) for each in _by_urgency(ctx, enrolments) for one in serving.practicable(ctx, each))
+        new = _room_for_facts(ctx, scope) > 0
+        for each in _by_urgency(ctx, enrolments):
+            yield from ((each, one) for one in serving.practicable(ctx, each, new=new))
         return
     by_id = {each.id: each for each in enrolments}
-    for enrolment_id, key in scope.concepts:
+    for enrolment_id, key in dict.fromkeys(scope.concepts):
         if (enrolment := by_id.get(enrolment_id)) and (concept := enrolment.course.concepts.get(key)):
             yield from [] if frontier(ctx, enrolment).gate.is_locked(concept) else [(enrolment, concept)]
 
 
-def _left_over(ctx: Context, enrolments: list[Enrolment]) -> Iterator[ForTheTutor]:
+def _next_in_each(ctx: Context, enrolments: list[Enrolment]) -> Iterator[tuple[Enrolment, Concept]]:
     for each in enrolments:
         drill = drills.awaiting(ctx, each)
         concept = each.course.concepts[drill.concept] if drill else serving.chosen(ctx, each)
         if concept and (drill or concept.id not in frontier(ctx, each).waiting):
-            yield ForTheTutor(each.id, each.name, concept)
+            yield each, concept
+
+
+def _finished(ctx: Context, enrolments: list[Enrolment], scope: Scope) -> Finished:
+    left = []
+    for each, concept in _next_in_each(ctx, enrolments) if scope.concepts is None else _wanted(ctx, enrolments, scope):
+        is_new = concept.id not in each.progress
+        ready = is_new and not each.drills.on(concept.id) and bool(serving.draw(ctx, each, concept, direct=True))
+        if not (ready and concept.kind == "fact"):  # that one waits only for another day
+            left.append(ForTheTutor(each.id, each.name, concept, is_new, ready))
+    held_back = scope.concepts is None and not _room_for_facts(ctx, scope) and any(_new_facts(ctx, enrolments))
+    return Finished(left, _met_today(ctx) + ctx.rules.new_facts_a_day if held_back else 0)
 
 
 def next_question(ctx: Context, scope: Scope = EVERYTHING) -> Change[Posed | Finished]:
@@ -107,9 +201,8 @@ def next_question(ctx: Context, scope: Scope = EVERYTHING) -> Change[Posed | Fin
         (each.id, drill.concept): (each, drill) for each in enrolments for drill in drills.all_awaiting(ctx, each)
     }
     for key, (enrolment, drill) in waiting.items():
-        direct = not drill.probe and (drill.check != "rubric" or drill.is_self_rated)
-        if direct and (scope.concepts is None or key in scope.concepts):
-            return giving(_posed(enrolment, drill))
+        if is_direct(drill) and (scope.concepts is None or key in scope.concepts):
+            return giving(posed(enrolment, drill))
     for enrolment, concept in _wanted(ctx, enrolments, scope):
         if (enrolment.id, concept.id) in waiting:
             continue
@@ -117,20 +210,62 @@ def next_question(ctx: Context, scope: Scope = EVERYTHING) -> Change[Posed | Fin
         stale = scope.concepts is not None or ctx.progress(enrolment, concept.id).mastered
         if new := serving.draw(ctx, enrolment, concept, direct=True, stale=stale):
             joins = len(enrolment.drills.unanswered()) < 2 * serving.MAX_ROUND
-            return giving(_posed(enrolment, new), [DrillOpened(ctx.now, enrolment.id, new, joins)])
-    return giving(Finished(list(_left_over(ctx, enrolments))))
+            return giving(posed(enrolment, new), [DrillOpened(ctx.now, enrolment.id, new, joins)])
+    return giving(_finished(ctx, enrolments, scope))
+
+
+def asked(ctx: Context, drill_id: str) -> Posed:
+    """A question that is still open."""
+    return posed(*drills.find(ctx, drill_id))
+
+
+def place_of(ctx: Context, drill_id: str) -> Place:
+    """Of a question that is open, or was answered lately."""
+    receipt = ctx.learner.receipts[drill_id] if drill_id in ctx.learner.receipts else None
+    return (receipt.enrolment, receipt.concept) if receipt else asked(ctx, drill_id).place
+
+
+def _typeset(drill: Drill, text: str) -> str:
+    loading.require(drill)
+    with loading.IN_USE:
+        return loading.algebra()(drill).typeset(replies.bare(text))
+
+
+def preview(ctx: Context, drill_id: str, text: str) -> str:
+    """How a formula would be read, as LaTeX. It says nothing of whether it is right."""
+    _, drill = drills.find(ctx, drill_id)
+    return _typeset(drill, text) if drill.check == "math" else ""
+
+
+def marked(ctx: Context, drill_id: str, graded: drills.Graded) -> Marked | None:
+    """Of one of the latest answers, once it is recorded. It can be disputed for as long as it can be shown."""
+    if not (record := next((each for each in ctx.learner.disputable if each and each.drill.id == drill_id), None)):
+        return None
+    drill = record.drill
+    try:
+        latex = _typeset(drill, keys.shown(drill)) if drill.check == "math" and not graded.correct else ""
+    except Refused:
+        latex = ""
+    return Marked(posed(graded.enrolment, drill), graded, record.answer, latex)
 
 
 def answer(
-    ctx: Context, drill_id: str, text: str = "", *, knew: bool | None = None, scope: Scope = EVERYTHING
+    ctx: Context,
+    drill_id: str,
+    text: str = "",
+    *,
+    knew: bool | None = None,
+    gave_up: bool = False,
+    scope: Scope = EVERYTHING,
 ) -> Change[Answered]:
     """Marks it and opens the next. A self-rated fact is sent twice: to see its key, and then with `knew`."""
-    reply = drills.Reply(drill_id=drill_id, text=text, criteria_met=None if knew is None else [knew], entered=True)
+    met = None if knew is None else [knew]
+    reply = drills.Reply(drill_id=drill_id, text=text, criteria_met=met, entered=True, gave_up=gave_up)
     change = drills.grade(ctx, reply)
     verdict = change.result()
     if isinstance(verdict, drills.ToJudge):
-        return giving(Answered(None, _posed(verdict.enrolment, verdict.drill)), change.events)
+        return giving(Answered(None, posed(verdict.enrolment, verdict.drill)), change.events)
     with trying(ctx, [verdict.enrolment.id]) as trial:
         trial.add(change.events)
-        following = next_question(trial.ctx, scope)
-    return giving(Answered(verdict, following.result()), [*change.events, *following.events])
+        following, shown = next_question(trial.ctx, scope), marked(trial.ctx, drill_id, verdict)
+    return giving(Answered(verdict, following.result(), shown), [*change.events, *following.events])

@@ -1,6 +1,6 @@
 """Grading several answers at once, and opening what follows them, in one append."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,8 +20,8 @@ class Marked(Struct, frozen=True, gc=False):
     verdicts: list[Verdict]
 
 
-def _holders(ctx: Context, replies: Sequence[drills.Reply]) -> list[str]:
-    ids = {reply.drill_id.strip() for reply in replies}
+def holders(ctx: Context, ids: Container[str]) -> list[str]:
+    """The enrolments in which any of these drills is open."""
     return [key for key, each in ctx.learner.enrolments.items() if any(d.id in ids for d in each.drills.unanswered())]
 
 
@@ -29,7 +29,7 @@ def grade(ctx: Context, replies: Sequence[drills.Reply], *, then_open: int = 0) 
     """An answer that is refused holds up no other, and its drill stays open. A lone one is refused as usual."""
     verdicts: list[Verdict] = []
     last = None
-    with trying(ctx, _holders(ctx, replies)) as trial:
+    with trying(ctx, holders(ctx, {reply.drill_id.strip() for reply in replies})) as trial:
         for reply in replies:
             try:
                 change = drills.grade(trial.ctx, reply)

@@ -63,6 +63,9 @@ TEXTS: dict[Code, str] = {
     ),
     "nothing_stocked": "What comes next has no stocked question, or nothing is due. Call next_step.",
     "needs_tutor": '"{name}" has a question open that only the tutor can mark. Call next_step.',
+    "app_only": "Only the practice app may call this, for the learner. To pass on their answer, call grade.",
+    "name_in_use": 'There is already a topic named "{name}". Choose another name.',
+    "name_assigned": 'The topic "{name}" was assigned, so it cannot be replaced. Choose another name.',
     "cannot_dispute": (
         "dispute: only a graded, stocked question can be disputed, within ten answers and before the next on its "
         "element. For a question that you just wrote, call undo_answer. Otherwise call next_step."

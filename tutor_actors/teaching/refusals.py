@@ -24,6 +24,8 @@ Code = Literal[
     "name_clash",
     "last_concept",
     "cycle",
+    "name_in_use",
+    "name_assigned",
     # Answers
     "locked",
     "drills_only",
@@ -55,6 +57,7 @@ Code = Literal[
     "needs_tutor",
     "cannot_dispute",
     "too_many_disputes",
+    "app_only",
     # Grading a drill
     "unknown_drill",
     "drill_lapsed",

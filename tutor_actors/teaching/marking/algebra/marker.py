@@ -21,6 +21,7 @@ from tutor_actors.teaching.marking.algebra.meaning import Meaning
 from tutor_actors.teaching.marking.algebra.reading import Formula
 from tutor_actors.teaching.marking.algebra.setting import Setting
 from tutor_actors.teaching.marking.algebra.tree import Node
+from tutor_actors.teaching.marking.algebra.typesetting import typeset
 from tutor_actors.teaching.marking.algebra.values import NO_VALUE
 from tutor_actors.teaching.marking.algebra.work import TooMuchWork, Work
 from tutor_actors.teaching.marking.verdicts import RIGHT, WRONG, Mark, ask_again, bad_key, best
@@ -106,6 +107,13 @@ class Marker:
                 raise ask_again("brackets")
             marks.insert(0, Mark(False, near_misses.find(key.tree, found[-1].tree, meaning)))
         return best(marks)
+
+    def typeset(self, answer: str) -> str:
+        """As LaTeX, in the reading that is tried first."""
+        try:
+            return typeset(reading.readings(answer, self._key(self._texts[0]), self._work)[0].tree)
+        except TooMuchWork:
+            raise ask_again("too_large") from None
 
     def mark(self, answer: str) -> Mark:
         marks, doubts = [], []

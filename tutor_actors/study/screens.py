@@ -1,0 +1,127 @@
+"""Each screen as HTML, in the learner's language."""
+
+from collections.abc import Mapping
+from datetime import date
+from functools import cache
+from itertools import islice
+from types import SimpleNamespace
+from typing import Any
+
+from babel.dates import format_date
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from tutor_actors.actions import lookup, practice
+from tutor_actors.messages import CATALOGUES
+from tutor_actors.study import markup
+from tutor_actors.study.sitting import MODES, Sitting, address
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.reports import practised, reviews
+
+MAX_ANSWER = 4_096
+MISSES_SHOWN = 5
+
+
+@cache
+def _macros(language: str) -> Any:
+    texts = CATALOGUES[language]
+
+    def counted(key: str, count: int, **values: object) -> Markup:
+        singular = count == 1 or (count == 0 and language == "fr")
+        return escape(texts["study"][f"{key}_one" if singular else key]).format(count=count, **values)
+
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("screens.html").make_module(
+        {
+            "t": SimpleNamespace(**{key: escape(text) for key, text in texts["study"].items()}),
+            "near_misses": texts["near_miss"],
+            "forms": texts["answer_form"],
+            "counted": counted,
+            "rich": markup.rich,
+            "formula": markup.formula,
+            "address": address,
+            "modes": MODES,
+            "max_answer": MAX_ANSWER,
+        }
+    )
+
+
+def load() -> None:
+    """Compiling templates and reading a locale take too long to do between calls."""
+    for language in CATALOGUES:
+        _macros(language)
+        format_date(date.min, "full", language)
+
+
+class Screens:
+    def __init__(self, ctx: Context, language: str, csrf: str = "") -> None:
+        self._ctx, self._language, self._csrf, self._macros = ctx, language, csrf, _macros(language)
+
+    def _hidden(self, sitting: Sitting) -> Markup:
+        fields = sitting.fields() | {"csrf": self._csrf}
+        return Markup("".join([f'<input type="hidden" name="{key}" value="{escape(fields[key])}">' for key in fields]))
+
+    def explain(self, refused: Refused) -> str:
+        texts = CATALOGUES[self._language]["doubt"]
+        missing = refused.facts["lock"].missing[:5] if refused.code == "locked" else ()
+        return texts.get(refused.facts.get("cause") or refused.code, texts["other"]).format(needs=", ".join(missing))
+
+    def tabs(self, sitting: Sitting) -> str:
+        return str(self._macros.tabs(sitting))
+
+    def progress(self, sitting: Sitting) -> Markup:
+        to_go = practice.to_go(self._ctx, sitting.scope)
+        done = practised.today(self._ctx)[0] if sitting.left is None else sitting.length - to_go
+        return Markup(self._macros.progress(done, to_go))
+
+    def question(
+        self, sitting: Sitting, posed: practice.Posed, progress: Markup, *, typed: str = "", doubt: str = ""
+    ) -> str:
+        return str(self._macros.question(posed, self._hidden(sitting), progress, typed, doubt))
+
+    def mark(self, sitting: Sitting, marked: practice.Marked, progress: Markup) -> str:
+        return str(self._macros.mark(marked, self._hidden(sitting), progress))
+
+    def paper(
+        self, sitting: Sitting, paper: list[practice.Posed], typed: Mapping[str, str], doubts: Mapping[str, str]
+    ) -> str:
+        return str(self._macros.paper(paper, self._hidden(sitting), typed, doubts))
+
+    def results(self, sitting: Sitting, marks: list[practice.Marked]) -> str:
+        return str(self._macros.results(marks, self._hidden(sitting), sitting))
+
+    def preview(self, latex: str) -> str:
+        return str(self._macros.preview(latex))
+
+    def notice(self, text: str) -> str:
+        return str(Markup('<p class="notice plain" role="status" tabindex="-1">{}</p>').format(text))
+
+    def disputed(self) -> str:
+        return self.notice(CATALOGUES[self._language]["study"]["disputed"])
+
+    def dead_end(self, refused: Refused) -> str:
+        return str(self._macros.dead_end(self.explain(refused)))
+
+    def end(self, sitting: Sitting, finished: practice.Finished) -> str:
+        ctx, enrolments = self._ctx, lookup.scope(self._ctx, sitting.course)
+        answers, right = practised.today(ctx)
+        misses = (each for each in practised.missed(ctx) if ctx.is_today(ctx.day_of(each.mistake.at)))
+        day = (at := reviews.next_due(ctx, enrolments)) and ctx.day_of(at)
+        ending = SimpleNamespace(
+            has_courses=bool(enrolments),
+            answers=answers,
+            right=right,
+            missed=list(islice(misses, MISSES_SHOWN)),
+            still_due=reviews.count_due(ctx, enrolments),
+            comes_back_tomorrow=practice.resumes_tomorrow(ctx, enrolments) or day == ctx.day + 1,
+            comes_back_on=day and format_date(date.fromordinal(day), "full", self._language),
+            new_facts=ctx.rules.new_facts_a_day,
+        )
+        return str(self._macros.end(sitting, finished, ending))
