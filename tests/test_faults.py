@@ -30,7 +30,8 @@ async def test_the_public_api(tmp_path, clock):
         started = await runtime.call(" Ana@Example.org", "start", {"topic": "Sums"})
         started["next"]["tool"] = "scribbled on"
         assert (await runtime.call(ANA, "start"))["next"]["tool"] == "research"
-        assert len(runtime.list_tools()) == 14
+        names = [tool["name"] for tool in runtime.list_tools()]
+        assert "grade" in names and "record_interaction" not in names
 
 
 async def test_a_full_disk(site):
@@ -146,7 +147,7 @@ async def test_a_clock_that_steps_back(tutor, clock, step):
     assert (await tutor.answer("a"))["mastered"]
     assert (await tutor.answer("a", False))["next_review_in_hours"] >= 0
     context = await tutor("get_learner_context")
-    assert (context["interactions_today"], context["priority_retention"], context["day_number"]) == (4, 1, 1)
+    assert (context["interactions_today"], context["day_number"]) == (4, 1) and 0.5 < context["priority_retention"] < 1
     before = await tutor.state()
     await tutor.restart()
     assert await tutor.state() == before

@@ -234,3 +234,13 @@ async def test_any_string_is_an_attempt_id_and_the_last_hundred_are_remembered(t
         True,
         False,
     ]
+
+
+async def test_a_name_that_would_grow_past_its_limit_is_refused(tutor):
+    grows = "\u0958" * 101  # stored as a letter and a dot
+    await tutor.topic()
+    assert "separate marks" in await tutor.refused("decompose", elements=[{"name": grows}])
+    assert "separate marks" in await tutor.refused("init_domain", name="Hindi", concepts=[grows], prerequisites={})
+    assert "separate marks" in await tutor.refused("edit_graph", rename={"sums": grows})
+    stored = (await tutor("decompose", elements=[{"name": grows[1:]}]))["available"][-1]
+    assert len(stored) == 200 and (await tutor.drilled(stored))["correct"]

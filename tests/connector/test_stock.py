@@ -285,3 +285,22 @@ async def test_any_order_of_calls_leaves_memory_as_the_journal_gives_it(tutor, s
 
 async def test_the_tool_list_is_under_26_kilobytes(tutor):
     assert len(orjson.dumps(tutor.runtime.list_tools())) < 26_000
+
+
+async def test_a_disputed_template_is_given_back_whole_and_one_answer_is_no_key_for_it(tutor):
+    await tutor.topic()
+    template = {"element": "sums", "question": "{n} - {k}?", "check": "number", "variables": {"n": "5..9", "k": "1..4"}}
+    assert "formula" in await tutor.refused("add_questions", questions=[template | {"key": "4"}])
+    await tutor("add_questions", questions=[template | {"key": "n+k"}])
+    drill_id = (await tutor("drill"))["drill_id"]
+    await tutor("grade", drill_id=drill_id, answer="0")
+    (row,) = (await tutor("grade", drill_id=drill_id, dispute="It adds"))["to_mend"]
+    assert (row["key"], row.pop("dispute")["answer"]) == ("n+k", "0")
+    assert (await tutor("add_questions", questions=[row | {"key": "n-k"}]))["replaced"] == 1
+
+
+async def test_a_question_that_grade_opens_does_not_skip_the_teaching(tutor):
+    await tutor.topic()
+    await stock(tutor, "sums", fixed(4), fixed(5))
+    graded = await tutor("grade", drill_id=(await tutor("drill"))["drill_id"], answer="0", next_count=1)
+    assert graded["step"]["open_drill"] and graded["next"]["why"].startswith("First teach")

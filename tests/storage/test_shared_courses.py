@@ -130,3 +130,14 @@ async def test_an_import_cannot_put_its_text_under_the_version_of_another_course
         await tutor.domain(chain(3), learner=BEN)
         await restart_without_snapshots(tutor)
         assert list(await tutor.rows(learner=BEN)) == ["c0", "c1", "c2"]
+
+
+async def test_a_learner_who_alone_passes_the_memory_cap_evicts_nobody(tutor):
+    await tutor.restart(hot_memory_mb=1)
+    await tutor.domain(chain(2_000), name="Huge")
+    for learner, concept in ((BEN, "a"), (ANA, "c0"), (BEN, "a")):
+        await tutor.answer(concept, learner=learner)
+        assert len(tutor.engine.supervisor.actors) == 2
+    await tutor.domain(chain(1_999), name="Huge too", learner=BEN)
+    await tutor.domain(learner="third@example.org")
+    assert len(tutor.engine.supervisor.actors) < 3

@@ -12,7 +12,7 @@ async def step(tutor, **arguments):
     return (await tutor("next_step", **arguments))["element"]
 
 
-async def test_a_miss_leads_to_an_explanation_and_a_new_question_on_the_same_element(tutor):
+async def test_a_miss_leads_to_an_explanation_and_a_new_question_on_the_same_element(tutor, clock):
     await tutor.topic(independent(5))
     drill = await tutor("drill", element="e2", question="What is 7 × 8?", check="number", key="56")
     missed = await tutor("grade", drill_id=drill["drill_id"], answer="54")
@@ -21,6 +21,7 @@ async def test_a_miss_leads_to_an_explanation_and_a_new_question_on_the_same_ele
     element = await step(tutor)
     assert element == missed["step"]["element"] and element["name"] == "e2" and "new question" in element["task"]
     assert (element["recent_questions"], element["last_mistake"]["answer"]) == (["What is 7 × 8?"], "54")
+    clock.advance(20 * DAY)  # time away does not hide it
     assert [(row["element"], row["answer"]) for row in (await tutor("review", missed=True))["missed"]] == [("e2", "54")]
 
 
@@ -51,7 +52,7 @@ async def test_a_rubric_that_is_mostly_met_names_the_rest_and_drops_no_rung(tuto
     for met in ([True, True, False], [True, False, False]):
         drill = await tutor.drill("e0", check="rubric", rubric=["Defines", "Gives a case", "Says why"])
         result = await tutor("grade", drill_id=drill["drill_id"], answer="Well...", criteria_met=met)
-        assert not result["correct"] and result["missing"][-1] == "Says why"
+        assert not result["correct"] and result["missing"][-1] == "Says why" and "got right" in result["instruction"]
         rungs.append(result["rung"])
     assert rungs == ["explain_back", "recall"]
 

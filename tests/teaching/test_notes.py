@@ -56,3 +56,12 @@ async def test_notes_and_summaries_can_be_corrected(tutor):
     element = (await tutor("next_step"))["element"]
     assert (element["summary"], len(element["notes"])) == ("A length and a direction", 1)
     assert (await tutor("research"))["withheld"] == 2
+
+
+async def test_a_passage_that_names_no_element_is_pointed_out_and_can_be_moved(tutor):
+    await tutor.topic(ELEMENTS)
+    (row,) = (await tutor("research", notes="## 4.4 Arrows\nThey point somewhere."))["passages"]
+    assert row["element"] is None and "Arrows" in row["begins"]
+    await tutor("research", notes="## Vector\nThey point somewhere.")
+    saved = await tutor("research")
+    assert saved["notes"] == ["## Vector\nThey point somewhere."] and "message" not in saved

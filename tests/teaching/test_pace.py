@@ -55,9 +55,14 @@ async def test_resuming_gives_the_whole_drill_and_what_is_due_elsewhere(tutor, c
     await tutor.topic([{"name": "verbs"}], name="French")
     await tutor.master_by_drills("verbs")
     clock.advance(10 * DAY)
+    await tutor.topic([{"name": "perro", "kind": "fact"}], name="Spanish")
+    await tutor.drilled("perro")
     await tutor.topic()
     await tutor.drill("sums", check="rubric", rubric=["Says why"])
     await tutor.restart()
     resumed = await tutor("start")
     assert resumed["open_drill"]["rubric"] == ["Says why"]
-    assert [(each["topic"], each["due_count"]) for each in resumed["due_elsewhere"]] == [("French", 1)]
+    assert {each["topic"]: (each["due_count"], each["half_learnt"]) for each in resumed["due_elsewhere"]} == {
+        "French": (1, 0),
+        "Spanish": (0, 1),
+    }

@@ -11,7 +11,7 @@ from tutor_actors.model.events import CourseRevised
 from tutor_actors.model.records import Revision, Source
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
-from tutor_actors.teaching.graph.passages import passages
+from tutor_actors.teaching.graph.passages import parts, passages
 from tutor_actors.teaching.refusals import Refused
 
 MAX_CHARACTERS = 100_000
@@ -21,18 +21,25 @@ MAX_SOURCES = 200
 class Saved(Struct, frozen=True):
     added: int
     replaced: int
-    owners: list[int | None]  # of each passage that was sent
+    owned: list[tuple[str, int | None]]  # each passage that was sent, with its owner
 
 
 def save(
     ctx: Context, enrolment: Enrolment, text: str, sources: Sequence[Source], *, replace: bool = False
 ) -> Change[Saved]:
-    """What the course already holds is skipped. With `replace`, the text is all that its owners keep."""
+    """What the course already holds is skipped, and a passage that had no owner moves to its new heading.
+
+    With `replace`, the text is all that its owners keep.
+    """
     course, events = enrolment.course, lookup.focus(ctx, enrolment)
     sent = {passage: notes.owner(course, passage) for passage in passages(text)}
     outdated = set(sent.values()) if replace else set()
-    old = enumerate(zip(notes.owners(course), course.notes, strict=True))
-    dropped = {place: passage for place, (owner, passage) in old if owner in outdated and passage not in sent}
+    moved = {parts(passage)[1] for passage in sent} - {""}
+    dropped = {
+        place: passage
+        for place, (passage, owner) in enumerate(notes.owned(course))
+        if passage not in sent and (owner in outdated or (owner is None and parts(passage)[1] in moved))
+    }
     kept = set(course.notes).difference(dropped.values())
     added = tuple(passage for passage in sent if passage not in kept)
     tidy = dict.fromkeys(Source(source.title.strip(), source.url.strip()) for source in sources)
@@ -42,4 +49,4 @@ def save(
     if added or cited or dropped:
         revision = Revision(notes=added, sources=cited, dropped_notes=tuple(dropped))
         events.append(CourseRevised(ctx.now, enrolment.id, course.revised(revision)))
-    return giving(Saved(len(added), len(dropped), list(sent.values())), events)
+    return giving(Saved(len(added), len(dropped), list(sent.items())), events)

@@ -4,7 +4,10 @@ from tutor_actors.model.progress import Progress
 from tutor_actors.teaching.reports.standing import State
 
 _WORK_THROUGH = "Work through the error with the learner: where it went wrong, and why the right answer is right."
-_SPLIT = "If it is too large a step, split it: add smaller parts, and make it require them with edit_graph."
+_FILL_GAPS = "Say what the answer got right, and then work through what is missing."
+_SPLIT = (
+    "If it is too large, split it: add smaller parts (decompose or add_concepts), then require them with edit_graph."
+)
 _STUCK = (
     "The learner is stuck on it. Explain it in a wholly different way, and say that it rests now and comes back "
     f"later. {_SPLIT}"
@@ -12,8 +15,10 @@ _STUCK = (
 CHECK_PREREQUISITE = "The learner is stuck on something that builds on this, so check it."
 
 
-def after_marking(state: State) -> str:
-    return f"{_WORK_THROUGH} {_STUCK}" if state == "stuck" else _WORK_THROUGH
+def after_marking(state: State, *, has_gaps: bool = False) -> str:
+    """`has_gaps` is for an answer whose unmet criteria are listed."""
+    advice = _FILL_GAPS if has_gaps else _WORK_THROUGH
+    return f"{advice} {_STUCK}" if state == "stuck" else advice
 
 
 def before_asking(state: State, progress: Progress) -> str:

@@ -11,7 +11,7 @@ from tutor_actors.model.calendar import DAY, MINUTE, iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept, Feedback
 from tutor_actors.teaching.reports import edits, habits, standing
-from tutor_actors.teaching.reports.outlook import for_exam
+from tutor_actors.teaching.reports.outlook import Outlook, for_exam
 
 T = TypeVar("T")
 PAGE_ROWS = 200
@@ -43,9 +43,8 @@ def carry_on(call: Call, enrolment: Enrolment | None = None) -> Json:
         return START if toolset == "guided" else SET_UP
     guided = toolset == "guided" or (toolset == "all" and enrolment.guided)
     pointer = (_STEP if enrolment.course.concepts else _DECOMPOSE) if guided else _STUDY
-    return (
-        pointer if enrolment is current else then(pointer["tool"], f"{pointer['why']} Send domain_id {enrolment.id}.")
-    )
+    which = f"Send {'topic_id' if guided else 'domain_id'} {enrolment.id}."
+    return pointer if enrolment is current else then(pointer["tool"], f"{pointer['why']} {which}")
 
 
 def clip(rows: Iterable[T], *, limit: int = 50, budget: int = 4_000) -> list[T]:
@@ -92,6 +91,13 @@ def notices(call: Call) -> Json:
     return {"notices": found} if found else {}
 
 
+def _exam_advice(exam: Outlook) -> str:
+    if not exam.days_left:
+        return "The exam is today: review what is due, and begin little that is new."
+    verdict = "They are giving enough." if exam.on_course else "Tell the learner so, once."
+    return f"Being ready takes about {exam.answers_a_day} answers a day. {verdict}"
+
+
 def outlook(call: Call, enrolment: Enrolment) -> Json:
     """What the learner is stuck on, and how they stand for their exam, if either applies."""
     found: Json = {}
@@ -104,6 +110,7 @@ def outlook(call: Call, enrolment: Enrolment) -> Json:
             "on_course": exam.on_course,
             "answers_a_day": exam.answers_a_day,
             "answers_a_day_lately": exam.pace,
+            "advice": _exam_advice(exam),
         }
     return found
 

@@ -12,14 +12,26 @@ from tutor_actors.inputs.parsing import Strict
 from tutor_actors.model.questions import Form, StockQuestion
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
+from tutor_actors.teaching.names import clean
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
 
 MAX_WINDOWS = 28
+MAX_NAME = 200
 MAX_KEY = 500
 NOT_BLANK = r"[^\s\x1c-\x1f]"
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
 
-Name = Annotated[str, Field(max_length=200, pattern=NOT_BLANK)]
+Name = Annotated[str, Field(max_length=MAX_NAME, pattern=NOT_BLANK)]
+
+
+def _stays_short(name: str) -> str:
+    """A few letters are stored as two or three, and a longer name could not be sent back."""
+    if len(clean(name)) > MAX_NAME:
+        raise ValueError(f"should have at most {MAX_NAME} characters, counting separate marks")
+    return name
+
+
+NewName = Annotated[Name, AfterValidator(_stays_short)]
 Short = Annotated[str, Field(max_length=200)]
 Paragraph = Annotated[str, Field(max_length=2_000)]
 Long = Annotated[str, Field(max_length=4_096)]
@@ -38,7 +50,7 @@ class Framings(Strict):
 
 
 class OutlineFields(Strict):
-    concepts: Names = Field(min_length=1)
+    concepts: list[NewName] = Field(min_length=1, max_length=MAX_CONCEPTS, fail_fast=True)
     prerequisites: Prerequisites = Field(default_factory=dict)
 
     def outline(self) -> Outline:
@@ -46,7 +58,7 @@ class OutlineFields(Strict):
 
 
 class CourseFields(OutlineFields):
-    name: Name
+    name: NewName
     personal_goal: Paragraph = Field("", validation_alias=AliasChoices("personal_goal", "goal"))
     value_framings: Framings | None = Field(None, description="What the subject is worth to this learner")
 

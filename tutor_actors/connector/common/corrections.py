@@ -7,7 +7,7 @@ from tutor_actors.actions.goals import Purpose
 from tutor_actors.connector.results import available, carry_on, outlook
 from tutor_actors.connector.tool import Arguments, Call, ExamDate, Outcome, exam_day, tool
 from tutor_actors.errors import Refusal
-from tutor_actors.inputs.shapes import Framings, Name, Names, Paragraph, Prerequisites
+from tutor_actors.inputs.shapes import Framings, Name, Names, NewName, Paragraph, Prerequisites
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS
 from tutor_actors.teaching.reports import edits, standing
@@ -15,7 +15,7 @@ from tutor_actors.teaching.reports import edits, standing
 
 class Edit(Arguments):
     remove: Names = Field(default_factory=list, description="Their successors inherit their prerequisites")
-    rename: dict[Name, Name] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="Old name: new name")
+    rename: dict[Name, NewName] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="Old name: new name")
     prerequisites: Prerequisites = Field(default_factory=dict, description="Concept: its whole new list, by new names")
     summaries: dict[Name, Paragraph] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="By new names")
     goal: Paragraph = ""

@@ -60,7 +60,7 @@ def _mark(call: Call, drill_id: str, graded: drills.Graded) -> Json:
     if concept := enrolment.course.concepts.get(graded.concept):
         result["standing"] = state = standing.state(call, enrolment, concept)
         if not graded.correct and not marking.probe:
-            result["instruction"] = misses.after_marking(state)
+            result["instruction"] = misses.after_marking(state, has_gaps=bool(marking.missing))
         if not marking.probe:
             result |= low_stock(call, enrolment, concept)
     if marking.missing:

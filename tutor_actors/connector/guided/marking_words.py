@@ -77,6 +77,7 @@ VARIABLES = {
     "values": 'write "{name}" like "2..9", "0..1 step 0.25" or "2, 3, 1/2", with at most a million values.',
     "name": '"{name}" must be up to 20 ASCII letters or digits, starting with a letter.',
     "unused": '"{name}" must stand in the question, as {{{name}}}.',
+    "key": 'the key must be a formula of them, such as "2*{name}", and not one answer.',
     "fixed": 'give "{name}" at least two values.',
     "check": 'only for a skill, with check "number" or "math".',
 }

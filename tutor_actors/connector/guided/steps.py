@@ -29,30 +29,30 @@ _TASKS = (
     'Ask the learner to explain it in their own words. Use check "rubric".',
     "Set a new problem that needs it. Prefer a check that the server marks: any but rubric.",
 )
+_ASK_AGAIN = "With no more than a short recap, ask a new question on its main point."
 _NEW_QUESTION = "Then ask a new question on its main point."
 _REVIEW_TASK = "Review: with no recap, set a new problem that needs it."
 _ASK_FIRST = "Ask before you teach, as they may know it: with no lesson or hint, set a problem that needs it."
 _NEW_FACT = "Teach this fact, and nothing beyond it. Then ask for it from memory, with a check that the server marks."
 _OLD_FACT = "Ask for this fact from memory, with a check that the server marks. The question may be one asked before."
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
-_REPAIR = then("drill", "First work through the error. Then freeze a new question on the same element.")
+_REPAIR = then("drill", "First work through the error. Then freeze the next question, on the same element.")
 _FROM_STOCK = then("drill", "It has stocked questions, so send only element. For a round, send only count.")
 
 
 def _before_stock(lesson: steps.Lesson) -> str:
-    """A card's only content may be its key, which is not shown until it is answered."""
+    """What to teach first, if anything. A card's only content may be its key, which is hidden until then."""
     untaught = lesson.concept.kind == "fact" and not (lesson.concept.summary or lesson.notes)
     if lesson.state == "new" and not lesson.ask_first and not untaught:
-        return "Teach this element, and nothing beyond it. Then ask its stocked question."
-    if lesson.progress.fail_run:
-        return f"{misses.before_asking(lesson.state, lesson.progress)} Then ask its stocked question."
-    return "With no lesson or recap, ask its stocked question."
+        return "Teach this element, and nothing beyond it."
+    return misses.before_asking(lesson.state, lesson.progress)
 
 
 def _task(lesson: steps.Lesson, *, stocked: bool) -> str:
     progress, fact = lesson.progress, lesson.concept.kind == "fact"
     if stocked:
-        return _before_stock(lesson)
+        first = _before_stock(lesson)
+        return f"{first} Then ask its stocked question." if first else "With no lesson, ask its stocked question."
     if lesson.ask_first:
         return _ASK_FIRST
     if progress.fail_run:
@@ -61,9 +61,10 @@ def _task(lesson: steps.Lesson, *, stocked: bool) -> str:
     if fact:
         task = _NEW_FACT if lesson.state == "new" else _OLD_FACT
     else:
-        task = _REVIEW_TASK if progress.mastered else _TASKS[lesson.rung]
+        task = _ASK_AGAIN if progress.attempts and not lesson.rung else _TASKS[lesson.rung]
+        task = _REVIEW_TASK if progress.mastered else task
     if progress.applied and progress.clean_run and not progress.mastered:
-        return f"That was right, and mastery needs another pass or two. {task}"
+        return f"The last answer was right, and mastery needs another pass or two. {task}"
     return f"{misses.CHECK_PREREQUISITE} {task}" if lesson.checks_a_prerequisite else task
 
 
@@ -110,6 +111,8 @@ def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
     if drill:
         result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
         result |= shown_round(enrolment, drills.all_awaiting(call, enrolment))
+        if drill.drawn and not drill.given and lesson and _before_stock(lesson):
+            result["next"] = then("grade", f"First teach, as the element's task says. {result['next']['why']}")
     elif not overview.total:
         result["next"] = DECOMPOSE
     elif not lesson:
@@ -155,7 +158,7 @@ def next_step(call: Call, args: NextStep) -> Outcome:
 
 class Review(TopicArguments):
     limit: int = Field(10, ge=1, le=200)
-    missed: bool = Field(False, description="Also list the week's wrong answers")
+    missed: bool = Field(False, description="Also list the last wrong answers")
 
 
 @tool("reads", flow="guided")

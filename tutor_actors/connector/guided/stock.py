@@ -8,13 +8,14 @@ from pydantic import Field
 from tutor_actors.actions import lookup, stocking
 from tutor_actors.connector.results import carry_on, clip
 from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
+from tutor_actors.exchange.courses.to_json import question_fields
 from tutor_actors.inputs.shapes import Name, QuestionFields
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS, Concept
 
 _MEND = (
-    "These are withheld. Send each to add_questions with the same question and the right key; if the key was right, "
-    "add an explanation of why."
+    "These are withheld. Send each to add_questions without dispute, and with its key put right; if the key was "
+    "right, add an explanation of why."
 )
 
 
@@ -32,18 +33,13 @@ def to_mend(call: Call, enrolment: Enrolment) -> Json:
     rows = (
         {
             "element": enrolment.course.concepts[each.concept].name,
-            "question": each.stocked.text,
-            **(
-                {"asked_as": each.question, "variables": dict(each.stocked.variables)} if each.stocked.variables else {}
-            ),
-            "key": each.key,
-            "answer": each.answer,
-            "reason": each.reason,
+            **question_fields(each.stocked),
+            "dispute": {"question": each.question, "key": each.key, "answer": each.answer, "reason": each.reason},
         }
         for each in reversed(enrolment.changes.disputes)
         if each.stocked
     )
-    return {"to_mend": clip(rows, limit=5), "to_mend_how": _MEND}
+    return {"to_mend": clip(rows, limit=5, budget=20_000), "to_mend_how": _MEND}
 
 
 class Question(QuestionFields):

@@ -12,12 +12,12 @@ from tutor_actors.connector.guided.stock import to_mend
 from tutor_actors.connector.results import clip, notices, page, then
 from tutor_actors.connector.tool import Call, ExamDate, Json, Offset, Outcome, TopicArguments, exam_day, tool
 from tutor_actors.inputs.parsing import Strict
-from tutor_actors.inputs.shapes import Name, Names, Paragraph, Short
+from tutor_actors.inputs.shapes import Names, NewName, Paragraph, Short
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Kind, Scheduler, Source
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
-from tutor_actors.teaching.graph.notes import open_sources, owners, readable, withheld
-from tutor_actors.teaching.reports import edits, standing
+from tutor_actors.teaching.graph.notes import open_sources, owned, readable, withheld
+from tutor_actors.teaching.reports import edits, reviews, standing
 
 _NEXT_STEP = then("next_step", "Get the element to teach. If the learner asks to test out, call placement.")
 _AT_STAGE: dict[sessions.Stage, Json] = {
@@ -52,8 +52,17 @@ def _topics(call: Call) -> list[Json]:
 
 def _due_elsewhere(call: Call, enrolment: Enrolment) -> list[Json]:
     others = (each for each in call.learner.last_used_first() if each is not enrolment and not each.archived)
-    counts = ((each, standing.overview(call, each).due) for each in others if each.progress)
-    return clip(({"topic_id": each.id, "topic": each.name, "due_count": due} for each, due in counts if due), limit=10)
+    rows = (
+        {
+            "topic_id": each.id,
+            "topic": each.name,
+            "due_count": reviews.count_due(call, [each]),
+            "half_learnt": reviews.count_begun(call, each),
+        }
+        for each in others
+        if each.progress
+    )
+    return clip((row for row in rows if row["due_count"] or row["half_learnt"]), limit=10)
 
 
 def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
@@ -118,17 +127,20 @@ class Research(TopicArguments):
     offset: Offset = 0
 
 
-def _whereabouts(enrolment: Enrolment, owners: list[int | None]) -> Json:
+def _whereabouts(enrolment: Enrolment, passages: list[tuple[str, int | None]]) -> Json:
     """Which element each passage went to. Until there are elements, none can go anywhere."""
     concepts = enrolment.course.concepts
-    if not concepts or not owners:
+    if not concepts or not passages:
         return {}
-    rows = ({"passage": n, "element": key and concepts[key].name} for n, key in enumerate(owners, 1))
+    rows = (
+        {"passage": n, "element": concepts[key].name} if key else {"passage": n, "element": None, "begins": text[:80]}
+        for n, (text, key) in enumerate(passages, 1)
+    )
     found: Json = {"passages": clip(rows, limit=200, budget=8_000)}
-    if None in owners:
+    if homeless := sum(key is None for _, key in passages):
         found["message"] = (
-            f"{owners.count(None)} of {len(owners)} passages name no element, so no lesson will have them. To mend "
-            "that, send them to research under a heading of an element's name."
+            f"{homeless} of {len(passages)} passages name no element, so no lesson will have them. If one should be "
+            "taught, send its text to research again, under a heading of an element's name."
         )
     return found
 
@@ -141,7 +153,7 @@ def _saved_notes(call: Call, enrolment: Enrolment, offset: int) -> Json:
         "brief": _BRIEF,
         "notes": rows,
         "withheld": withheld(call, enrolment),
-        **_whereabouts(enrolment, owners(enrolment.course)),
+        **_whereabouts(enrolment, owned(enrolment.course)),
         "sources": clip(({"title": source.title, "url": source.url} for source in sources), budget=8_000),
         **more,
     }
@@ -163,14 +175,14 @@ def research(call: Call, args: Research) -> Outcome:
             "saved": True,
             "passages_added": saved.added,
             "passages_replaced": saved.replaced,
-            **_whereabouts(enrolment, saved.owners),
+            **_whereabouts(enrolment, saved.owned),
             "next": onward,
         }
     )
 
 
 class Element(Strict):
-    name: Name
+    name: NewName
     concept: Short = Field("", description="A heading that groups elements")
     summary: Paragraph = Field("", description="What to teach; hidden while locked")
     requires: Names = Field(default_factory=list, description="Names of its direct prerequisites")
@@ -194,7 +206,7 @@ def decompose(call: Call, args: Decomposition) -> Outcome:
             "topic_id": enrolment.id,
             "added": len(args.elements),
             "available": results.available(call, enrolment),
-            **_whereabouts(enrolment, owners(enrolment.course)),
+            **_whereabouts(enrolment, owned(enrolment.course)),
             **results.outlook(call, enrolment),
             "next": _NEXT_STEP,
         }

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from tutor_actors.exchange.courses.sheet import Json, Place, Sheet, Unreadable, excerpt
 from tutor_actors.inputs.parsing import MAX_FIELDS, Strict
-from tutor_actors.inputs.shapes import Framings, Name, Names, Paragraph, Short
+from tutor_actors.inputs.shapes import Framings, Names, NewName, Paragraph, Short
 from tutor_actors.model.records import Kind
 
 Passages = Annotated[list[Annotated[str, Field(min_length=1)]], Field(fail_fast=True)]
@@ -20,7 +20,7 @@ class SourceFields(Strict):
 
 
 class CourseHead(Strict):
-    name: Name
+    name: NewName
     goal: Paragraph = ""
     value_framings: Framings | None = None
     kind: Kind = "skill"  # of the concepts that name none
@@ -29,7 +29,7 @@ class CourseHead(Strict):
 
 
 class ConceptFields(Strict):
-    name: Name
+    name: NewName
     heading: Short = ""
     summary: Paragraph = ""
     kind: Kind | None = None

@@ -36,6 +36,7 @@ _BAD_VARIABLES = {
     "values": 'Write the values of "{name}" like "2..9", "0..1 step 0.25" or "2, 3, 1/2", with a point for decimals.',
     "name": 'The variable "{name}" needs a name of up to 20 plain letters or digits, which starts with a letter.',
     "unused": 'The variable "{name}" must stand in the question, as {{{name}}}.',
+    "key": 'The answer to a question with variables must be a formula of them, such as "2*{name}".',
     "fixed": 'The variable "{name}" needs at least two values.',
     "check": "Only a skill's number or math question can have variables.",
 }

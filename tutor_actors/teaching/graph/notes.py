@@ -51,9 +51,9 @@ def owner(course: Course, passage: str) -> int | None:
     return _index(course).owner(passage)
 
 
-def owners(course: Course) -> list[int | None]:
-    """Of each of its passages, in order."""
-    return _index(course).owners if course.notes else []
+def owned(course: Course) -> list[tuple[str, int | None]]:
+    """Each of its passages with its owner, in order."""
+    return list(zip(course.notes, _index(course).owners, strict=True)) if course.notes else []
 
 
 def _is_open(ctx: Context, enrolment: Enrolment, key: int | None) -> bool:
@@ -69,15 +69,14 @@ def readable(ctx: Context, enrolment: Enrolment, *, about: int | None = None) ->
     """In pieces of a bounded size."""
     course = enrolment.course
     if about is None:
-        pairs = zip(owners(course), course.notes, strict=True)
-        passages = [passage for key, passage in pairs if _is_open(ctx, enrolment, key)]
+        passages = [passage for passage, key in owned(course) if _is_open(ctx, enrolment, key)]
     else:
         passages = _index(course).by_owner.get(about, []) if course.notes and _is_open(ctx, enrolment, about) else []
     return [piece for passage in passages for piece in _pieces(passage)]
 
 
 def withheld(ctx: Context, enrolment: Enrolment) -> int:
-    return sum(not _is_open(ctx, enrolment, key) for key in owners(enrolment.course))
+    return sum(not _is_open(ctx, enrolment, key) for _, key in owned(enrolment.course))
 
 
 def open_sources(ctx: Context, enrolment: Enrolment) -> list[Source]:

@@ -85,6 +85,8 @@ def samples(template: StockQuestion) -> list[tuple[str, ...]]:
     for name, _ in template.variables:
         if not re.fullmatch(_NAME, name) or name not in in_question:
             raise Refused("bad_variable", cause="unused" if re.fullmatch(_NAME, name) else "name", name=name)
+    if not any(name in template.key for name, _ in template.variables):
+        raise Refused("bad_variable", cause="key", name=template.variables[0][0])
     combinations = variables.Combinations(template)
     if combinations.count < 2:
         raise Refused("bad_variable", cause="fixed", name=template.variables[0][0])

@@ -22,7 +22,7 @@ class Outlook(Struct, frozen=True, kw_only=True, gc=False):
 
 
 def for_exam(ctx: Context, enrolment: Enrolment) -> Outlook | None:
-    if not (day := exam.day(ctx, enrolment)):
+    if not (day := exam.day(ctx, enrolment)) or not enrolment.course.concepts:
         return None
     view, tallies = frontier(ctx, enrolment), enrolment.diary.tallies
     begun = (len(view.started) + len(view.waiting)) / 2

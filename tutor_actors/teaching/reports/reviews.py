@@ -49,17 +49,22 @@ def due(ctx: Context, enrolments: Iterable[Enrolment]) -> Iterator[Review]:
     return merge(*lists, key=lambda review: review.retention)
 
 
+def count_begun(ctx: Context, enrolment: Enrolment) -> int:
+    """The concepts that are half learnt and could go on today. They have no review yet."""
+    return len(frontier(ctx, enrolment).started)
+
+
 def count_due(ctx: Context, enrolments: Iterable[Enrolment]) -> int:
     return sum(len(frontier(ctx, enrolment).due) for enrolment in enrolments)
 
 
 def missed(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Missed]:
-    """Each open concept's last wrong answer, if it was in the last week. The latest come first."""
-    found = []
+    """Each open concept's last wrong answer, from the learner's last week of study. The latest come first."""
+    found, away = [], ctx.age(ctx.learner.recent[-1].at) if ctx.learner.recent else 0
     for enrolment in enrolments:
         view = frontier(ctx, enrolment)
         for key, progress in enrolment.progress.items():
-            if progress.mistake and ctx.age(progress.mistake.at) < MISSED_DAYS * DAY:
+            if progress.mistake and ctx.age(progress.mistake.at) < away + MISSED_DAYS * DAY:
                 concept = view.course.concepts[key]
                 found.append(Missed(enrolment, concept.name, state_of(ctx, view, concept), progress.mistake))
     return sorted((each for each in found if each.state != "locked"), key=lambda each: -each.mistake.at)

@@ -136,7 +136,7 @@ class Survey:
         if self._gate.is_locked(concept):
             return ""
         blocks, shown = [], {concept.name.casefold()}
-        for owner, passage in zip(notes.owners(self.course), self.course.notes, strict=True):
+        for passage, owner in notes.owned(self.course):
             if owner == concept.id:
                 headings, body = passages.parts(passage)
                 if headings and (title := headings[-1].strip("#* ")).casefold() not in shown:
