@@ -1,7 +1,7 @@
 import asyncio
 import logging
 from collections import Counter
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -236,10 +236,10 @@ async def test_two_processes_on_one_file_send_each_post_once(nudged, discord, cl
     async with Tutor(nudged.path, clock, alarms=True, discord_api_url=discord.url) as other:
         for n, learner in enumerate(learners):
             await (nudged, other)[n % 2]("update_learner_profile", learner=learner, webhook_url=f"{WEBHOOK}{n}")
-        for _ in range(2):
+        # Each keeps its own pace, so together they may meet the global limit, and then try again.
+        for seconds in (0, *[MINUTE] * 3, 12 * HOUR, *[MINUTE] * 3, 12 * HOUR, *[MINUTE] * 3):
+            clock.advance(seconds)
             await asyncio.gather(nudged.quiet(), other.quiet())
-            clock.advance(12 * HOUR)
-        await asyncio.gather(nudged.quiet(), other.quiet())
     assert Counter(Counter(post["path"] for post in discord.posts).values()) == {3: 20}
 
 
@@ -288,7 +288,9 @@ async def test_sixty_days(nudged, discord, clock):
 
     warnings = [post for post in discord.posts if post["embeds"][0]["title"] == "Time for a review"]
     days = [datetime.fromtimestamp(post["at"], ZoneInfo("Europe/Paris")).date() for post in warnings]
-    assert len(days) == len(set(days)) == 4 and "a, b, c" in warnings[-1]["embeds"][0]["description"]
+    last_days = [days[-1] - timedelta(n) for n in reversed(range(len(days)))]
+    assert days == last_days and days[-1] == date(2027, 4, 10)  # one a day, from the first until she returns
+    assert days[0] > date(2027, 3, 15) and "a, b, c" in warnings[-1]["embeds"][0]["description"]
     context = await tutor("get_learner_context")
     assert context["progress_narrative"]["dormancy_imminent"] and context["priority_retention"] < 0.65
     assert await sitting() == ["RECALL_EXERCISE"] * 3
@@ -298,7 +300,7 @@ async def test_sixty_days(nudged, discord, clock):
 
     hours = Counter((when[4:], title) for when, title in timetable(discord, "Europe/Paris"))
     assert (hours["08:00", "Today"], hours["21:00", "This evening"]) == (60, 60)
-    assert discord.titles.count("Today") == 60 and discord.titles.count("Time for a review") == 4
+    assert discord.titles.count("Today") == 60 and discord.titles.count("Time for a review") == len(days)
     assert {when[4:] for when, title in timetable(discord) if title == "Today"} == {"07:00", "06:00"}
 
 

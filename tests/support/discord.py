@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from contextlib import asynccontextmanager
 
 from starlette.requests import Request
@@ -10,6 +11,7 @@ from starlette.responses import JSONResponse
 from tutor_actors.server.http import HttpServer
 
 WEBHOOK = "https://discord.com/api/webhooks/123/s3cret-token"
+GLOBAL_LIMIT = 50  # requests a second from one address
 
 
 class MockDiscord:
@@ -17,6 +19,8 @@ class MockDiscord:
         self.url, self.requests, self.posts = url, [], []
         self.script = []  # the next answers: a status, a (status, body) pair, or "silence"
         self.now = lambda: 0
+        self.steady_now, self.arrivals, self.over_the_limit = time.monotonic, [], 0
+        self.is_forum = False
         self.released = asyncio.Event()
 
     @property
@@ -39,6 +43,15 @@ class MockDiscord:
         sizes = [(len(embed["title"]), len(embed["description"])) for embed in message["embeds"]]
         if not sizes or sum(map(sum, sizes)) > 6_000 or any(t > 256 or not 0 < d <= 4_096 for t, d in sizes):
             status = 400
+        if self.is_forum != ("thread_name" in message or (self.is_forum and "thread_id" in request.query_params)):
+            status, body = 400, {"code": 220_001 if self.is_forum else 220_003}
+        now = self.steady_now()
+        self.arrivals = [at for at in self.arrivals if at > now - 1]
+        if len(self.arrivals) >= GLOBAL_LIMIT:
+            self.over_the_limit += 1
+            status, body = 429, {"global": True, "retry_after": self.arrivals[0] + 1 - now}
+        else:
+            self.arrivals.append(now)
         if status == 200:
             self.posts.append(message | {"at": self.now(), "path": request.url.path})
         await JSONResponse(body, status)(scope, receive, send)

@@ -32,8 +32,10 @@ class NudgeSender:
 
     async def ring(self, learner: str) -> None:
         delivery: Delivery | None = await self._supervisor.ask(learner, nudges.ring)
-        while delivery and self._clock.now() < delivery.claimed_until - SEND_SECONDS:
-            outcome, wait = await self.discord.send(delivery.webhook, delivery.sections, urgent=delivery.urgent)
+        while delivery and (left := delivery.claimed_until - SEND_SECONDS - self._clock.now()) > 0:
+            outcome, wait = await self.discord.send(
+                delivery.webhook, delivery.sections, urgent=delivery.urgent, patience_seconds=left
+            )
             self.outcomes[outcome] += 1
             delivery = await self._record(learner, Report(delivery, outcome, wait))
 
