@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.actions.timezone_hints import hints
 from tutor_actors.model.events import ProfileSet
 from tutor_actors.model.records import Profile, Window
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.names import nearest
 from tutor_actors.teaching.nudging import alarms
 from tutor_actors.teaching.nudging.webhooks import parse_webhook
 from tutor_actors.teaching.refusals import Refused
@@ -45,19 +45,18 @@ def timezones() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones() if name not in ("localtime", "Factory")}
 
 
-def _timezone(text: str) -> str:
+def _timezone(text: str, now: float) -> str:
     wanted = text.strip().lower().replace(" ", "_")
     if name := timezones().get(wanted):
         return name
-    cities = sorted(name for key, name in timezones().items() if key.endswith(f"/{wanted}"))
-    raise Refused("unknown_timezone", text=text, nearest=cities or nearest(text, timezones().values()))
+    raise Refused("unknown_timezone", text=text, nearest=hints(text, now, timezones().values()))
 
 
 def update(ctx: Context, change: ProfileChange) -> Change[Updated]:
     tidy = {name: value.strip() if isinstance(value, str) else value for name, value in asdict(change).items()}
     given: dict[str, Any] = {name: value for name, value in tidy.items() if value is not None and value != ""}
     if "timezone" in given:
-        given["timezone"] = _timezone(change.timezone)
+        given["timezone"] = _timezone(change.timezone, ctx.now)
     if url := given.get("webhook"):
         given["webhook"] = "" if url.lower() == NO_WEBHOOK else parse_webhook(url)
     old = ctx.learner.profile
