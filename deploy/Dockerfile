@@ -1,11 +1,15 @@
 # From the project's root: docker build -f deploy/Dockerfile -t tutor-actors .
-FROM python:3.11-slim-bookworm
-
+# Python comes from conda-forge, because Debian's SQLite has the WAL-reset bug, and commands write beside the server.
+FROM mambaorg/micromamba:2 AS build
+USER root
+RUN micromamba create --yes --prefix /opt/tutor --channel conda-forge python=3.11 pip "libsqlite>=3.51.3"
 COPY pyproject.toml README.md LICENSE /src/
 COPY tutor_actors /src/tutor_actors
-RUN python -m venv /opt/tutor \
-    && /opt/tutor/bin/pip install --no-cache-dir "/src[postgres]" \
-    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tutor \
+RUN /opt/tutor/bin/pip install --no-cache-dir "/src[postgres]"
+
+FROM debian:bookworm-slim
+COPY --from=build /opt/tutor /opt/tutor
+RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tutor \
     && install -d -o tutor -g tutor -m 700 /data
 
 ENV PATH=/opt/tutor/bin:$PATH HOST=0.0.0.0 PORT=3000 DB_PATH=/data/runtime.db

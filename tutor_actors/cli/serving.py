@@ -20,6 +20,7 @@ from tutor_actors.cli.common import (
 from tutor_actors.config import Settings, is_loopback
 from tutor_actors.engine import open_engine
 from tutor_actors.errors import Refusal
+from tutor_actors.storage.sqlite_file import corruption_warning
 
 log = logging.getLogger(__name__)
 
@@ -69,10 +70,13 @@ async def serve() -> None:
                 calm_the_collector()
                 for warning in warnings(settings):
                     log.warning(warning)
+                if not settings.database_url and (risk := corruption_warning()):
+                    log.warning(risk)
                 url = f"{settings.origin}/mcp"
                 echo(f"tutor-actors is serving {url}")
                 echo(f"  Connect:  claude mcp add --transport http tutor {url}")
                 echo("            or paste the URL into any MCP client, and sign in on the page that opens")
+                echo("  Others:   tutor-actors connect --help")
                 echo("  Token:    tutor-actors token you@example.org")
                 echo(f"  Progress: {settings.origin}/")
                 await stop.wait()

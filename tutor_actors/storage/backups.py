@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tutor_actors.errors import Refusal
@@ -47,6 +48,11 @@ def verified_copy(source: Path, destination: Path) -> Iterator[Path]:
 def put_in_place(copy: Path, destination: Path) -> None:
     with copy.open("rb+") as file:
         os.fsync(file.fileno())
+        if sys.platform == "darwin":
+            import fcntl
+
+            with suppress(OSError):  # a network share has no such call
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
     copy.replace(destination)
 
 

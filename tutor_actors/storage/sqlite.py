@@ -27,7 +27,7 @@ from typing import Any, Self, TypeVar
 import aiosqlite
 
 from tutor_actors.errors import TutorError
-from tutor_actors.storage.sqlite_file import BUSY_SECONDS, prepare
+from tutor_actors.storage.sqlite_file import BUSY_SECONDS, DURABLE, prepare
 from tutor_actors.storage.store import (
     KEEP_ALARM,
     MEND_COURSE,
@@ -44,7 +44,7 @@ from tutor_actors.storage.store import (
 T = TypeVar("T")
 SCRUB_TRIES = 200
 _WRITER_PRAGMAS = (
-    "synchronous = FULL",
+    *DURABLE,
     "foreign_keys = ON",
     "secure_delete = ON",
     "cache_size = -8000",

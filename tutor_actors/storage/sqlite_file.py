@@ -12,6 +12,20 @@ from tutor_actors.storage.store import NotOurs
 APPLICATION_ID = 0x54757441  # "TutA"
 BUSY_SECONDS = 5.0
 SQLITE_HEADER = b"SQLite format 3\0"
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+# On macOS a plain fsync leaves the data in the drive's cache. Elsewhere fullfsync does nothing.
+DURABLE = ("synchronous = FULL", "fullfsync = ON")
+
+
+def corruption_warning() -> str | None:
+    """Of the WAL-reset bug (sqlite.org/wal.html), which was fixed in 3.51.3 and in two older branches."""
+    version = sqlite3.sqlite_version_info
+    if version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45):
+        return None
+    return (
+        f"SQLite {sqlite3.sqlite_version} has a rare bug that can damage a file which two processes write at the same "
+        "instant. One process is safe. For several, use a Python with SQLite 3.51.3 or newer."
+    )
 
 
 def read_only(path: Path) -> sqlite3.Connection:
@@ -56,6 +70,11 @@ def _use_wal(db: sqlite3.Connection) -> None:
 
 
 def prepare(path: Path) -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise NotOurs(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and tutor-actors needs 3.35 or newer. "
+            "Install it with a newer Python, or set DATABASE_URL to use PostgreSQL."
+        )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():  # closing any descriptor of a file drops this process's locks on it
@@ -65,6 +84,8 @@ def prepare(path: Path) -> None:
                 format_of(db, path)
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
             current = format_of(db, path) == migrations.FORMAT
+            for pragma in DURABLE:
+                db.execute(f"PRAGMA {pragma}")
             _use_wal(db)
             if not current:
                 db.execute("BEGIN IMMEDIATE")
