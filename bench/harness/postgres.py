@@ -1,11 +1,14 @@
-"""A PostgreSQL server of our own, and HAProxy with the shipped configuration, on loopback."""
+"""A PostgreSQL server of our own, PgBouncer, and HAProxy with the shipped configuration, on loopback."""
 
 import base64
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
-from contextlib import ExitStack
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +26,10 @@ def programs() -> Path | None:
 
 def haproxy() -> str | None:
     return shutil.which("haproxy") or shutil.which("haproxy", path="/usr/sbin")
+
+
+def pgbouncer() -> str | None:
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 class Postgres:
@@ -64,6 +71,29 @@ class Postgres:
         await connection.execute(f"CREATE DATABASE d{self._databases}")
         await connection.close()
         return f"{url}/d{self._databases}"
+
+    @contextmanager
+    def pooler(self, mode: str) -> Iterator[int]:
+        """PgBouncer with its default settings, and fewer sessions than its clients want. Gives its port."""
+        port, sessions = free_port(), 20 if mode == "session" else 2
+        (self.folder / "users").write_text('"tutor" ""\n')
+        (self.folder / "pooler.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
+            f"listen_port = {port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users\n"
+            f"pool_mode = {mode}\ndefault_pool_size = {sessions}\n"
+        )
+        with subprocess.Popen([str(pgbouncer()), "--quiet", "pooler.ini"], cwd=self.folder, user=self._user) as child:
+            try:
+                while child.poll() is None and not _listens(port):
+                    time.sleep(0.01)
+                yield port
+            finally:
+                child.kill()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def node(database_url: str, **settings: object) -> Server:

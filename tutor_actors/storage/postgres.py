@@ -2,10 +2,14 @@
 
 Any node may write at any time, so the epoch is never the same twice and every call first reads its learner's tail;
 those reads are grouped like the commits. A commit is one statement, so a node that freezes holds no lock.
+
+A pooler such as PgBouncer may give each transaction another session. Behind one, no statement is kept prepared, and
+each is sent in a transaction that carries our settings. A frozen node then holds its locks for up to five seconds.
 """
 
 import asyncio
 import itertools
+import ssl
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -15,6 +19,7 @@ import asyncpg
 from asyncpg.pool import PoolConnectionProxy
 
 from tutor_actors.storage import migrations
+from tutor_actors.storage.postgres_url import connection_arguments
 from tutor_actors.storage.store import (
     KEEP_ALARM,
     MEND_COURSE,
@@ -35,14 +40,15 @@ SETTLE_SECONDS = 5.0
 CONNECTIONS = 6
 _MIGRATION_LOCK = 0x54757441
 _FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError, TimeoutError)
+_NAME = {"application_name": "tutor-actors"}
 _SESSION = {
-    "application_name": "tutor-actors",
     "idle_in_transaction_session_timeout": "5000",
     "jit": "off",
     "synchronous_commit": "on",
     # Tables start empty and grow fast, and a plan cached for an empty table would scan a full one.
     "enable_seqscan": "off",
 }
+_SETTINGS = "; ".join(f"SET LOCAL {name} = '{value}'" for name, value in _SESSION.items())
 
 # Rows are locked in one order, so nodes cannot deadlock. An append's first event meets the fence, and the others
 # follow only if it passed.
@@ -105,6 +111,7 @@ def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[Sequence[Any]]
 
 async def _migrate(db: "PoolConnectionProxy[Any]") -> None:
     async with db.transaction():
+        await db.execute(_SETTINGS)
         await db.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
         tables = {row[0] for row in await db.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema")}
         if "tutor_actors_format" not in tables:
@@ -126,25 +133,46 @@ async def _keep_as_is(connection: object) -> None:
     """No session state is ever left behind, so the pool's reset would only cost a round trip."""
 
 
+async def _is_pooled(arguments: dict[str, Any]) -> bool:
+    """A pooler greets its client with a process id of its own making."""
+    db = await asyncpg.connect(**arguments, server_settings=_NAME, statement_cache_size=0)
+    try:
+        return bool(await db.fetchval("SELECT pg_backend_pid()", timeout=TIMEOUT_SECONDS) != db.get_server_pid())
+    finally:
+        await db.close(timeout=TIMEOUT_SECONDS)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"the server's certificate was refused: {error.verify_message.rstrip('.')}. Use the host name that it was "
+            "made for, and set sslrootcert to the file of the authority that signed it, or to system for a public one."
+        )
+    if str(error).startswith("root certificate file"):
+        return f"{error.args[0]}. Set sslrootcert to your provider's file, or to system for a public authority."
+    if isinstance(error, FileNotFoundError):
+        return "cannot connect: a file that it names is missing. Check sslrootcert, sslcert, sslkey or the socket."
+    if isinstance(error, ValueError) and not str(error).startswith("`ssl"):  # its text may quote the password
+        return "write it like postgresql://user:password@host:5432/database"
+    return f"cannot connect: {str(error) or 'the server did not answer in time'}"
+
+
 class PostgresStore(Store):
-    def __init__(self, pool: "asyncpg.Pool[Any]") -> None:
-        self._pool, self._epochs = pool, itertools.count()
+    def __init__(self, pool: "asyncpg.Pool[Any]", *, pooled: bool) -> None:
+        self._pool, self._pooled, self._epochs = pool, pooled, itertools.count()
 
     @classmethod
     async def open(cls, url: str) -> Self:
         try:
+            arguments = connection_arguments(url, timeout_seconds=TIMEOUT_SECONDS)
+            pooled = await _is_pooled(arguments)
+            arguments |= {"statement_cache_size": 0} if pooled else {}
+            settings = _NAME if pooled else _NAME | _SESSION
             pool = await asyncpg.create_pool(
-                url,
-                min_size=1,
-                max_size=CONNECTIONS,
-                timeout=TIMEOUT_SECONDS,
-                server_settings=_SESSION,
-                reset=_keep_as_is,
+                **arguments, min_size=1, max_size=CONNECTIONS, server_settings=settings, reset=_keep_as_is
             )
-        except ValueError as error:  # its text may quote the password
-            raise NotOurs("DATABASE_URL: write it like postgresql://user:password@host:5432/database") from error
-        except _FAILURES as error:
-            raise NotOurs(f"DATABASE_URL: cannot connect: {error}") from error
+        except (ValueError, *_FAILURES) as error:
+            raise NotOurs(f"DATABASE_URL: {_cause(error)}") from error
         try:
             async with pool.acquire() as db:
                 await _migrate(db)
@@ -153,22 +181,33 @@ class PostgresStore(Store):
             if isinstance(error, _FAILURES):
                 raise NotOurs(f"DATABASE_URL: cannot prepare the database: {error}") from error
             raise
-        return cls(pool)
+        return cls(pool, pooled=pooled)
 
     def epoch(self) -> int:
         return next(self._epochs)
 
     async def _run(
-        self, work: Callable[["PoolConnectionProxy[Any]"], Awaitable[T]], *, seconds: float = TIMEOUT_SECONDS
+        self,
+        work: Callable[["PoolConnectionProxy[Any]"], Awaitable[T]],
+        *,
+        seconds: float = TIMEOUT_SECONDS,
+        atomic: bool = False,
     ) -> T:
+        in_transaction = atomic or self._pooled
         try:
             async with self._pool.acquire(timeout=TIMEOUT_SECONDS) as db:
                 try:
                     async with asyncio.timeout(seconds):
-                        return await work(db)
-                except TimeoutError:
-                    with suppress(asyncpg.InterfaceError):
-                        db.terminate()  # or the pool would wait for a server that is not answering
+                        if not in_transaction:
+                            return await work(db)
+                        await db.execute(f"BEGIN; {_SETTINGS}")
+                        result = await work(db)
+                        await db.execute("COMMIT")
+                        return result
+                except BaseException as error:
+                    if in_transaction or isinstance(error, TimeoutError):
+                        with suppress(asyncpg.InterfaceError):
+                            db.terminate()  # a rollback, or the pool, would wait for a server that is not answering
                     raise
         except _FAILURES as error:
             raise StoreUnavailable(f"PostgreSQL: {type(error).__name__}") from error
@@ -214,12 +253,9 @@ class PostgresStore(Store):
 
     async def transact(self, statements: Sequence[Statement]) -> list[Sequence[Row]]:
         async def work(db: "PoolConnectionProxy[Any]") -> list[Sequence[Row]]:
-            if len(statements) == 1:
-                return [await db.fetch(statements[0][0], *statements[0][1])]
-            async with db.transaction():
-                return [await db.fetch(sql, *parameters) for sql, parameters in statements]
+            return [await db.fetch(sql, *parameters) for sql, parameters in statements]
 
-        return await self._run(work, seconds=TIMEOUT_SECONDS + len(statements) / 10)
+        return await self._run(work, seconds=TIMEOUT_SECONDS + len(statements) / 10, atomic=len(statements) > 1)
 
     async def scrub(self) -> None:
         """Left to autovacuum: rewriting the tables would lock out every node."""
