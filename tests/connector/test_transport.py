@@ -1,5 +1,7 @@
 import asyncio
 import json
+import os
+import subprocess
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -9,6 +11,7 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from bench.harness import client as lean
+from bench.harness.servers import COMMAND
 from tests.support.clock import DAY, eventually
 from tests.support.tutor import BEN, CHAIN
 from tests.support.web import bearer, message, running_site
@@ -262,3 +265,45 @@ async def test_metrics_are_off_by_default_and_hold_no_learner_data(site, tmp_pat
         text, learner = (await measured.get("/metrics")).text, await measured.tutor.state()
     assert 'tutor_call_seconds_count{outcome="ok",tool="start"} 1.0' in text and "tutor_hot_actors 1.0" in text
     assert not [secret for secret in ("Private", "ana@", learner.id) if secret in text]
+
+
+@pytest.mark.parametrize("request_id", [0, "é-1", None, True])
+async def test_the_gates_errors_keep_a_known_id_and_use_no_reserved_code(tmp_path, clock, request_id):
+    async with running_site(tmp_path / "t.db", clock, mcp_rate_limit=1) as site:
+        token, deep = bearer(await site.token()), json.loads("[" * 40 + "]" * 40)
+        await site.post("/mcp", json=message("start"), headers=token)
+        for status, headers, topic in [(401, {}, ""), (401, bearer("no"), ""), (429, token, ""), (400, token, deep)]:
+            body = {"method": "tools/call", "params": {"name": "start", "arguments": {"id": 9, "topic": topic}}}
+            reply = await site.post("/mcp", json=body | {"jsonrpc": "2.0", "id": request_id}, headers=headers)
+            assert (reply.status_code, reply.json()["error"]["code"]) == (status, status)
+            assert reply.json().get("id", "absent") == (request_id if type(request_id) in (int, str) else "absent")
+
+
+async def test_the_sdks_client_shows_why_a_large_call_was_refused(site):
+    async with sdk_client(site, "legacy") as client:
+        with pytest.raises(MCPError, match="2 MiB"):
+            await client.call_tool("start", {"topic": "x" * 3_000_000})
+
+
+CUT_TOPICS = [("Maths\ud83d", "Maths"), ("\ude00A 😀 \\ud83d", "A 😀 \\ud83d")]
+
+
+@pytest.mark.parametrize(("sent", "kept"), CUT_TOPICS, ids=["at the end", "beside a whole one"])
+@pytest.mark.parametrize("escaped", [True, False])
+async def test_half_an_emoji_is_dropped(site, sent, kept, escaped):
+    body = json.dumps(message("start", {"topic": sent}), ensure_ascii=escaped).encode(errors="surrogatepass")
+    reply = await site.post("/mcp", content=body, headers=JSON | bearer(await site.token()))
+    assert reply.json()["result"]["structuredContent"]["topic"] == kept
+
+
+def test_half_an_emoji_is_dropped_over_stdio():
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "c", "version": "1"}}
+    calls = [message("start", {"topic": sent}) for sent, _ in CUT_TOPICS]
+    pipes, results = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, []
+    with subprocess.Popen([COMMAND, "stdio"], env=os.environ, **pipes) as child:
+        for request in ({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello}, *calls):
+            child.stdin.write(json.dumps(request).encode() + b"\n")
+            child.stdin.flush()
+            results.append(json.loads(child.stdout.readline())["result"])
+    assert [result["structuredContent"]["topic"] for result in results[1:]] == [kept for _, kept in CUT_TOPICS]
+    assert child.returncode == 0

@@ -1,7 +1,9 @@
 """The SDK's entrance to the tools: stdio, and whatever HTTP requests the fast path hands over."""
 
+import sys
 from typing import Any
 
+import anyio
 import orjson
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
@@ -9,6 +11,7 @@ from mcp.server.stdio import stdio_server
 
 from tutor_actors.connector import prompts
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
+from tutor_actors.connector.transport.messages import without_half_characters
 from tutor_actors.engine import Engine
 from tutor_actors.version import NAME, VERSION
 
@@ -65,7 +68,12 @@ def _signed_in(ctx: Context) -> str:
     return str(ctx.request.scope["learner"])
 
 
+class _MendedLines(anyio.AsyncFile[Any]):
+    async def readline(self) -> str:
+        return without_half_characters(await super().readline()).decode(errors="replace")
+
+
 async def serve_stdio(engine: Engine, learner: str) -> None:
     server = make_server(engine, Toolbox(engine.settings), learner=learner)
-    async with stdio_server() as (read, write):
+    async with stdio_server(_MendedLines(sys.stdin.buffer)) as (read, write):
         await server.run(read, write, server.create_initialization_options())
