@@ -81,9 +81,15 @@ def names_a_database(settings: Settings) -> bool:
 def located_settings(*, must_exist: bool) -> Settings:
     """For every command but `serve` and `stdio`."""
     settings = load_settings()
-    if not names_a_database(settings) and not settings.db_path.exists() and personal_database().exists():
-        note(f"There is no {settings.db_path} here, so using {personal_database()}")
-        return settings.model_copy(update={"db_path": personal_database()})
+    if not names_a_database(settings) and (personal := personal_database()).exists():
+        if not settings.db_path.exists():
+            note(f"There is no {settings.db_path} here, so using {personal}")
+            return settings.model_copy(update={"db_path": personal})
+        if not personal.samefile(settings.db_path):
+            note(
+                f"Using {settings.db_path.absolute()}, the server's database. What was studied over stdio is in "
+                f"another: to use that one, set DB_PATH={personal}"
+            )
     if must_exist and not settings.database_url and not settings.db_path.exists():
         raise Refusal(f"There is no database at {settings.db_path}. Set DB_PATH, or run `tutor-actors serve` first.")
     return settings

@@ -54,15 +54,27 @@ async def _drop_bad_snapshots(engine: Engine, problems: dict[str, str]) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path())
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @asynchronous
-async def backup(file: Path, force: bool) -> None:
-    """Copy the database to FILE, or to a dated file if it is a folder, and verify it. The server may be running."""
+async def backup(file: str, force: bool) -> None:
+    """Copy the database to FILE, or to a dated file in FOLDER/, and verify it. The server may be running."""
     settings = located_settings(must_exist=True)
     source = _sqlite_only(settings, 'pg_dump --format=custom --file=FILE "$DATABASE_URL"')
-    if file.is_dir():
-        file /= f"tutor-actors-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    await _back_up(settings, source, _destination(file), force=force)
+
+
+def _destination(typed: str) -> Path:
+    """A final slash means a folder, even one that is still to be made. `Path` would drop it."""
+    path = Path(typed)
+    if not path.is_dir() and os.path.basename(typed) not in ("", "."):
+        return path
+    if path.is_file():
+        raise Refusal(f"{path} is a file, not a folder. Choose another name.")
+    return path / f"tutor-actors-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+
+
+async def _back_up(settings: Settings, source: Path, file: Path, *, force: bool) -> None:
     if str(file.resolve()) in (f"{source.resolve()}{suffix}" for suffix in ("", "-wal", "-shm", ".secret")):
         raise Refusal(f"{file} is part of the live database. Choose another file.")
     if file.exists() and not force:

@@ -2,7 +2,7 @@
 
 import click
 
-from tutor_actors.cli import assign, course, data, group, serving, study, users
+from tutor_actors.cli import assign, connect, course, data, group, serving, study, users
 from tutor_actors.version import NAME, VERSION
 
 
@@ -10,6 +10,7 @@ from tutor_actors.version import NAME, VERSION
     commands=[
         serving.serve,
         serving.stdio,
+        connect.connect,
         users.token,
         users.invite,
         users.user,

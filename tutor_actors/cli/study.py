@@ -8,7 +8,7 @@ import click
 import orjson
 
 from tutor_actors.algorithms import kst
-from tutor_actors.cli.common import LOCAL_LEARNER, asynchronous, echo, opened
+from tutor_actors.cli.common import LOCAL_LEARNER, asynchronous, echo, only_learner, opened
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import iso_time, zone
 from tutor_actors.model.enrolment import Enrolment
@@ -31,12 +31,7 @@ async def _print(
     learner: str | None, as_json: bool, read: Callable[[Context], Json], lines: Callable[[Json], Iterator[str]]
 ) -> None:
     async with opened() as engine:
-        if learner is None:
-            emails = [account.email for account in await engine.accounts.all()]
-            if len(emails) != 1 and LOCAL_LEARNER not in emails:
-                raise Refusal("Say whose, with --learner EMAIL. See `tutor-actors user list`.")
-            learner = emails[0] if len(emails) == 1 else LOCAL_LEARNER
-        found = await engine.supervisor.ask((await engine.accounts.require(learner)).id, read)
+        found = await engine.supervisor.ask((await only_learner(engine, learner)).id, read)
     if as_json:
         click.echo(orjson.dumps(found, option=orjson.OPT_INDENT_2))
     else:
