@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, HttpUrl, IPvAnyNetwork, ValidationError, field_validator
+from pydantic import BeforeValidator, DirectoryPath, Field, HttpUrl, IPvAnyNetwork, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from tutor_actors.errors import TutorError
@@ -64,6 +64,8 @@ class Settings(BaseSettings):
     allowed_origins: Annotated[tuple[str, ...], NoDecode, _List] = ()
     toolset: Annotated[Literal["all", "classic", "guided"], _Word] = "all"
     registration: Annotated[Literal["open", "invite", "closed"], _Word] = "open"
+    client_documents: bool = True
+    pinned_clients: DirectoryPath | None = None
     metrics: bool = False
     hot_memory_mb: int = Field(200, ge=1)
     max_waiting_calls: int = Field(2_000, ge=1)

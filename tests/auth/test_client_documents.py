@@ -11,8 +11,9 @@ import trustme
 from tests.support.web import CALLBACK
 from tutor_actors.auth import client_documents
 from tutor_actors.auth.addresses import is_public
-from tutor_actors.auth.client_documents import document_url, fetch_client
+from tutor_actors.auth.client_documents import ClientDocuments, document_url, fetch_document
 from tutor_actors.auth.protocol import OAuthError
+from tutor_actors.config import BadSetting, Settings
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_ids_that_are_no_document(url):
 
 
 class Publisher:
-    status, connections, stalls = "200 OK", 0, False
+    status, connections, stalls, headers = "200 OK", 0, False, "Location: /next"
 
     async def serve(self, reader, writer):
         self.connections += 1
@@ -71,7 +72,7 @@ class Publisher:
         body = json.dumps(self.document)
         if self.stalls:
             await reader.read()
-        writer.write(f"HTTP/1.1 {self.status}\r\nLocation: /next\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+        writer.write(f"HTTP/1.1 {self.status}\r\n{self.headers}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
         writer.close()
 
 
@@ -88,7 +89,7 @@ async def publisher():
     async with await asyncio.start_server(mock.serve, "127.0.0.1", 0, ssl=serving) as server:
         mock.url = f"https://localhost:{server.sockets[0].getsockname()[1]}/client.json"
         mock.document = {"client_id": mock.url, "client_name": "Published", "redirect_uris": [CALLBACK]}
-        mock.fetch = partial(fetch_client, may_dial=lambda address: address in ("127.0.0.1", "::1"), tls=trusting)
+        mock.fetch = partial(fetch_document, may_dial=lambda address: address in ("127.0.0.1", "::1"), tls=trusting)
         yield mock
 
 
@@ -98,7 +99,7 @@ async def test_the_server_will_not_dial_the_mock_as_it_is_not_public(site, publi
 
 
 async def test_a_client_like_chatgpt_signs_in_by_its_document(site, publisher, monkeypatch):
-    monkeypatch.setattr(client_documents, "fetch_client", publisher.fetch)
+    monkeypatch.setattr(client_documents, "fetch_document", publisher.fetch)
     client = publisher.document
     client |= {
         "token_endpoint_auth_method": "private_key_jwt",
@@ -119,6 +120,7 @@ async def test_a_client_like_chatgpt_signs_in_by_its_document(site, publisher, m
         ({"redirect_uris": ["javascript:alert(1)"]}, {}, "redirect_uris"),
         ({"token_endpoint_auth_method": "private_key_jwt"}, {}, "method none"),
         ({}, {"status": "302 Found"}, "answered 302"),
+        ({}, {"status": "403 Forbidden"}, "answered 403.*PINNED_CLIENTS.*CLIENT_DOCUMENTS=off"),
         ({}, {"stalls": True}, "could not be fetched"),
     ],
 )
@@ -129,3 +131,45 @@ async def test_documents_that_are_refused(publisher, monkeypatch, document, beha
     with pytest.raises(OAuthError, match=says):
         await publisher.fetch(publisher.url)
     assert publisher.connections == 1
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ("Server: mock", 600),
+        ("Cache-Control: public, Max-Age=3600", 3_600),
+        ("Cache-Control: max-age=300\r\nAge: 100", 200),
+        ("Cache-Control: max-age=31536000", 86_400),
+        ("Cache-Control: no-store", 0),
+        ("Cache-Control: max-age=60, no-cache", 0),
+        ("Date: Mon, 01 Mar 2027 09:00:00 GMT\r\nExpires: Mon, 01 Mar 2027 09:02:00 GMT", 120),
+        ("Expires: 0", 0),
+    ],
+)
+async def test_a_document_is_kept_for_as_long_as_its_headers_say(publisher, clock, monkeypatch, headers, seconds):
+    monkeypatch.setattr(client_documents, "fetch_document", publisher.fetch)
+    publisher.headers, documents = headers, ClientDocuments(Settings(), clock)
+    client = await documents.fetch(publisher.url)
+    if seconds:
+        clock.advance(seconds - 1)
+        assert documents.known(publisher.url) == client
+        clock.advance(1)
+    assert documents.known(publisher.url) is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+async def test_with_fetching_off_only_a_pinned_document_is_known(publisher, clock, tmp_path, encoding):
+    (tmp_path / "client-metadata").write_text(json.dumps(publisher.document), encoding)
+    (tmp_path / ".DS_Store").write_bytes(b"\0")
+    documents = ClientDocuments(Settings.load(pinned_clients=tmp_path, client_documents="off"), clock)
+    assert documents.known(publisher.url).redirect_uris == [CALLBACK]
+    with pytest.raises(OAuthError, match="fetches none"):
+        await documents.fetch(f"{publisher.url}2")
+    assert publisher.connections == 0
+
+
+@pytest.mark.parametrize("text", ["<html>Just a moment", "[]", '{"client_id": "https://a.example/c"}'])
+def test_a_bad_pin_is_named(clock, tmp_path, text):
+    (tmp_path / "claude.json").write_text(text)
+    with pytest.raises(BadSetting, match=r"PINNED_CLIENTS: .*claude\.json"):
+        ClientDocuments(Settings.load(pinned_clients=tmp_path), clock)

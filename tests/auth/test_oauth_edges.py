@@ -164,3 +164,11 @@ async def test_a_spent_refresh_token_cannot_be_renumbered(site):
     second = (await site.refresh(client, first["refresh_token"])).json()
     assert outcome(await site.refresh(client, first["refresh_token"].replace(".1.", ".2."))) == INVALID_GRANT
     assert (await site.refresh(client, second["refresh_token"])).status_code == 200
+
+
+async def test_a_callback_that_we_cannot_use_is_left_out_of_a_registration(site):
+    own_scheme = "vscode://vscode.github-authentication/did-authenticate"
+    client = await site.register(redirect_uris=[own_scheme, "http://127.0.0.1:33418/"])
+    assert client["redirect_uris"] == ["http://127.0.0.1:33418/"]
+    assert (await site.redeem(client, await site.code(client))).status_code == 200
+    assert (await site.authorize(client, redirect_uri=own_scheme)).status_code == 400

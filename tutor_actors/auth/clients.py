@@ -45,11 +45,14 @@ def is_registered(client: Client, callback: str) -> bool:
 
 
 def callbacks_of(metadata: dict[str, Any]) -> list[str]:
-    uris = metadata.get("redirect_uris")
-    if not isinstance(uris, list) or not 0 < len(uris) <= MAX_CALLBACKS or not all(map(is_callback, uris)):
+    """Those that we would redirect to. A client may list others too, such as `vscode://` (RFC 7591, 3.2.1)."""
+    listed = metadata.get("redirect_uris")
+    uris = list(filter(is_callback, listed)) if isinstance(listed, list) and len(listed) <= MAX_CALLBACKS else []
+    if not uris:
         raise OAuthError(
             "invalid_redirect_uri",
-            f"Send 1 to {MAX_CALLBACKS} redirect_uris, each HTTPS or loopback HTTP, with no fragment or user name.",
+            f"Send 1 to {MAX_CALLBACKS} redirect_uris, with one that is HTTPS or loopback HTTP "
+            "and has no fragment or user name.",
         )
     return uris
 
