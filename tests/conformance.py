@@ -3,14 +3,17 @@
 import asyncio
 import os
 import socket
+import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import httpx2
 from starlette.requests import Request
 from starlette.responses import Response
 
 from bench.harness.servers import Server
+from tests.installs import assistants, bundle
 from tutor_actors.server.http import HttpServer
 
 SUITE, INSPECTOR = "@modelcontextprotocol/conformance@0.2.0-alpha.12", "@modelcontextprotocol/inspector@2.12.0"
@@ -49,7 +52,7 @@ async def passes(label, folder, *arguments, expected=""):
     return passed
 
 
-async def main(folder):
+async def protocol(folder):
     results = []
     with Server(folder) as server, socket.create_server(("127.0.0.1", 0)) as listener:
         (token,), proxied = server.tokens(1), f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
@@ -71,6 +74,27 @@ async def main(folder):
     return all(results)
 
 
+def assistants_teach(folder):
+    """They are installed here, and run where there is no network."""
+    subprocess.run(["npm", "install", "--silent", "--prefix", folder, *assistants.PACKAGES], check=True)
+    inside = [sys.executable, "-m", "tests.installs.assistants", Path(folder, "node_modules", ".bin")]
+    if subprocess.run([*assistants.IN_A_NAMESPACE, "true"]).returncode:
+        print("FAIL  Gemini CLI and Codex CLI were not run: this machine would not make a network namespace.")
+        return False
+    return subprocess.run([*assistants.IN_A_NAMESPACE, *inside]).returncode == 0
+
+
+PARTS = {
+    "protocol": lambda folder: asyncio.run(protocol(folder)),
+    "bundle": lambda folder: asyncio.run(bundle.teaches(Path(folder))),
+    "assistants": assistants_teach,
+}
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(not asyncio.run(main(scratch)))
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"There is no part {min(unknown)}. Name none, or some of: {', '.join(PARTS)}.")
+    outcomes = []
+    for part in sys.argv[1:] or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            outcomes.append(PARTS[part](scratch))
+    sys.exit(not all(outcomes))
