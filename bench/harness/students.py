@@ -105,7 +105,7 @@ def cohort(url: str, tokens: Iterable[str], era: str = LEGACY) -> list[Student]:
     return [Student(url, token, seed, era) for seed, token in enumerate(tokens)]
 
 
-async def for_each(students: Sequence[Student], step: Loop, at_once: int = 200) -> None:
+async def for_each(students: Iterable[Student], step: Loop, at_once: int = 200) -> None:
     pending = iter(students)
 
     async def work() -> None:

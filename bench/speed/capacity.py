@@ -1,6 +1,7 @@
 """An open loop: many learners, each on a connection of their own, at rising rates up to and past saturation.
 
 Latency counts from when each call was due. After the sweep, the first rate is run again to show recovery.
+With --overload, rounds at the peak alternate with rounds at four times the peak instead.
 """
 
 import argparse
@@ -8,7 +9,10 @@ import asyncio
 import gc
 import tempfile
 import time
+from collections.abc import Iterator
+from itertools import cycle, takewhile
 from pathlib import Path
+from statistics import median
 
 import uvloop
 
@@ -28,12 +32,41 @@ async def offer(server: Process, students: list[Student], loop: Loop, rate: int,
     figures = {
         "offered": rate,
         "done": round(tally.exercises / took),
+        "done_a_cpu_second": round(tally.exercises / (server.cpu_seconds() - cpu)),
         **latency(tally),
         "cpu": f"{(server.cpu_seconds() - cpu) / took:.0%}",
         "peak_mb": round(peak),
     }
     progress(str(figures))
     return figures
+
+
+async def flat_out(turns: Iterator[Student], seconds: float) -> int:
+    """Exercises done by each learner in turn, 200 at a time."""
+    end, done = time.perf_counter() + seconds, []
+
+    async def exercise(student: Student) -> None:
+        await student.two_calls()
+        done.append(student)
+
+    await for_each(takewhile(lambda _: time.perf_counter() < end, turns), exercise)
+    return len(done)
+
+
+async def overload(server: Process, students: list[Student], options: argparse.Namespace) -> dict[str, Json]:
+    """Each round offers four times the peak that it has just seen."""
+    await for_each(students, Student.two_calls)
+    gc.freeze()
+    results, turns = {}, cycle(students)
+    for number in range(options.overload):
+        began, cpu = time.perf_counter(), server.cpu_seconds()
+        done = await flat_out(turns, options.seconds / 2)
+        peak, thrift = done / (time.perf_counter() - began), done / (server.cpu_seconds() - cpu)
+        figures = await offer(server, students, Student.two_calls, round(4 * peak), options.seconds)
+        ratios = {"over_peak": figures["done"] / peak, "by_cpu": figures["done_a_cpu_second"] / thrift}
+        results[f"round {number + 1}"] = {"peak": round(peak), **{k: round(v, 2) for k, v in ratios.items()}, **figures}
+    dismiss(students)
+    return results | {"median": {key: median(each[key] for each in results.values()) for key in ratios}}
 
 
 async def sweep(options: argparse.Namespace) -> dict[str, Json]:
@@ -54,11 +87,16 @@ async def sweep(options: argparse.Namespace) -> dict[str, Json]:
                 results[name] = await offer(process, students, loop, rate, seconds)
             dismiss(students)
 
+        all_hot = str(options.learners // 10 + 1)
+        if options.overload:
+            server.environment["HOT_MEMORY_MB"] = all_hot
+            with server:
+                return await overload(server, cohort(server.url, tokens), options)
         with baseline("floor") as floor:
             await measure(floor, Student.echo, {"floor": first})
         with server:
             await measure(server, Student.two_calls, {"default settings": first})
-        server.environment["HOT_MEMORY_MB"] = str(options.learners // 10 + 1)
+        server.environment["HOT_MEMORY_MB"] = all_hot
         with server:
             rates = {f"all hot, {rate}/s": rate for rate in options.rates} | {"all hot, afterwards": first}
             await measure(server, Student.two_calls, rates)
@@ -94,6 +132,7 @@ def main() -> None:
         default=[1_000, 1_250, 1_500, 1_750, 2_000, 2_500, 4_000],
         help="exercises a second",
     )
+    arguments.add_argument("--overload", type=positive, metavar="ROUNDS", help="measure only four times the peak")
     arguments.add_argument("--plot", type=Path, help="a PNG to write")
     options = arguments.parse_args()
     allow_many_connections()

@@ -15,6 +15,7 @@ from bench.harness.servers import COMMAND
 from tests.support.clock import DAY, eventually
 from tests.support.tutor import BEN, CHAIN
 from tests.support.web import bearer, message, running_site
+from tutor_actors.connector.transport.endpoint import McpEndpoint
 from tutor_actors.connector.transport.fast_path import FastPath
 from tutor_actors.limits import too_deep
 
@@ -307,3 +308,46 @@ def test_half_an_emoji_is_dropped_over_stdio():
             results.append(json.loads(child.stdout.readline())["result"])
     assert [result["structuredContent"]["topic"] for result in results[1:]] == [kept for _, kept in CUT_TOPICS]
     assert child.returncode == 0
+
+
+async def test_the_door_refuses_only_what_is_plainly_one_call(tmp_path, clock, monkeypatch):
+    async with running_site(tmp_path / "t.db", clock, max_waiting_calls=2) as site:
+        token, release, seen = await site.token(), asyncio.Event(), []
+        answer, serve = FastPath.answer, McpEndpoint.serve
+
+        async def held(*arguments):
+            await release.wait()
+            return await answer(*arguments)
+
+        monkeypatch.setattr(FastPath, "answer", held)
+        monkeypatch.setattr(McpEndpoint, "serve", lambda *arguments: seen.append(1) or serve(*arguments))
+        first = asyncio.create_task(site.call(token))
+        await eventually(lambda: seen)
+
+        def request(more="", body=b'{"jsonrpc":"2.0","id":"x","method":"tools/list"}'):
+            head = f"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n{more}"
+            return f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body
+
+        async def replies(*pieces, count=1):
+            """The replies' ids, and how many requests got past the door."""
+            reader, writer = await asyncio.open_connection("127.0.0.1", site.http.base_url.port)
+            before, ids = len(seen), []
+            for piece in pieces:
+                writer.write(piece)
+                await site.get("/health")  # so that each piece is read by itself
+            for _ in range(count):
+                head = await reader.readuntil(b"\r\n\r\n")
+                assert head.startswith(b"HTTP/1.1 503") and b"retry-after: 1" in head
+                ids.append(json.loads(await reader.readuntil(b"}}")).get("id"))
+            writer.close()
+            return ids, len(seen) - before
+
+        assert await replies(request(), request(), count=2) == (["x", "x"], 0)
+        assert await replies(request() * 2, count=2) == (["x", "x"], 2)
+        assert await replies(request()[:-5], request()[-5:]) == (["x"], 1)
+        for header in ("Origin: http://localhost", "Connection: close"):
+            assert await replies(request(f"{header}\r\n")) == (["x"], 1)
+        outer = request(body=request())
+        assert await replies(outer[: -len(request())], request()) == ([None], 1)  # a body that looks like a call
+        release.set()
+        assert [(await call).status_code for call in (first, site.call(token))] == [200, 200]

@@ -5,6 +5,8 @@ import gc
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -12,6 +14,7 @@ from starlette.types import ASGIApp
 from tutor_actors.config import BadSetting, Settings
 from tutor_actors.engine import Engine
 from tutor_actors.server.app import open_app
+from tutor_actors.server.door import Crowd, Door
 
 KEEP_ALIVE_SECONDS = 130  # longer than a proxy's, or it may reuse a connection that we are closing
 BACKLOG = 4_096
@@ -19,10 +22,12 @@ GRACE_SECONDS = 10
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self) -> None:
+    def __init__(self, crowd: Crowd | None = None) -> None:
+        protocol: Any = partial(Door, crowd) if crowd else "auto"
         super().__init__(
             uvicorn.Config(
                 "",
+                http=protocol,
                 lifespan="off",
                 ws="none",
                 interface="asgi3",
@@ -79,5 +84,5 @@ def listen(settings: Settings) -> socket.socket:
 
 @asynccontextmanager
 async def serving(engine: Engine, listener: socket.socket) -> AsyncIterator[asyncio.Task[None]]:
-    async with open_app(engine) as app, HttpServer().running(app, listener) as task:
+    async with open_app(engine) as app, HttpServer(Crowd(engine)).running(app, listener) as task:
         yield task

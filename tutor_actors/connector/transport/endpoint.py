@@ -31,7 +31,7 @@ class _Unread(NamedTuple):
     headers: Headers = ()
 
 
-_OVERLOADED = _Unread(503, "The server is overloaded, and did nothing. Retry shortly.", _RETRY_SOON)
+OVERLOADED = _Unread(503, "The server is overloaded, and did nothing. Retry shortly.", _RETRY_SOON)
 _TOO_LARGE = _Unread(413, "A request is at most 2 MiB. Send it in smaller calls.")
 
 
@@ -82,7 +82,7 @@ class McpEndpoint:
 
     def _shed(self) -> _Unread:
         self._counts["shed"] += 1
-        return _OVERLOADED
+        return OVERLOADED
 
     async def serve(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, send: Send) -> None:
         if not self._room:

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from tutor_actors.connector.tool import Json, Tool
 from tutor_actors.connector.toolbox import Toolbox, failure
+from tutor_actors.connector.transport.messages import tool_named
 from tutor_actors.engine import Engine
 
 Observer = Callable[[str, str, float], None]  # of a call's tool, outcome and seconds
@@ -56,9 +57,8 @@ class FastPath:
 
     def is_an_answer(self, message: Any) -> bool:
         """Whether it seems to call a tool that takes a learner's answer."""
-        params = message.get("params") if type(message) is dict else None
-        name = params.get("name") if type(params) is dict else None
-        return type(name) is str and name in self._tools and self._tools[name].takes_answers
+        tool = self._tools.get(tool_named(message) or "")
+        return tool is not None and tool.takes_answers
 
     def tool_for(self, headers: dict[bytes, bytes], message: Any) -> Tool | None:
         """`None` unless the SDK would certainly run this same call."""

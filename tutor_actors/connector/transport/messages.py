@@ -27,6 +27,12 @@ def id_of(message: object) -> RequestId:
     return found if type(found) in (int, str) else None
 
 
+def tool_named(message: object) -> str | None:
+    params = message.get("params") if type(message) is dict else None
+    name = params.get("name") if type(params) is dict else None
+    return name if type(name) is str else None
+
+
 def id_in(start: bytes) -> RequestId:
     """Of a request that may be cut short or malformed."""
     try:
