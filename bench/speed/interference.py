@@ -1,4 +1,4 @@
-"""What slow work does to other learners' calls: sign-ins, progress pages, and 10,000 nudges due at once.
+"""What slow work does to other learners' calls: sign-ins, progress pages, and a wave of nudges due at once.
 
 200 learners do 500 exercises a second throughout, in an open loop.
 """
@@ -8,12 +8,13 @@ import re
 import socket
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 import httpx2
 import uvloop
+from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from bench.harness import seeding
@@ -28,15 +29,24 @@ PASSWORD, RATE = "a bench password", 500
 
 
 class Discord:
+    """Like the real one, it takes 50 requests a second."""
+
     def __init__(self) -> None:
         self.posts: Counter[str] = Counter()
+        self.refused, self._latest = 0, deque([0.0], maxlen=50)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         while (await receive()).get("more_body"):
             pass
-        self.posts[scope["path"]] += 1
-        await send({"type": "http.response.start", "status": 200, "headers": [(b"content-length", b"2")]})
-        await send({"type": "http.response.body", "body": b"{}"})
+        wait = self._latest[0] + 1 - time.monotonic()
+        if wait > 0:
+            self.refused += 1
+            response = JSONResponse({"global": True, "retry_after": wait}, 429)
+        else:
+            self._latest.append(time.monotonic())
+            self.posts[scope["path"]] += 1
+            response = JSONResponse({})
+        await response(scope, receive, send)
 
 
 async def meanwhile(students: list[Student], work: Callable[[], Awaitable[Json]]) -> Json:
@@ -60,7 +70,7 @@ async def queue_nudges(server: Server, count: int) -> float:
     """Returns when they are due. It is about five in the morning for these learners, so nothing else is."""
     students = cohort(server.url, server.tokens(count, "nudged"))
     timezone = f"Etc/GMT{(datetime.now(UTC).hour - 5 + 12) % 24 - 12:+d}"
-    due = time.time() + 5 + count / 400
+    due = time.time() + 5 + count / 100
 
     async def queue(student: Student) -> None:
         webhook = f"https://discord.com/api/webhooks/{id(student)}/token"
@@ -96,10 +106,11 @@ async def measure(server: Server, discord: Discord, nudges: int) -> dict[str, Js
         return {"ms_a_page": round(100 * (time.perf_counter() - began))}
 
     async def deliveries() -> Json:
-        while len(discord.posts) < nudges and time.time() < due + 300:
+        while len(discord.posts) < nudges and time.time() < due + 300 + nudges / 20:
             await asyncio.sleep(0.1)
         await asyncio.sleep(0.5)
-        return {"delivered": len(discord.posts), "twice": discord.posts.total() - len(discord.posts)}
+        twice = discord.posts.total() - len(discord.posts)
+        return {"delivered": len(discord.posts), "twice": twice, "refused": discord.refused}
 
     results = {
         "nothing else": await meanwhile(students, nothing),
@@ -134,7 +145,7 @@ async def run(folder: str, nudges: int) -> dict[str, Json]:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--nudges", type=positive, default=10_000, help="how many")
+    arguments.add_argument("--nudges", type=positive, default=1_000, help="how many")
     options = arguments.parse_args()
     allow_many_connections()
     with tempfile.TemporaryDirectory() as folder:
