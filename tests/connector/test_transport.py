@@ -1,5 +1,7 @@
 import asyncio
 import json
+import os
+import subprocess
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -9,9 +11,11 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from bench.harness import client as lean
+from bench.harness.servers import COMMAND
 from tests.support.clock import DAY, eventually
 from tests.support.tutor import BEN, CHAIN
 from tests.support.web import bearer, message, running_site
+from tutor_actors.connector.transport.endpoint import McpEndpoint
 from tutor_actors.connector.transport.fast_path import FastPath
 from tutor_actors.limits import too_deep
 
@@ -262,3 +266,88 @@ async def test_metrics_are_off_by_default_and_hold_no_learner_data(site, tmp_pat
         text, learner = (await measured.get("/metrics")).text, await measured.tutor.state()
     assert 'tutor_call_seconds_count{outcome="ok",tool="start"} 1.0' in text and "tutor_hot_actors 1.0" in text
     assert not [secret for secret in ("Private", "ana@", learner.id) if secret in text]
+
+
+@pytest.mark.parametrize("request_id", [0, "é-1", None, True])
+async def test_the_gates_errors_keep_a_known_id_and_use_no_reserved_code(tmp_path, clock, request_id):
+    async with running_site(tmp_path / "t.db", clock, mcp_rate_limit=1) as site:
+        token, deep = bearer(await site.token()), json.loads("[" * 40 + "]" * 40)
+        await site.post("/mcp", json=message("start"), headers=token)
+        for status, headers, topic in [(401, {}, ""), (401, bearer("no"), ""), (429, token, ""), (400, token, deep)]:
+            body = {"method": "tools/call", "params": {"name": "start", "arguments": {"id": 9, "topic": topic}}}
+            reply = await site.post("/mcp", json=body | {"jsonrpc": "2.0", "id": request_id}, headers=headers)
+            assert (reply.status_code, reply.json()["error"]["code"]) == (status, status)
+            assert reply.json().get("id", "absent") == (request_id if type(request_id) in (int, str) else "absent")
+
+
+async def test_the_sdks_client_shows_why_a_large_call_was_refused(site):
+    async with sdk_client(site, "legacy") as client:
+        with pytest.raises(MCPError, match="2 MiB"):
+            await client.call_tool("start", {"topic": "x" * 3_000_000})
+
+
+CUT_TOPICS = [("Maths\ud83d", "Maths"), ("\ude00A 😀 \\ud83d", "A 😀 \\ud83d")]
+
+
+@pytest.mark.parametrize(("sent", "kept"), CUT_TOPICS, ids=["at the end", "beside a whole one"])
+@pytest.mark.parametrize("escaped", [True, False])
+async def test_half_an_emoji_is_dropped(site, sent, kept, escaped):
+    body = json.dumps(message("start", {"topic": sent}), ensure_ascii=escaped).encode(errors="surrogatepass")
+    reply = await site.post("/mcp", content=body, headers=JSON | bearer(await site.token()))
+    assert reply.json()["result"]["structuredContent"]["topic"] == kept
+
+
+def test_half_an_emoji_is_dropped_over_stdio():
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "c", "version": "1"}}
+    calls = [message("start", {"topic": sent}) for sent, _ in CUT_TOPICS]
+    pipes, results = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, []
+    with subprocess.Popen([COMMAND, "stdio"], env=os.environ, **pipes) as child:
+        for request in ({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello}, *calls):
+            child.stdin.write(json.dumps(request).encode() + b"\n")
+            child.stdin.flush()
+            results.append(json.loads(child.stdout.readline())["result"])
+    assert [result["structuredContent"]["topic"] for result in results[1:]] == [kept for _, kept in CUT_TOPICS]
+    assert child.returncode == 0
+
+
+async def test_the_door_refuses_only_what_is_plainly_one_call(tmp_path, clock, monkeypatch):
+    async with running_site(tmp_path / "t.db", clock, max_waiting_calls=2) as site:
+        token, release, seen = await site.token(), asyncio.Event(), []
+        answer, serve = FastPath.answer, McpEndpoint.serve
+
+        async def held(*arguments):
+            await release.wait()
+            return await answer(*arguments)
+
+        monkeypatch.setattr(FastPath, "answer", held)
+        monkeypatch.setattr(McpEndpoint, "serve", lambda *arguments: seen.append(1) or serve(*arguments))
+        first = asyncio.create_task(site.call(token))
+        await eventually(lambda: seen)
+
+        def request(more="", body=b'{"jsonrpc":"2.0","id":"x","method":"tools/list"}'):
+            head = f"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n{more}"
+            return f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body
+
+        async def replies(*pieces, count=1):
+            """The replies' ids, and how many requests got past the door."""
+            reader, writer = await asyncio.open_connection("127.0.0.1", site.http.base_url.port)
+            before, ids = len(seen), []
+            for piece in pieces:
+                writer.write(piece)
+                await site.get("/health")  # so that each piece is read by itself
+            for _ in range(count):
+                head = await reader.readuntil(b"\r\n\r\n")
+                assert head.startswith(b"HTTP/1.1 503") and b"retry-after: 1" in head
+                ids.append(json.loads(await reader.readuntil(b"}}")).get("id"))
+            writer.close()
+            return ids, len(seen) - before
+
+        assert await replies(request(), request(), count=2) == (["x", "x"], 0)
+        assert await replies(request() * 2, count=2) == (["x", "x"], 2)
+        assert await replies(request()[:-5], request()[-5:]) == (["x"], 1)
+        for header in ("Origin: http://localhost", "Connection: close"):
+            assert await replies(request(f"{header}\r\n")) == (["x"], 1)
+        outer = request(body=request())
+        assert await replies(outer[: -len(request())], request()) == ([None], 1)  # a body that looks like a call
+        release.set()
+        assert [(await call).status_code for call in (first, site.call(token))] == [200, 200]
