@@ -28,8 +28,10 @@ from tutor_actors.web.consent import ConsentPages
 from tutor_actors.web.courses import CoursePages
 from tutor_actors.web.door import DoorPages
 from tutor_actors.web.home import HomePages
+from tutor_actors.web.own_courses import OwnCoursePages
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions, SignedOut
+from tutor_actors.web.uploads import Uploads
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +61,9 @@ def _guarded(site: ASGIApp, *, https: bool) -> ASGIApp:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if max(received, int(Headers(scope=scope).get("content-length", 0))) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"A form is at most {MAX_BODY_BYTES} bytes.")
+            most = scope.get("max_body_bytes", MAX_BODY_BYTES)  # a page may raise it, once it knows who is sending
+            if max(received, int(Headers(scope=scope).get("content-length", 0))) > most:
+                raise HTTPException(413, f"A form is at most {most} bytes.")
             return message
 
         async def stamped(message: Message) -> None:
@@ -110,7 +113,7 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
 @asynccontextmanager
 async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> AsyncIterator[ASGIApp]:
     authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
-    sessions = Sessions(engine, tokens, pages)
+    sessions, uploads = Sessions(engine, tokens, pages), Uploads(engine, pages)
 
     async def failed(request: Request, error: Exception) -> Response:
         if not failures.is_browser(request):
@@ -131,6 +134,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *DoorPages(engine.settings, authenticator, sessions, pages).routes(),
             *HomePages(engine, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),
+            *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
         ],
         exception_handlers={

@@ -83,12 +83,16 @@ class Pages:
         """A field that was not sent is empty."""
         async with request.form(max_files=0) as posted:
             form = defaultdict(str, {name: str(value) for name, value in posted.items()})
+        self.check(request, form["csrf"], owner)
+        return form
+
+    def check(self, request: Request, csrf: str, owner: Account | None) -> None:
+        """That a page of ours sent it."""
         seed, origin = self.cookie(request, "csrf"), request.headers.get("origin")
         ours = origin in (None, self._settings.origin, f"http://{request.headers.get('host')}")
         expected = self._csrf(seed, owner).encode()
-        if not (ours and seed and hmac.compare_digest(form["csrf"].encode(errors="replace"), expected)):
+        if not (ours and seed and hmac.compare_digest(csrf.encode(errors="replace"), expected)):
             raise Problem("other_account" if owner and ours and seed else "expired", status=403)
-        return form
 
     def wording(self, request: Request) -> Wording:
         profile: Profile = getattr(request.state, "profile", Profile())

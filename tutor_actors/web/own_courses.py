@@ -1,0 +1,77 @@
+"""`/upload`: a learner brings a course or a deck of their own."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from tutor_actors.actions import uploading
+from tutor_actors.exchange.courses.reading import FaultyFile, Notice
+from tutor_actors.exchange.courses.words import explain
+from tutor_actors.library import REST_SECONDS
+from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.refusals import Refused
+from tutor_actors.web.pages import Form, Pages
+from tutor_actors.web.sessions import Sessions
+from tutor_actors.web.uploads import FIELD, UploadProblem, Uploads
+
+LOGS_AT_ONCE = 100
+_ABOUT_THE_NAME = ("name_in_use", "name_assigned", "too_many_courses")
+
+
+class OwnCoursePages:
+    def __init__(self, uploads: Uploads, sessions: Sessions, pages: Pages) -> None:
+        self._uploads, self._sessions, self._pages = uploads, sessions, pages
+
+    def routes(self) -> list[Route]:
+        return [Route("/upload", self.show), Route("/upload", self.take, methods=["POST"])]
+
+    def _form(self, request: Request, typed: Form, **values: Any) -> Response:
+        return self._pages.render(request, "upload.html", **{"faulty": None} | values, typed=typed, limits=FIELD)
+
+    async def show(self, request: Request) -> Response:
+        await self._sessions.ask(request, lambda ctx: None)
+        return self._form(request, {"history": "on"})
+
+    async def _install(self, request: Request, syllabus: Syllabus, *, replace: bool) -> str:
+        try:
+            basis = await self._sessions.ask(request, partial(uploading.basis, name=syllabus.name))
+            prepared = await asyncio.to_thread(uploading.prepare, syllabus, basis)
+            return await self._sessions.ask(request, partial(uploading.install, prepared=prepared, replace=replace))
+        except Refused as refused:
+            if refused.code in _ABOUT_THE_NAME:
+                raise UploadProblem(refused.code, field="name", status=409, **refused.facts) from None
+            raise FaultyFile([Notice(0, explain(refused))], [], {}) from None
+
+    async def _bring_history(self, request: Request, course: str, syllabus: Syllabus) -> int:
+        logged, count = [each for each in syllabus.entries if each.reviews], 0
+        for at in range(0, len(logged), LOGS_AT_ONCE):
+            bring = partial(uploading.bring_history, enrolment_id=course, entries=logged[at : at + LOGS_AT_ONCE])
+            count += await self._sessions.ask(request, bring)
+            await asyncio.sleep(REST_SECONDS)
+        return count
+
+    async def take(self, request: Request) -> Response:
+        await self._sessions.ask(request, lambda ctx: None)
+        form: Form = {"history": "on"}
+        try:
+            async with self._uploads.receive(request, await self._sessions.account(request)) as upload:
+                form = upload.form
+                reading = await upload.read()
+                course = await self._install(request, reading.syllabus, replace=bool(form["replace"]))
+                with_history = await self._bring_history(request, course, reading.syllabus)
+        except UploadProblem as problem:
+            return self._form(request, form, problems=[problem])
+        except FaultyFile as faulty:
+            return self._form(request, form, faulty=faulty, status=400)
+        return self._pages.render(
+            request,
+            "uploaded.html",
+            course={"id": course},
+            reading=reading,
+            questions=sum(len(each.questions) for each in reading.syllabus.entries),
+            with_history=with_history,
+        )
