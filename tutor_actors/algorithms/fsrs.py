@@ -75,7 +75,8 @@ def steepness(chance: float) -> float:
 
 def retrievability(card: Card, now: float, *, days_later: int = 0) -> float:
     """The chance of recall. Like the library, it counts whole days since the last review."""
-    return recall_after(max(0.0, (now - card.reviewed_at) // DAY) + days_later, card.stability)
+    days = max(0.0, (now - card.reviewed_at) // DAY) + days_later
+    return recall_after(days, card.stability) if days else 1.0
 
 
 def falls_below(card: Card, retention: float) -> float:

@@ -99,10 +99,12 @@ def _explain(error: ErrorDetails, schema: Json, noun: str) -> str:
 
 def _oversized(value: Any, depth: int = 3) -> bool:
     """pydantic reads a whole mapping, and explains every entry, before it looks at its length."""
-    if type(value) is dict:
-        limit = MAX_ENTRIES if depth == 2 else MAX_FIELDS
-        return len(value) > limit or (depth > 1 and any(_oversized(item, depth - 1) for item in value.values()))
-    return type(value) is list and depth > 1 and any(_oversized(item, depth - 1) for item in value[:MAX_ENTRIES])
+    if type(value) is dict and len(value) > (MAX_ENTRIES if depth == 2 else MAX_FIELDS):
+        return True
+    for item in () if depth == 1 else value.values() if type(value) is dict else value[:MAX_ENTRIES]:
+        if type(item) in _NESTED and _oversized(item, depth - 1):
+            return True
+    return False
 
 
 def parse(model: type[A], given: Any, *, noun: str = "key") -> A:

@@ -4,7 +4,7 @@ An edit makes a new version, which is stored as a revision of the one before. A 
 revision, so learners who were given the same course have the same version, and share it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import sha256
 
@@ -128,7 +128,7 @@ class Course:
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}
 
-    def names(self, concept_ids: tuple[int, ...]) -> list[str]:
+    def names(self, concept_ids: Iterable[int]) -> list[str]:
         """Of those that it still has."""
         return [self.concepts[key].name for key in concept_ids if key in self.concepts]
 

@@ -9,8 +9,9 @@ from tutor_actors.model.records import Concept
 from tutor_actors.teaching.rules import Rules
 
 
-def opens_successors(rules: Rules, *, mastered: bool, p: float) -> bool:
-    return mastered or (rules.unlocks_at is not None and p >= rules.unlocks_at)
+def opens_early(rules: Rules, p: float) -> bool:
+    """Whether a concept with this estimate opens its successors before it is mastered."""
+    return rules.unlocks_at is not None and p >= rules.unlocks_at
 
 
 class Gate(Struct, frozen=True, gc=False):
@@ -21,13 +22,14 @@ class Gate(Struct, frozen=True, gc=False):
 
     def is_met(self, concept_id: int) -> bool:
         progress = self.progress.get(concept_id)
-        return progress is not None and opens_successors(self.rules, mastered=progress.mastered, p=progress.p)
+        return progress is not None and (progress.mastered or opens_early(self.rules, progress.p))
 
     def is_locked(self, concept: Concept) -> bool:
-        if all(map(self.is_met, concept.requires)):
-            return False
-        progress = self.progress.get(concept.id)
-        return progress is None or not progress.mastered
+        for need in concept.requires:
+            if not self.is_met(need):
+                progress = self.progress.get(concept.id)
+                return progress is None or not progress.mastered
+        return False
 
     def missing(self, concept: Concept) -> list[int]:
         """The prerequisites that lock it."""

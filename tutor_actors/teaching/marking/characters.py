@@ -26,6 +26,8 @@ def folded(text: str) -> str:
 
     One character can unfold into eighteen. A text that is mostly such is left as it is, so that limits on length hold.
     """
+    if text.isascii():
+        return visible(text)
     text = visible(text).translate(QUOTES)
     plain = _BUILT_FRACTION.sub(lambda fraction: f" {unicodedata.normalize('NFKC', fraction[0])} ", text)
     plain = _RAISED.sub(lambda run: f"^{{{run[0]}}}", plain)

@@ -46,7 +46,7 @@ def _check_fields(draft: Drill) -> None:
 
 def _check_number(draft: Drill) -> None:
     key = quantities.read_key(draft).number.values[0]
-    if key and Fraction(str(draft.tolerance)) > abs(key) / 10:
+    if key and draft.tolerance and Fraction(str(draft.tolerance)) > abs(key) / 10:
         raise Refused("tolerance_too_wide")
     if draft.form in ("expanded", "factored"):
         raise bad_key("key_form", draft.key)

@@ -68,6 +68,9 @@ _BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _FONTS = "text(?:rm|bf|it|normal)?|math(?:rm|bf|it|sf|bb)|operatorname|boxed|fbox|mbox|boldsymbol|vec|hat"
 _FONT = re.compile(rf"\\(?:{_FONTS}) ?{_BRACED}")
 _OVERLINED = re.compile(r"(?:\d[\u0304\u0305\u0307])++")
+_BARE = re.compile(
+    r"(?![a-z]{5,8} ?\d)(?:[0-9a-z +/=(),-]|\.(?!\.))*+", re.ASCII | re.IGNORECASE
+)  # nothing to take off
 _REWRITES = [
     (re.compile(pattern, re.DOTALL), plain)
     for pattern, plain in (
@@ -90,6 +93,10 @@ _REWRITES = [
 
 def plain(text: str) -> str:
     """A decimal mark that can be nothing else is left as `{.}`, and recurring digits as in `0.1(~6)`."""
+    return text.strip() if _BARE.fullmatch(text.strip()) else _undressed(text)
+
+
+def _undressed(text: str) -> str:
     text = characters.folded(text.replace("º", "°").replace("˚", "°"))
     text = characters.ascii_digits(text).translate(_OPERATORS).strip()
     text = _OVERLINED.sub(lambda digits: rf"\overline{{{digits[0][::2]}}}", text)

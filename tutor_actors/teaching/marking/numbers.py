@@ -52,6 +52,10 @@ def _fraction(sign: int, whole: str | None, text: str) -> Number | None:
     return Number((value,), "mixed" if whole else "fraction", ("lowest_terms",) if lowest else ())
 
 
+def _shifted(digits: int, places: int) -> Fraction:
+    return Fraction(digits * 10**places) if places >= 0 else Fraction(digits, 10**-places)
+
+
 def _decimal(sign: int, digits: str, exponent: str | None) -> Number | None:
     readings = []
     if plain := _PLAIN.fullmatch(digits):
@@ -60,15 +64,14 @@ def _decimal(sign: int, digits: str, exponent: str | None) -> Number | None:
         readings.append((grouped[1].replace(grouped[2], ""), grouped[3] or ""))
     if not readings:
         return None
-    mantissas = [Fraction(int(whole + decimals), 10 ** len(decimals)) for whole, decimals in readings]
-    power = Fraction(10) ** int(re.findall(r"-?\d+", exponent.replace(" ", ""))[-1]) if exponent else Fraction(1)
+    power = int(re.findall(r"-?\d+", exponent.replace(" ", ""))[-1]) if exponent else 0
+    values = tuple([_shifted(sign * int(whole + decimals), power - len(decimals)) for whole, decimals in readings])
     forms: tuple[Form, ...]
     if exponent:
-        forms = ("scientific",) if 1 <= mantissas[0] < 10 else ()
+        forms = ("scientific",) if 1 <= int(readings[0][0] or 0) < 10 else ()
     else:
-        forms = ("decimal", "lowest_terms") if mantissas[-1].denominator == 1 else ("decimal",)
-    values = tuple(sign * mantissa * power for mantissa in mantissas)
-    return Number(values, "power" if exponent else "plain", forms, power / 10 ** len(readings[0][1]))
+        forms = ("decimal", "lowest_terms") if values[-1].denominator == 1 else ("decimal",)
+    return Number(values, "power" if exponent else "plain", forms, _shifted(1, power - len(readings[0][1])))
 
 
 def number_of(match: re.Match[str]) -> Number | None:
@@ -83,7 +86,7 @@ def number_of(match: re.Match[str]) -> Number | None:
 
 def printed_fraction(value: Fraction, last_place: Fraction) -> Fraction | None:
     """The fraction that a float's print-out stands for: 1/3 for 0.3333333333333333, 3/10 for 0.30000000000000004."""
-    if not last_place or abs(value) < last_place * 10 ** (_FLOAT_DIGITS - 1):
+    if not last_place or value.denominator == 1 or abs(value) < last_place * 10 ** (_FLOAT_DIGITS - 1):
         return None
     error, simple = max(last_place, abs(value) / 10**15), value.limit_denominator(10**6)
     no_accident = simple.denominator**2 * error < Fraction(1, 1_000)

@@ -34,6 +34,8 @@ def _is_money(unit: str) -> bool:
 
 
 def _unit_text(text: str) -> str:
+    if not text:
+        return ""
     text = " ".join(latex.plain(text).split())
     return "%" if _PERCENT.fullmatch(text) else text
 
@@ -90,7 +92,7 @@ def read_key(drill: Drill) -> Quantity:
 
 def _hits(drill: Drill, key: Quantity, value: Fraction) -> bool:
     wanted = key.number.values[0]
-    if abs(value - wanted) <= Fraction(str(drill.tolerance)):
+    if value == wanted or (drill.tolerance and abs(value - wanted) <= Fraction(str(drill.tolerance))):
         return True
     return value == numbers.printed_fraction(wanted, key.number.last_place)
 

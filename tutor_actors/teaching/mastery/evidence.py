@@ -10,7 +10,7 @@ from tutor_actors.model.learner import Recent
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept, Feedback, Pace, ProgressRecord, Session, Tally
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.graph.gate import opens_successors
+from tutor_actors.teaching.graph.gate import opens_early
 from tutor_actors.teaching.mastery import misconceptions, update
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.reflection import sessions
@@ -63,7 +63,7 @@ def _milestone(ctx: Context, old: Progress, new: ProgressRecord) -> float:
 
 
 def _unlocked(ctx: Context, view: Frontier, concept: Concept, new: ProgressRecord) -> tuple[int, ...]:
-    if view.gate.is_met(concept.id) or not opens_successors(ctx.rules, mastered=new.mastery.mastered, p=new.estimate.p):
+    if view.gate.is_met(concept.id) or not (new.mastery.mastered or opens_early(ctx.rules, new.estimate.p)):
         return ()
     concepts, successors = view.course.concepts, view.course.successors[concept.id]
     return tuple(key for key in successors if view.gate.would_open(concepts[key], once_met=(concept.id,)))

@@ -104,7 +104,8 @@ def of_concepts(ctx: Context, enrolment: Enrolment, *, offset: int = 0) -> Itera
 def stuck(ctx: Context, enrolment: Enrolment) -> list[str]:
     """The names of the concepts in that state, of those that serve the goal."""
     view = frontier(ctx, enrolment)
-    return [node.name for node in view.nodes(chain(view.started, view.waiting)) if is_stuck(ctx.rules, node.progress)]
+    in_order = filter(view.stuck.__contains__, chain(view.started, view.waiting))
+    return view.course.names(in_order) if view.stuck else []
 
 
 def basis(progress: Progress) -> Basis:

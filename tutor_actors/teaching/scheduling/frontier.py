@@ -59,6 +59,7 @@ class Frontier:
         self.waiting = Lane()  # likewise, but the stuck last
         self.due = Lane()  # the least likely to be recalled first
         self.scheduled = Lane()  # the soonest first
+        self.stuck: set[int] = set()  # of those that are started or waiting
         self.misconceived: set[int] = set()
         # How many concepts serve the goal and are not mastered.
         self.unlearned = sum(map(bool, self._weights.values())) if self._weights else len(self.course.concepts)
@@ -136,13 +137,15 @@ class Frontier:
         return self.scheduled.count_below(day + 1) - self.scheduled.count_below(day)
 
     def refile(self, changed: list[int]) -> None:
-        concepts = self.course.concepts
-        crossed = [key for key in changed if self.gate.is_met(key) != (key in self._met)]
-        for key in chain(changed, *(self.course.successors[key] for key in crossed)):
+        crossed = [self.course.successors[key] for key in changed if self.gate.is_met(key) != (key in self._met)]
+        for key in chain(changed, *crossed):
+            concept, maybe_fresh = self.course.concepts[key], key not in self.started and key not in self._mastered
             for lane in (self.started, self.waiting, self.due, self.scheduled):
-                lane.discard(key)
-            self._file(concepts[key])
-            self._set_fresh(concepts[key])
+                if key in lane:
+                    lane.discard(key)
+            self._file(concept)
+            if maybe_fresh or self._is_fresh(concept):
+                self._set_fresh(concept)
         changed.clear()
 
     def _is_offered(self, concept: Concept) -> bool:
@@ -186,12 +189,15 @@ class Frontier:
             self.unlearned += (-1 if mastered else 1) * (self.weight(key) > 0)
         (self._met.add if self.gate.is_met(key) else self._met.discard)(key)
         self.misconceived.discard(key)
+        self.stuck.discard(key)
         if not mastered and not self._is_offered(concept):
             return
-        if misconceptions.active(self._rules, progress):
+        if progress.misconceptions and misconceptions.active(self._rules, progress):
             self.misconceived.add(key)
+        if is_stuck(self._rules, progress):
+            self.stuck.add(key)
         if not mastered and self._waits(progress):
-            self.waiting.add((is_stuck(self._rules, progress), progress.seen_at, place, key))
+            self.waiting.add((key in self.stuck, progress.seen_at, place, key))
         elif not mastered and progress.attempts:
             self.started.add((0, progress.seen_at, place, key))
         if progress.card and (day := self._due_day(progress)) <= self.day:

@@ -2,34 +2,30 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Iterator
+from operator import itemgetter
 
 Key = tuple[float, float, int, int]  # two ranks, the concept's place in its course, and its id
+_concept_id = itemgetter(3)
 
 
-class Lane:
-    __slots__ = ("_by_id", "_keys")
+class Lane(dict[int, Key]):
+    """Change it only through `add` and `discard`. It is a dict so that `in` and `len` run no Python."""
+
+    __slots__ = ("_keys",)
 
     def __init__(self) -> None:
         self._keys: list[Key] = []
-        self._by_id: dict[int, Key] = {}
-
-    def __len__(self) -> int:
-        return len(self._keys)
 
     def __iter__(self) -> Iterator[int]:
         """Concept ids, lowest ranks first."""
-        for key in self._keys:
-            yield key[3]
-
-    def __contains__(self, concept_id: int) -> bool:
-        return concept_id in self._by_id
+        return map(_concept_id, self._keys)
 
     def add(self, key: Key) -> None:
-        self._by_id[key[3]] = key
+        self[key[3]] = key
         insort(self._keys, key)
 
     def discard(self, concept_id: int) -> None:
-        if key := self._by_id.pop(concept_id, None):
+        if key := self.pop(concept_id, None):
             del self._keys[bisect_left(self._keys, key)]
 
     def lowest(self) -> float:

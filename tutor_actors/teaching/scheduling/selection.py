@@ -8,6 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from tutor_actors.algorithms.fsrs import retrievability
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept, Phase, Reason
 from tutor_actors.teaching.context import Context
@@ -26,7 +27,7 @@ class Choice(Struct, gc=False):
 def held_back(ctx: Context, enrolment: Enrolment) -> tuple[int, ...]:
     """The concepts that were answered last today, and had better wait."""
     latest = enrolment.pace.latest[: min(ctx.rules.anti_repeat, len(enrolment.course.concepts) - 1)]
-    return tuple(key for key in latest if ctx.is_today(ctx.progress(enrolment, key).seen_day))
+    return tuple([key for key in latest if ctx.is_today(ctx.progress(enrolment, key).seen_day)])
 
 
 def _reviews_today(ctx: Context) -> int:
@@ -73,8 +74,13 @@ def _to_learn(ctx: Context, view: Frontier, held: Container[int]) -> int | None:
 
 def _nearly_due(ctx: Context, view: Frontier, held: Container[int]) -> Node | None:
     """The mastered concept that would gain most from an early review."""
-    nodes = (node for node in view.nodes(islice(view.scheduled, SOONEST)) if node.progress.mastered)
-    return min(nodes, key=lambda node: (node.concept.id in held, node.retention, node.progress.seen_at), default=None)
+    progress, day_end = view.gate.progress, view.day_end
+    ranked = [
+        (key in held, retrievability(each.card, day_end), each.seen_at, place, key)
+        for place, key in enumerate(islice(view.scheduled, SOONEST))
+        if (each := progress[key]).mastered and each.card
+    ]
+    return view.node(min(ranked)[-1]) if ranked else None
 
 
 def _to_fill_time(ctx: Context, view: Frontier, held: tuple[int, ...], *, may_review: bool) -> Choice | None:
