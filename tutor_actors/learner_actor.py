@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from tutor_actors import standings
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
@@ -21,6 +22,8 @@ from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, 
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.stored import codec, snapshots
 from tutor_actors.storage.accounts import new_id
+from tutor_actors.storage.batcher import Batcher
+from tutor_actors.storage.class_courses import Standing
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store
 from tutor_actors.teaching.context import Context, context_at
@@ -47,6 +50,7 @@ class ActorServices(Struct):
 
     journal: Journal
     library: Library
+    standings: Batcher[Standing, None]
     clock: Clock
     rules: Rules
     on_alarm: Callable[[float], None]
@@ -73,12 +77,14 @@ class LearnerActor:
         "busy",
         "id",
         "size",
+        "unpublished",
         "used_at",
     )
 
     def __init__(self, learner_id: str, services: ActorServices) -> None:
         self.id, self._services = learner_id, services
         self.busy = self._abandoned = False
+        self.unpublished = False  # it has written since its standings were stored
         self._task: asyncio.Task[None] | None = None
         self.used_at = 0.0
         self.size = 0
@@ -185,7 +191,7 @@ class LearnerActor:
         epoch, self._epoch = self._epoch, _STALE
         if not await self._services.journal.write(append):
             return False
-        self._epoch = epoch
+        self._epoch, self.unpublished = epoch, True
         for event in events:
             self._guarded(apply, state, event)
         self._unsaved_bytes += sum(map(len, append.events))
@@ -273,12 +279,35 @@ class LearnerActor:
             self._services.journal.write(snapshot).add_done_callback(_note_failure)
             self._resize()
 
+    def _write_standings(self, found: list[Standing], *, later: int = 0) -> None:
+        for each in found:
+            stored = each._replace(learner=self.id, seq=each.seq + later)
+            self._services.standings.submit(stored).add_done_callback(_note_failure)
+
+    def publish(self, ctx: Context) -> list[Standing]:
+        """A decision that writes behind what the learner's teachers read."""
+        self.unpublished = False
+        self._write_standings(found := standings.of(ctx))
+        return found
+
+    def publish_if_changed(self) -> None:
+        if self.unpublished and self._state:
+            self.publish(context_at(self._services.clock.now(), self._state, self._services.rules, new_id))
+
     def leave(self, *, thrifty: bool) -> None:
         """Write behind what only memory holds, and let go of it."""
         self.save(thrifty=thrifty)
         if self._state and (events := activity.unsaved(self._context(self._state))):
             append = self._append(self._state, events)
-            self._services.journal.write_behind(append).add_done_callback(_note_failure)
+            written, found = self._services.journal.write_behind(append), standings.of(self._context(self._state))
+
+            def publish_after(_: object) -> None:
+                if not _note_failure(written) and written.result():
+                    self._write_standings(found, later=len(events))
+
+            written.add_done_callback(publish_after)
+        else:
+            self.publish_if_changed()
         self.drop()
 
     def drop(self) -> None:
@@ -286,6 +315,7 @@ class LearnerActor:
         self._resize()
 
 
-def _note_failure(written: asyncio.Future[bool]) -> None:
+def _note_failure(written: asyncio.Future[Any]) -> bool:
     if not written.cancelled() and (error := written.exception()):
-        log.warning("A snapshot or a held activity was not written: %s", error)
+        log.warning("A snapshot, a standing or a held activity was not written: %s", error)
+    return written.cancelled() or written.exception() is not None

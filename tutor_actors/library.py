@@ -6,10 +6,11 @@ There is one copy of each version, which lasts for as long as any learner holds 
 import asyncio
 import time
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from itertools import islice
 from typing import TypeVar
 
+from tutor_actors.errors import Unavailable
 from tutor_actors.model.course import EMPTY, Course, decode_revision, encode_revision, version_of
 from tutor_actors.model.events import CourseRevised, Event
 from tutor_actors.model.learner import Learner
@@ -110,6 +111,14 @@ class Library:
             bodies = await self.journal.revisions(missing)
             found |= {version: await self._shared(version, bodies) for version in missing}
         return found
+
+    async def whole(self, version: str, load: Callable[[], Awaitable[bytes | None]]) -> Course:
+        """A version that builds on no other, and is stored elsewhere. `load` gives `None` if it has been replaced."""
+        if course := self._courses.get(version):
+            return course
+        if (body := await load()) is None:
+            raise Unavailable("The course has just been changed. Try again.")
+        return await self._shared(version, {version: body})
 
     async def _fetch_next(self, version: str) -> Course:
         """During a replay, the version that this one revises is nearly always in memory."""

@@ -15,8 +15,10 @@ from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.learner_actor import ActorServices, LearnerActor
-from tutor_actors.library import Library
+from tutor_actors.library import Library, rested
 from tutor_actors.model.calendar import DAY, age
+from tutor_actors.storage.batcher import Batcher
+from tutor_actors.storage.class_courses import ClassCourses, Standing
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import Store
 from tutor_actors.teaching.context import Context
@@ -32,6 +34,7 @@ ALARM_HORIZON = 2 * DAY  # actors set none over a day ahead, so a later one come
 MAX_RINGING = 128
 CLAIMS_AT_ONCE = 4  # each batch is a burst of work that calls wait behind
 EVICTIONS_AT_ONCE = 50
+STANDINGS_AT_ONCE = 20  # commits wait behind each batch
 GIANT_BYTES = 1_000_000  # a smaller learner is quick to wake
 
 
@@ -41,10 +44,11 @@ class Supervisor:
         self.actors: OrderedDict[str, LearnerActor] = OrderedDict()  # least recently used first
         self.size = 0  # of the learners and courses in memory
         self.library = Library(self.journal, self._on_resize)
+        self.standings = Batcher(ClassCourses(store).save_standings, limit=STANDINGS_AT_ONCE)
         self._clock, self._hot_bytes = clock, hot_bytes
         self._giants: dict[str, int] = {}  # the weights of learners who take over a quarter of the cap
         self._services = ActorServices(
-            self.journal, self.library, clock, rules, self._on_alarm, self._on_resize, self._on_weigh
+            self.journal, self.library, self.standings, clock, rules, self._on_alarm, self._on_resize, self._on_weigh
         )
         self._closing = False
         self._wake = asyncio.Event()
@@ -69,6 +73,22 @@ class Supervisor:
         else:
             self.actors.move_to_end(learner_id)
         return actor.ask(decide)
+
+    async def publish(self, learner_id: str) -> list[Standing]:
+        """Their standings as of now, which are stored too. A learner who is not in memory is read, and not kept."""
+        if actor := self.actors.get(learner_id):
+            return await self.ask(learner_id, actor.publish)
+        passing = LearnerActor(learner_id, self._services)
+        try:
+            found: list[Standing] = await passing.ask(passing.publish)
+            return found
+        finally:
+            passing.drop()
+
+    async def publish_changed(self) -> None:
+        """So that a teacher's page, on any node, finds few standings out of date."""
+        changed = [each for each in self.actors.values() if each.unpublished]
+        await rested(map(LearnerActor.publish_if_changed, changed))
 
     def _is_full(self) -> bool:
         """The largest giant is not counted. Otherwise they and all the rest would evict each other on every call."""
@@ -157,3 +177,5 @@ class Supervisor:
             await asyncio.sleep(0)
         await self.evict_idle(seconds=-math.inf)
         await self.journal.drain()
+        await asyncio.sleep(0)  # for the standings that follow a last write
+        await self.standings.drain()

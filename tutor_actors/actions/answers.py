@@ -11,6 +11,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import AnswerUndone
 from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import ActivityType, Answer, Concept, ErrorType, Feedback
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES, Attempt
 from tutor_actors.teaching.mastery.evidence import assess
@@ -134,6 +135,7 @@ def undo(ctx: Context, enrolment_id: str = "") -> Change[Undone]:
     enrolment = lookup.find(ctx, enrolment_id or last.enrolment)
     if enrolment is None or enrolment.id != last.enrolment:
         raise Refused("undo_elsewhere", id=last.enrolment)
+    terms.check_may_relay(enrolment)
     restored = last.progress or ctx.rules.untouched
     undone = Undone(
         enrolment=enrolment,

@@ -11,6 +11,7 @@ from tutor_actors.model import events as ev
 from tutor_actors.model.course import SLICE, Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Assignment, Edit, ProgressRecord
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.graph.syllabus import Syllabus, course_for
@@ -40,15 +41,7 @@ def _difference(ctx: Context, enrolment: Enrolment, course: Course) -> Differenc
     old, gate = enrolment.course, Gate(enrolment.progress, ctx.rules)
     kept = [(old.concepts[key], new) for key, new in course.concepts.items() if key in old.concepts]
     return Difference(
-        added=[new.name for key, new in course.concepts.items() if key not in old.concepts],
-        removed=[was.name for key, was in old.concepts.items() if key not in course.concepts],
-        renamed=[new.name for was, new in kept if was.name != new.name],
-        changed=[
-            new.name
-            for was, new in kept
-            if (was.requires, was.heading, was.summary, was.kind, old.questions.get(was.id))
-            != (new.requires, new.heading, new.summary, new.kind, course.questions.get(new.id))
-        ],
+        **course.changes_from(old),
         relocked=[new.name for was, new in kept if gate.is_locked(new) and not gate.is_locked(was)],
         notes_replaced=old.notes != course.notes,
     )
@@ -93,6 +86,8 @@ def assign(ctx: Context, syllabus: Syllabus, *, guided: bool = False, update: bo
     deleted = before is not None and assigned_id not in learner.enrolments
     guided = guided or bool(before and before.guided)
     present = learner.enrolments.get(assigned_id) or lookup.by_name(ctx, syllabus.name)
+    if present:
+        terms.check_may_change(present)
     first: list[ev.Event] = []
     if present and not present.course.concepts:
         if present.guided == guided:

@@ -11,6 +11,7 @@ from tutor_actors.algorithms import bkt
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Edit, Scheduler
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.draft import Draft, NewConcept
 from tutor_actors.teaching.names import clean, fold
@@ -88,10 +89,13 @@ def create(ctx: Context, new: NewCourse) -> Change[Created]:
 
 def extend(ctx: Context, enrolment: Enrolment, outline: Outline, *, focus: bool = False) -> Change[None]:
     """With `focus`, the course also becomes the current one."""
+    terms.check_may_change(enrolment)
     return giving(None, [*(lookup.focus(ctx, enrolment) if focus else ()), *_additions(ctx, enrolment, outline)])
 
 
 def repair(ctx: Context, enrolment: Enrolment, request: Repair) -> Change[Repaired]:
+    if request.remove or request.rename or request.prerequisites or request.summaries:
+        terms.check_may_change(enrolment)
     draft = Draft(ctx, enrolment)
     if request.remove:
         draft.remove(request.remove)
@@ -104,9 +108,12 @@ def repair(ctx: Context, enrolment: Enrolment, request: Repair) -> Change[Repair
 
 
 def archive(ctx: Context, enrolment: Enrolment, *, archived: bool) -> Change[None]:
+    if archived:
+        terms.check_may_archive(enrolment)
     return giving(None, [] if enrolment.archived == archived else [ev.Archived(ctx.now, enrolment.id, archived)])
 
 
 def delete(ctx: Context, enrolment: Enrolment, *, erase: bool) -> Change[None]:
     """Unless erased, its progress returns in a later course of the same name."""
+    terms.check_may_change(enrolment)
     return giving(None, [ev.Unenrolled(ctx.now, enrolment.id, erase)])

@@ -23,6 +23,7 @@ from tutor_actors.model.records import (
     Marking,
     Words,
 )
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.marking import answers, digests, keys, loading, stock
 from tutor_actors.teaching.marking.verdicts import Mark
@@ -135,6 +136,7 @@ def in_context(ctx: Context, enrolment: Enrolment, concept: Concept, draft: Dril
 
 def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question) -> Change[Frozen]:
     """It replaces any open drill. If that was on the same concept, its key may have been seen."""
+    terms.check_may_relay(enrolment)
     waiting = awaiting(ctx, enrolment)
     draft = Drill(
         id=ctx.new_id(),
@@ -239,6 +241,8 @@ def grade(ctx: Context, reply: Reply) -> Change[Graded | ToJudge]:
     if drill_id in ctx.learner.receipts:
         return giving(regrade(ctx, ctx.learner.receipts[drill_id], reply))
     enrolment, drill = find(ctx, drill_id)
+    if not reply.entered:
+        terms.check_may_relay(enrolment)
     loading.require(drill)
     if (mark := _mark(enrolment, drill, reply)) is None:
         if not drill.is_sealed:

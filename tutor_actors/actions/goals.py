@@ -8,6 +8,7 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Event, ExamSet, GoalSet, RelevanceSet
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.names import ConceptNames
 from tutor_actors.teaching.refusals import Refused
@@ -30,6 +31,7 @@ def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list
     if (text, framings) != (old.text, old.framings):
         events.append(GoalSet(ctx.now, enrolment.id, text, framings))
     if (day := purpose.exam_day) is not None and day != old.exam_day:
+        terms.check_may_set_date(enrolment)
         if day and not ctx.day <= day <= ctx.day + MAX_EXAM_DAYS:
             raise Refused("exam_out_of_range", today=iso_day(ctx.day))
         events.append(ExamSet(ctx.now, enrolment.id, day))
@@ -38,6 +40,7 @@ def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list
 
 def score(ctx: Context, enrolment: Enrolment, scores: Mapping[str, float]) -> Change[int]:
     """Merge scores, by concept name. The result is how many had to be brought into the range 0 to 1."""
+    terms.check_may_change(enrolment)
     names, goal = ConceptNames(enrolment.course.ids), enrolment.goal
     by_id = {names.find(name, "relevance"): min(1.0, max(0.0, value)) for name, value in scores.items()}
     unchanged = by_id.items() <= goal.relevance.items() and not is_stale(enrolment)

@@ -9,6 +9,7 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
 from tutor_actors.model.records import Revision, Source
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.graph.passages import parts, passages
@@ -31,6 +32,7 @@ def save(
 
     With `replace`, the text is all that its owners keep.
     """
+    terms.check_may_change(enrolment)
     course, events = enrolment.course, lookup.focus(ctx, enrolment)
     sent = {passage: notes.owner(course, passage) for passage in passages(text)}
     outdated = set(sent.values()) if replace else set()

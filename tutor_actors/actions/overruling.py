@@ -8,6 +8,7 @@ from tutor_actors.actions.trial import trying
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.events import MarkOverruled
 from tutor_actors.model.records import Answer, Drill, Overruling
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.refusals import Refused
 
@@ -34,6 +35,7 @@ def overrule(ctx: Context, reply: drills.Reply, reason: str) -> Change[drills.Gr
     first = drills.regrade(ctx, ctx.learner.receipts[drill_id], reply)
     if first.correct:
         return giving(first)
+    terms.check_may_relay(first.enrolment)
     if not (failure := _failure(ctx, drill_id)):
         raise Refused("cannot_overrule")
     (drill, answer), enrolment, marking = failure, first.enrolment, first.feedback.marking

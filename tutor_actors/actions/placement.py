@@ -7,6 +7,7 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ProbePicked
 from tutor_actors.model.records import Concept, Drill
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery import placement, rotation
 
@@ -19,6 +20,7 @@ class NextProbe(Struct, frozen=True):
 
 
 def next_probe(ctx: Context, enrolment: Enrolment) -> Change[NextProbe]:
+    terms.check_may_relay(enrolment)
     waiting = drills.awaiting(ctx, enrolment)
     if waiting and waiting.probe:
         probe = NextProbe(enrolment.course.concepts[waiting.concept], waiting)

@@ -12,6 +12,7 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.records import Concept, Drill
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.marking import keys, loading, stock, templates
 from tutor_actors.teaching.mastery import rotation
@@ -108,6 +109,7 @@ def onward(ctx: Context, enrolment: Enrolment, count: int) -> Change[Served]:
 
 def serve(ctx: Context, enrolment: Enrolment, concept: Concept, count: int = 1) -> Change[Served]:
     """A drill on that concept, and then others up to `count`. Asking again does not change the question."""
+    terms.check_may_relay(enrolment)
     waiting = drills.all_awaiting(ctx, enrolment)
     probe = enrolment.drills.picked == concept.id
     if (same := enrolment.drills.on(concept.id)) in waiting and same and same.drawn and (same.probe or not probe):
@@ -120,6 +122,7 @@ def serve(ctx: Context, enrolment: Enrolment, concept: Concept, count: int = 1) 
 
 def serve_any(ctx: Context, enrolment: Enrolment, count: int) -> Change[Served]:
     """`onward`, for a caller who has named no concept and must be told if there is nothing."""
+    terms.check_may_relay(enrolment)
     if (picked := enrolment.drills.picked) in enrolment.course.concepts and picked:
         return serve(ctx, enrolment, enrolment.course.concepts[picked])
     change = onward(ctx, enrolment, count)

@@ -13,6 +13,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
 from tutor_actors.model.questions import MAX_QUESTIONS, StockQuestion
 from tutor_actors.model.records import Concept, Edit, Kind, Revision
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.marking import stock
 from tutor_actors.teaching.mastery import rotation
@@ -98,7 +99,7 @@ def _check(enrolment: Enrolment, offer: Offer, *, mends: bool) -> None:
 
 def is_own(ctx: Context, enrolment: Enrolment) -> bool:
     """Whether the learner and their tutor own the course, rather than a teacher."""
-    return enrolment.id not in ctx.learner.assignments
+    return enrolment.id not in ctx.learner.assignments and not enrolment.terms
 
 
 def rung_running_low(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | None:
@@ -113,6 +114,7 @@ def add(ctx: Context, enrolment: Enrolment, offer: Offer) -> Change[Stocked]:
 
     Trying a hundred keys takes long, so the first call hands that to the actor's thread and is then made again.
     """
+    terms.check_may_change(enrolment)
     own = is_own(ctx, enrolment)
     if offer.checked is None or offer.checked[0] != enrolment.course.version:
         raise NotLoaded(partial(_check, enrolment, offer, mends=own))

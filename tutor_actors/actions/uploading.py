@@ -30,7 +30,7 @@ def _target(ctx: Context, name: str) -> tuple[list[ev.Event], Enrolment]:
     if not (present := lookup.by_name(ctx, name)):
         enrolled, empty = courses.enrol(ctx, courses.NewCourse(name, guided=True))
         return [enrolled], empty
-    if present.id in ctx.learner.assignments:
+    if present.id in ctx.learner.assignments or present.terms:
         raise Refused("name_assigned", name=present.name)
     return [ev.Archived(ctx.now, present.id, False)] if present.archived else [], present
 

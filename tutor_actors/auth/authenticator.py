@@ -4,7 +4,7 @@ Only failures count, so a class behind one address can all sign in. An account a
 minute from anywhere, and an address five times that over all accounts.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from starlette.requests import Request
 
@@ -14,16 +14,16 @@ from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
 from tutor_actors.limits import RateLimit
 from tutor_actors.messages import Problem
-from tutor_actors.storage.accounts import Account, normal_email, spellings
+from tutor_actors.storage.accounts import Account, normal_email, normal_login, readings, spellings, stored_login
 
 SHARED_ADDRESS_FACTOR = 5
 
 
-def _email(text: str) -> str:
+def _checked(text: str, normal: Callable[[str], str]) -> str:
     try:
-        return normal_email(text)
+        return normal(text)
     except Refusal:
-        raise Problem("email", field="email") from None
+        raise Problem("email" if normal is normal_email else "login", field="email") from None
 
 
 class Authenticator:
@@ -31,7 +31,7 @@ class Authenticator:
         self._engine, limit = engine, engine.settings.auth_rate_limit
         self._by_account, self._by_address = RateLimit(limit), RateLimit(limit * SHARED_ADDRESS_FACTOR)
         self.token_failures, self.registrations = RateLimit(limit), RateLimit((limit + 1) // 2)
-        self.fetches = RateLimit(limit)
+        self.fetches, self.wrong_codes = RateLimit(limit), RateLimit(limit * SHARED_ADDRESS_FACTOR)
 
     def address(self, request: Request) -> str:
         peer = request.client.host if request.client else ""
@@ -42,8 +42,8 @@ class Authenticator:
             raise Problem("too_many", status=429, wait_seconds=wait)
 
     async def sign_in(self, request: Request, email: str, password: str) -> Account:
-        email, address = _email(email), self.address(request)
-        guessed = min(spellings(email))
+        email, address = _checked(email, stored_login), self.address(request)
+        guessed = min(spellings(readings(email)[-1]))
         if wait := self._by_account.wait_seconds(guessed, self._engine.clock.now()):
             raise Problem("too_many", status=429, wait_seconds=wait)  # and the rest of the class is not charged
         self._take(self._by_address, address)
@@ -57,7 +57,8 @@ class Authenticator:
             raise Problem("disabled", status=403)
         return account
 
-    async def create(self, request: Request, email: str, password: str, invite: str) -> Account:
+    async def create(self, request: Request, email: str, password: str, invite: str, *, pupil: bool = False) -> Account:
+        """A `pupil` has a class's code, which serves as their invitation, and may have a user name."""
         accounts, registration, now = (
             self._engine.accounts,
             self._engine.settings.registration,
@@ -65,7 +66,8 @@ class Authenticator:
         )
         if registration == "closed":
             raise Problem("closed", status=403)
-        email = _email(email)
+        registration = "open" if pupil else registration
+        email = _checked(email, normal_login if pupil else normal_email)
         self._take(self._by_address, self.address(request))
         if registration == "invite" and not await accounts.is_invited(invite, now):
             raise Problem("invite", field="invite", status=403)
@@ -82,11 +84,11 @@ class Authenticator:
             raise Problem("invite", field="invite", status=403)
         return account
 
-    async def admit(self, request: Request, form: Mapping[str, str], *, creating: bool) -> Account:
+    async def admit(self, request: Request, form: Mapping[str, str], *, creating: bool, pupil: bool = False) -> Account:
         if not creating:
             return await self.sign_in(request, form["email"], form["password"])
         try:
-            return await self.create(request, form["email"], form["password"], form["invite"])
+            return await self.create(request, form["email"], form["password"], form["invite"], pupil=pupil)
         except Problem as refused:
             if refused.key not in ("taken", "invite"):
                 raise

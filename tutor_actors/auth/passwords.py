@@ -11,6 +11,7 @@ import bcrypt
 from tutor_actors.messages import Problem
 
 ROUNDS = 12
+MADE_UP_ROUNDS = 8
 MIN_CHARACTERS = 8
 MAX_BYTES = 72  # bcrypt reads no more
 
@@ -22,13 +23,22 @@ def _typed(password: str) -> bytes:
     return unicodedata.normalize("NFC", password).encode(errors="replace")
 
 
+async def _hash(password: str, rounds: int) -> str:
+    hashed = await asyncio.wrap_future(_threads.submit(bcrypt.hashpw, _typed(password), bcrypt.gensalt(rounds)))
+    return hashed.decode()
+
+
 async def hash_password(password: str) -> str:
     if len(unicodedata.normalize("NFC", password)) < MIN_CHARACTERS:
         raise Problem("password_short", field="password")
     if len(_typed(password)) > MAX_BYTES:
         raise Problem("password_long", field="password")
-    hashed = await asyncio.wrap_future(_threads.submit(bcrypt.hashpw, _typed(password), bcrypt.gensalt(ROUNDS)))
-    return hashed.decode()
+    return await _hash(password, ROUNDS)
+
+
+async def hash_made_up(password: str) -> str:
+    """One that the server drew at random needs less stretching, and a roster makes hundreds."""
+    return await _hash(password, min(ROUNDS, MADE_UP_ROUNDS))
 
 
 def _matches(password: str, hashed: str | None) -> bool:

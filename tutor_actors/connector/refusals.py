@@ -65,6 +65,14 @@ TEXTS: dict[Code, str] = {
     "needs_tutor": '"{name}" has a question open that only the tutor can mark. Call next_step.',
     "app_only": "Only the practice app may call this, for the learner. To pass on their answer, call grade.",
     "name_in_use": 'There is already a topic named "{name}". Choose another name.',
+    "class_course": (
+        '"{name}" is a class\'s course, which only its teacher can change, restock, date or put away. '
+        "Nothing was changed. Call {onward} to study it as it is."
+    ),
+    "entered_only": (
+        'In "{name}" the teacher counts only answers that the learner enters. Nothing was recorded. '
+        "Teach in the chat, then call practice and give them its url."
+    ),
     "name_assigned": 'The topic "{name}" was assigned, so it cannot be replaced. Choose another name.',
     "cannot_dispute": (
         "dispute: only a graded, stocked question can be disputed, within ten answers and before the next on its "

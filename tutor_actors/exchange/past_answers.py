@@ -1,4 +1,4 @@
-"""A learner's answers on one concept, read backwards from their journal.
+"""A learner's answers in one course, read backwards from their journal.
 
 Only the first bytes of each event are fetched, which say what it is about. A first look covers one window of events,
 so it costs the same after any history.
@@ -15,12 +15,14 @@ from tutor_actors.history import BESIDE_CALLS
 from tutor_actors.model import events as ev
 from tutor_actors.model.course import EMPTY
 from tutor_actors.model.learner import Learner
-from tutor_actors.model.records import Concept
+from tutor_actors.model.records import Concept, Voucher
 from tutor_actors.model.stored.codec import EventReader
 from tutor_actors.storage.store import Row, Store
 
 WINDOW, HEAD_BYTES, A_PAGE = 1_000, 200, 20
 _KIND = re.compile(rb'\[\d+,\{"event":"(Answered|Probed|AnswerUndone|MarkOverruled)"')
+_FATES = {b"AnswerUndone": "undone", b"MarkOverruled": "overruled"}
+_UNMARKED: Voucher = "model"
 _reader = EventReader(lambda _: EMPTY)  # no answer names a course, or needs the learner as they then were
 
 
@@ -30,6 +32,10 @@ class PastAnswer(Struct, frozen=True):
     question: str
     answer: str
     key: str
+    concept: int
+    voucher: Voucher
+    hints: int
+    fate: str = ""  # why it does not count
 
 
 class Page(Struct):
@@ -50,48 +56,62 @@ async def _disputed(store: Store, learner: str, heads: Sequence[Row]) -> set[str
     return {event.dispute.drill_id for _, body in bodies if isinstance(event := _event(body), ev.MarkDisputed)}
 
 
-def _read(body: bytes, enrolment: str, concept: Concept, disputed: set[str]) -> PastAnswer | None:
+def _read(body: bytes, enrolment: str, disputed: set[str], fate: str) -> PastAnswer | None:
     event = _event(body)
     assert isinstance(event, ev.Answered | ev.Probed)
-    if (event.answer.id if isinstance(event, ev.Answered) else event.drill_id) in disputed:
-        return None
     if isinstance(event, ev.Answered):
         about, success, words = event.concept, event.answer.success, event.answer.words
+        drill_id, hints = event.answer.id, event.answer.hints
     else:
-        about, success, words = event.probe.concept, event.success, event.words
-    if (event.enrolment, about) != (enrolment, concept.id):
+        about, success, words, drill_id, hints = event.probe.concept, event.success, event.words, event.drill_id, 0
+    if event.enrolment != enrolment:
         return None
     question, answer = (words.question, words.answer) if words else ("", "")
-    return PastAnswer(event.at, success, question, answer, event.feedback.marking.key if event.feedback.marking else "")
+    marking, fate = event.feedback.marking, "disputed" if drill_id in disputed else fate
+    key, voucher = (marking.key, marking.voucher) if marking else ("", _UNMARKED)
+    return PastAnswer(event.at, success, question, answer, key, about, voucher, hints, fate)
 
 
 async def on_concept(
-    store: Store, learner: str, enrolment: str, concept: Concept, *, until: int, thorough: bool
+    store: Store,
+    learner: str,
+    enrolment: str,
+    concept: Concept | None,
+    *,
+    until: int,
+    thorough: bool,
+    in_full: bool = False,
 ) -> Page:
-    """Newest first, without those taken back or disputed. If `thorough`, it goes on until it has a page of them."""
+    """Newest first; with no concept, on any. If `thorough`, it goes on until it has a page of them.
+
+    Those that were taken back or disputed are left out, unless it is `in_full`.
+    """
     # The second spelling is that of format 1.
-    ours = re.compile(rb'"%b",(?:"concept":)?%d,' % (re.escape(enrolment.encode()), concept.id))
-    page, taken_back = Page(older=until), 0
+    number = b"%d" % concept.id if concept else rb"\d+"
+    ours = re.compile(rb'"%b",(?:"concept":)?%b,' % (re.escape(enrolment.encode()), number))
+    page, taken_back, fate = Page(older=until), 0, ""
     later = await store.event_heads(learner, after=until, until=until + WINDOW, length=HEAD_BYTES)
     disputed = await _disputed(store, learner, later)  # a dispute may come some answers after its own
     while page.older:
-        after, wanted = max(0, page.older - WINDOW), []
+        after, fates, resume_at = max(0, page.older - WINDOW), dict[int, str](), dict[int, int]()
         heads = await store.event_heads(learner, after=after, until=page.older, length=HEAD_BYTES)
         disputed |= await _disputed(store, learner, heads)
         for seq, head in heads:
             if not (kind := _KIND.match(head)):
                 continue
-            if kind[1] in (b"AnswerUndone", b"MarkOverruled"):
-                taken_back = seq
-            elif taken_back:
-                taken_back = 0
-            elif kind[1] == b"Probed" or ours.search(head):
-                wanted.append(seq)
+            if kind[1] in _FATES:
+                taken_back, fate = seq, _FATES[kind[1]]
+                continue
+            if kind[1] == b"Probed" or ours.search(head):
+                fates[seq], resume_at[seq] = fate, taken_back or seq
+            taken_back, fate = 0, ""
+        wanted = list(fates)
         for start in range(0, len(wanted), 2 * A_PAGE):
             for seq, body in await store.events_at(learner, wanted[start : start + 2 * A_PAGE]):
-                if answer := _read(body, enrolment, concept, disputed):
+                answer = _read(body, enrolment, disputed, fates[seq])
+                if answer and (in_full or not answer.fate) and (not concept or answer.concept == concept.id):
                     if len(page.answers) == A_PAGE:
-                        return Page(page.answers, seq)
+                        return Page(page.answers, resume_at[seq])
                     page.answers.append(answer)
         if not thorough:
             return Page(page.answers, taken_back or after)

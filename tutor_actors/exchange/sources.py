@@ -15,7 +15,7 @@ from tutor_actors.exchange.courses.words import explain
 from tutor_actors.exchange.importing import ImportedLearner
 from tutor_actors.exchange.json_files import read_json
 from tutor_actors.exchange.tutor_mcp import Conversion
-from tutor_actors.storage.accounts import Account, normal_email
+from tutor_actors.storage.accounts import Account, stored_login
 from tutor_actors.storage.foreign_files import OwnFile, is_database, open_database
 from tutor_actors.storage.store import Statement
 from tutor_actors.storage.tutor_mcp import TutorMcpFile
@@ -34,7 +34,7 @@ class ImportFile:
 
 
 def _normal(account: Account) -> Account:
-    return account._replace(email=normal_email(account.email))
+    return account._replace(email=stored_login(account.email))
 
 
 def _export(path: Path) -> ImportFile:

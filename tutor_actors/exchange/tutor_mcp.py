@@ -20,7 +20,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.progress import Progress, to_record
 from tutor_actors.model.records import ActivityType, Affect, Answer, Concept, ErrorType, Intention, Prediction, Transfer
-from tutor_actors.storage.accounts import Account, new_id, normal_email
+from tutor_actors.storage.accounts import Account, new_id, stored_login
 from tutor_actors.storage.tutor_mcp import Record
 from tutor_actors.teaching.context import Context, context_at
 from tutor_actors.teaching.graph.draft import Draft, NewConcept
@@ -226,7 +226,7 @@ class Conversion:
         for message in self._tables["webhook_message_queue"]:
             self._notes["Left out a queued Discord message"] += message["status"] == "pending"
         origin = f"tutor-mcp:{row['id']}:{row['created_at']}"
-        account = Account(row["id"], normal_email(row["email"]), self._born, row["password_hash"] or None, 0, 0, origin)
+        account = Account(row["id"], stored_login(row["email"]), self._born, row["password_hash"] or None, 0, 0, origin)
         notes = [f"{note}." if count == 1 else f"{note} ({count} times)." for note, count in (+self._notes).items()]
         revisions = {version: row.body for version, row in self._journal.courses.items()}
         return ImportedLearner(account, self._journal.events, revisions, notes)

@@ -128,6 +128,21 @@ class Course:
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}
 
+    def changes_from(self, old: "Course") -> dict[str, list[str]]:
+        """The names of the concepts that were added, removed, renamed and changed."""
+        kept = [(old.concepts[key], new) for key, new in self.concepts.items() if key in old.concepts]
+        return {
+            "added": [new.name for key, new in self.concepts.items() if key not in old.concepts],
+            "removed": [was.name for key, was in old.concepts.items() if key not in self.concepts],
+            "renamed": [new.name for was, new in kept if was.name != new.name],
+            "changed": [
+                new.name
+                for was, new in kept
+                if (was.requires, was.heading, was.summary, was.kind, old.questions.get(was.id))
+                != (new.requires, new.heading, new.summary, new.kind, self.questions.get(new.id))
+            ],
+        }
+
     def names(self, concept_ids: Iterable[int]) -> list[str]:
         """Of those that it still has."""
         return [self.concepts[key].name for key in concept_ids if key in self.concepts]

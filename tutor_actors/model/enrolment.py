@@ -9,7 +9,19 @@ from msgspec import Struct, field
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.progress import Progress
-from tutor_actors.model.records import Dispute, Drill, Edit, Issued, Overruling, Pace, Probe, Scheduler, Tally, Transfer
+from tutor_actors.model.records import (
+    Dispute,
+    Drill,
+    Edit,
+    Issued,
+    Overruling,
+    Pace,
+    Probe,
+    Scheduler,
+    Tally,
+    Terms,
+    Transfer,
+)
 
 WON, FAILED = 1, 2
 DAWN = struct.Struct("<If")  # a concept, and its p before its first answer of a day
@@ -81,6 +93,10 @@ class Changes(Struct, omit_defaults=True):
     disputes: list[Dispute] = []  # those whose questions are yet to be mended
     retired: dict[str, Retired] = {}
     next_concept_id: int = 1
+    # In a class's course only
+    relayed: int = 0  # answers that came through a model
+    unvouched: frozenset[int] = frozenset()  # concepts with a pass that was relayed, model-marked or self-rated
+    reset: frozenset[int] = frozenset()
 
 
 class Cache:
@@ -102,6 +118,7 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
     guided: bool = False  # it takes evidence only from drills
     scheduler: Scheduler = "fsrs"
     archived: bool = False
+    terms: Terms | None = None  # if it is a class's
 
     progress: dict[int, Progress] = {}
     transfers: dict[int, tuple[Transfer, ...]] = {}  # oldest first

@@ -28,6 +28,7 @@ from tutor_actors.model.records import (
     Scheduler,
     Session,
     Tally,
+    Terms,
     Transfer,
     Words,
 )
@@ -93,6 +94,30 @@ class Archived(Event):
 class Unenrolled(Event):
     enrolment: str
     erase: bool = False
+
+
+# Classes
+
+
+class TermsSet(Event):
+    enrolment: str
+    terms: Terms | None  # None only in an export, which has no class and none of its keys
+
+
+class ConceptUnlocked(Event):
+    enrolment: str
+    concept: int
+    progress: ProgressRecord  # to start from, if it has none
+
+
+class ConceptReset(Event):
+    enrolment: str
+    concept: int
+
+
+class DisputeSettled(Event):
+    enrolment: str
+    drill_id: str
 
 
 # Study

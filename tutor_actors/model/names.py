@@ -1,11 +1,22 @@
 """The names of a course's concepts, indexed exactly and loosely."""
 
+import re
 import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def fold(name: str) -> str:
     """The form in which names are compared when they do not match exactly."""
     return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
+
+
+def sort_key(text: str) -> str:
+    """Without case, width or Latin accents. Other marks, as in kana, make another letter."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("œ", "oe"))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters))
 
 
 class NameIndex(dict[str, int]):

@@ -41,6 +41,7 @@ class Remembered(Struct, frozen=True, array_like=True, gc=False):
     misconceptions: tuple[Misconception, ...] = ()
     asked: tuple[Asked, ...] = ()  # oldest first
     mistake: Mistake | None = None  # the last
+    unlocked: bool = False
 
 
 class Progress(Struct, frozen=True, array_like=True, gc=False):
@@ -81,6 +82,7 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
     misconceptions: tuple[Misconception, ...] = ()
     asked: tuple[Asked, ...] = ()
     mistake: Mistake | None = None
+    unlocked: bool = False  # by a teacher, whatever it requires
 
     @property
     def due(self) -> float | None:
@@ -133,6 +135,7 @@ def from_record(record: ProgressRecord, past: Progress | Remembered) -> Progress
         misconceptions=past.misconceptions,
         asked=past.asked,
         mistake=past.mistake,
+        unlocked=past.unlocked,
     )
 
 

@@ -29,6 +29,7 @@ ActivityType = Literal[
     "SETUP_DOMAIN",
 ]
 AssignedEdit = Literal["added", "removed", "relabelled", "rewired", "reworded", "archived", "namesake", "restored"]
+TeacherEdit = Literal["teacher_unlocked", "teacher_reset"]
 Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]
 Engagement = Literal["positive", "stable", "declining"]
 ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
@@ -76,7 +77,7 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
 class Edit(Struct, frozen=True, array_like=True, gc=False):
     """A change to a graph that a teacher would want to know of. Format 1 kept only a sentence, which is `worded`."""
 
-    kind: Literal["renamed", "unlocked", "remade", "cut_loose", "worded"] | AssignedEdit
+    kind: Literal["renamed", "unlocked", "remade", "cut_loose", "worded"] | AssignedEdit | TeacherEdit
     names: tuple[str, ...]
 
 
@@ -86,6 +87,16 @@ class Assignment(Struct, frozen=True, array_like=True, gc=False):
     name: str
     guided: bool
     concepts: int
+
+
+class Terms(Struct, frozen=True, array_like=True, gc=False):
+    """What a class's teacher has set for one of its courses."""
+
+    course: str  # the id that the class knows it by
+    edition: int
+    due_day: int
+    entered_only: bool  # no answer may come through a model
+    ended: bool = False  # the learner has left the class, or the teacher has withdrawn the course
 
 
 # Where a learner stands on one concept

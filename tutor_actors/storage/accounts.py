@@ -18,12 +18,14 @@ from tutor_actors.storage.store import Statement, Store
 
 REVOKED: Statement = ("UPDATE server SET revocations = revocations + 1", ())
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_USER_NAME = re.compile(r"[^\W_][\w.-]{1,63}")
+_PASTED = re.compile(r"""(?:[^<>]*<)?[\s"'(]*(?:mailto:)?([^@\s<>,;]+@[^@\s<>,;?]+?)(?:\?\S*)?[\s"').,;>]*""")
 _COLUMNS = "id, email, created_at, password_hash, disabled, generation, origin"
 
 
 class Account(NamedTuple):
     id: str
-    email: str
+    email: str  # or a user name, which has no @
     created_at: float
     password_hash: str | None
     disabled: int
@@ -41,16 +43,44 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def _as_typed(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip().lower())
+
+
+def stored_login(text: str) -> str:
+    """Anything that an account may be called: a user name, or an address, even one that was never cleaned."""
+    login = _as_typed(text)
+    if len(login) <= 254 and login.isprintable() and (_EMAIL.fullmatch(login) or _USER_NAME.fullmatch(login)):
+        return login
+    return normal_email(text)
+
+
 def normal_email(text: str) -> str:
-    email = unicodedata.normalize("NFC", text.strip().lower())
-    if len(email) > 254 or not _EMAIL.fullmatch(email) or not email.isprintable():
+    """Without what comes with an address when it is pasted: a name, brackets, `mailto:` or a comma."""
+    found = _PASTED.fullmatch(_as_typed(text)) if len(text) < 500 else None
+    if not found or len(found[1]) > 254 or not found[1].isprintable():
         raise Refusal(f"{text[:80]!r} is not an email address. Write it like name@example.org.")
-    return email
+    return found[1]
+
+
+def normal_login(text: str) -> str:
+    """For a new account: a user name, or an address."""
+    return normal_email(text) if "@" in text else stored_login(text)
+
+
+def readings(text: str) -> list[str]:
+    """Each name that the account might be stored under, the likeliest first."""
+    found = spellings(stored_login(text))
+    with suppress(Refusal):
+        found += spellings(normal_email(text))
+    return list(dict.fromkeys(found))
 
 
 def spellings(email: str) -> list[str]:
     """The address as given, then with its domain in Unicode and in Punycode, which browsers put one for the other."""
     name, _, domain = email.partition("@")
+    if not domain:
+        return [email]
     found, labels = [email], domain.split(".")
     with suppress(UnicodeError):
         readable = [each[4:].encode().decode("punycode") if each.startswith("xn--") else each for each in labels]
@@ -71,14 +101,14 @@ class Accounts:
         return await self._one("id", learner)
 
     async def by_email(self, email: str) -> Account | None:
-        for spelling in spellings(normal_email(email)):
+        for spelling in readings(email):
             if account := await self._one("email", spelling):
                 return account
         return None
 
     async def _as_stored(self, email: str) -> str:
         """So that no second account is made under another spelling."""
-        email = normal_email(email)
+        email = normal_login(email)
         known = await self.by_email(email) if len(spellings(email)) > 1 else None
         return known.email if known else email
 
@@ -96,7 +126,7 @@ class Accounts:
     async def require(self, email: str) -> Account:
         account = await self.by_email(email)
         if account is None:
-            raise Refusal(f"There is no account for {normal_email(email)}. See `tutor-actors user list`.")
+            raise Refusal(f"There is no account for {readings(email)[0]}. See `tutor-actors user list`.")
         return account
 
     async def all(self) -> list[Account]:
@@ -133,6 +163,11 @@ class Accounts:
         select = f"SELECT {_COLUMNS} FROM learners WHERE email = $1"
         pairs = (((insert, (new_id(), email, now)), (select, (email,))) for email in emails)
         return [Account(*rows[0]) for rows in (await self._store.transact([*chain(*pairs)]))[1::2]]
+
+    async def rename(self, learner: str, login: str) -> bool:
+        """False if another account has that name."""
+        sql = "UPDATE learners SET email = $2 WHERE id = $1 AND $2 NOT IN (SELECT email FROM learners WHERE id != $1)"
+        return bool(await self._store.execute(f"{sql} RETURNING id", learner, await self._as_stored(login)))
 
     async def _revoking(self, learner: str, column: str, value: object) -> None:
         await self._store.transact(

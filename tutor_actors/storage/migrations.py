@@ -54,6 +54,7 @@ STEPS = [
     """,
     # Courses, apart from the journals that name them. A holding says that a learner needs that version.
     # A browser session that was signed out of is remembered until its cookie would have expired.
+    # Classes. A ward is an account that a teacher made.
     """
     CREATE TABLE courses (version TEXT PRIMARY KEY, base TEXT NOT NULL, body {bytes} NOT NULL);
     CREATE TABLE holdings (
@@ -62,7 +63,59 @@ STEPS = [
         PRIMARY KEY (learner, version)
     );
     CREATE INDEX holdings_by_version ON holdings (version);
-    CREATE TABLE ended_sessions (id TEXT PRIMARY KEY, expires_at DOUBLE PRECISION NOT NULL)
+    CREATE TABLE ended_sessions (id TEXT PRIMARY KEY, expires_at DOUBLE PRECISION NOT NULL);
+    CREATE TABLE teachers (
+        learner TEXT PRIMARY KEY REFERENCES learners ON DELETE CASCADE,
+        digest_at DOUBLE PRECISION NOT NULL
+    );
+    CREATE TABLE wards (
+        learner TEXT PRIMARY KEY REFERENCES learners ON DELETE CASCADE,
+        teacher TEXT NOT NULL REFERENCES learners ON DELETE CASCADE
+    );
+    CREATE INDEX wards_by_teacher ON wards (teacher);
+    CREATE TABLE classes (
+        id TEXT PRIMARY KEY,
+        teacher TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        code TEXT UNIQUE
+    );
+    CREATE INDEX classes_by_teacher ON classes (teacher);
+    CREATE TABLE members (
+        class TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,
+        learner TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        state TEXT NOT NULL,
+        since DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (class, learner)
+    );
+    CREATE INDEX members_by_learner ON members (learner);
+    CREATE TABLE class_courses (
+        id TEXT PRIMARY KEY,
+        class TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        created_at DOUBLE PRECISION NOT NULL,
+        goal TEXT NOT NULL,
+        edition INTEGER NOT NULL,
+        due_day INTEGER NOT NULL,
+        entered_only INTEGER NOT NULL,
+        next_concept_id INTEGER NOT NULL,
+        version TEXT NOT NULL,
+        draft_version TEXT NOT NULL,
+        body {bytes} NOT NULL,
+        draft {bytes} NOT NULL
+    );
+    CREATE INDEX class_courses_by_class ON class_courses (class);
+    CREATE TABLE standings (
+        course TEXT NOT NULL REFERENCES class_courses ON DELETE CASCADE,
+        learner TEXT NOT NULL,
+        class TEXT NOT NULL,
+        seq BIGINT NOT NULL,
+        figures {bytes} NOT NULL,
+        words {bytes} NOT NULL,
+        PRIMARY KEY (course, learner),
+        FOREIGN KEY (class, learner) REFERENCES members ON DELETE CASCADE
+    );
+    CREATE INDEX standings_by_member ON standings (class, learner)
     """,
 ]
 FORMAT = len(STEPS)

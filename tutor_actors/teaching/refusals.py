@@ -26,6 +26,8 @@ Code = Literal[
     "cycle",
     "name_in_use",
     "name_assigned",
+    "class_course",
+    "entered_only",
     # Answers
     "locked",
     "drills_only",

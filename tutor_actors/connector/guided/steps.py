@@ -22,6 +22,7 @@ from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Mistake
 from tutor_actors.model.records import RUNGS
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.reports import reviews, standing
 
 _TASKS = (
@@ -37,6 +38,7 @@ _NEW_FACT = "Teach this fact, and nothing beyond it. Then ask for it from memory
 _OLD_FACT = "Ask for this fact from memory, with a check that the server marks. The question may be one asked before."
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
 _REPAIR = then("drill", "First work through the error. Then freeze the next question, on the same element.")
+_BY_THEMSELVES = then("practice", "Teach, but ask nothing: the teacher counts only answers that the learner enters.")
 _FROM_STOCK = then("drill", "It has stocked questions, so send only element. For a round, send only count.")
 
 
@@ -108,7 +110,9 @@ def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
         **outlook(call, enrolment),
         "next": _FROM_STOCK if stocked else _REPAIR if lesson and lesson.progress.fail_run else _DRILL,
     }
-    if drill:
+    if lesson and terms.is_entered_only(enrolment):
+        result["next"] = _BY_THEMSELVES
+    elif drill:
         result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
         result |= shown_round(enrolment, drills.all_awaiting(call, enrolment))
         if drill.drawn and not drill.given and lesson and _before_stock(lesson):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import answers, courses, disputes, drills, outbox, reflection
+from tutor_actors.model.apply import answers, classwork, courses, disputes, drills, outbox, reflection
 from tutor_actors.model.learner import Learner
 
 HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
@@ -17,6 +17,10 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.Focused: courses.focused,
     ev.Archived: courses.archived,
     ev.Unenrolled: courses.unenrolled,
+    ev.TermsSet: classwork.terms_set,
+    ev.ConceptUnlocked: classwork.unlocked,
+    ev.ConceptReset: classwork.reset,
+    ev.DisputeSettled: classwork.settled,
     ev.ActivityIssued: answers.activity_issued,
     ev.ConceptAgreed: answers.concept_agreed,
     ev.Answered: answers.answered,

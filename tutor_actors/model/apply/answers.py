@@ -2,7 +2,7 @@
 
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import drills, keep, practice, reflection, tallies
-from tutor_actors.model.enrolment import DAWN, FAILED, WON
+from tutor_actors.model.enrolment import DAWN, FAILED, WON, Changes
 from tutor_actors.model.learner import Disputable, Learner, Recent, Undo
 from tutor_actors.model.progress import Asked, Misconception, Mistake, Progress, Remembered, from_record
 from tutor_actors.model.receipts import Receipt
@@ -44,7 +44,15 @@ def _with_words(past: Progress | Remembered, event: ev.Answered) -> Remembered:
         question, given = words.question[: keep.QUESTION_CHARACTERS], words.answer[: keep.QUESTION_CHARACTERS]
         others = [each for each in asked if each.digest != words.question_digest]
         asked = (*others, Asked(event.session.day, words.question_digest, question))[-keep.QUESTIONS :]
-    return Remembered(misconceptions, asked, mistake if answer.success else Mistake(event.at, question, given))
+    mistake = mistake if answer.success else Mistake(event.at, question, given)
+    return Remembered(misconceptions, asked, mistake, past.unlocked)
+
+
+def _note_voucher(changes: Changes, event: ev.Answered) -> None:
+    marking = event.feedback.marking
+    changes.relayed += not (marking and marking.entered)
+    if event.answer.success and not (marking and marking.voucher == "learner"):
+        changes.unvouched |= {event.concept}
 
 
 def _remember(learner: Learner, event: ev.Answered) -> None:
@@ -112,6 +120,8 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     enrolment.upcoming.agreed = enrolment.drills.picked = None
     if answer.words:
         drills.close(enrolment.drills, concept_id, answer.words, success=answer.success, day=day)
+    if enrolment.terms:
+        _note_voucher(enrolment.changes, event)
     _remember(learner, event)
     practice.count(learner, event)
 

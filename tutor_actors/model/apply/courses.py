@@ -11,7 +11,7 @@ from tutor_actors.model.names import fold
 from tutor_actors.model.records import Edit
 
 
-def _report(enrolment: Enrolment, at: float, edits: tuple[Edit, ...]) -> None:
+def report(enrolment: Enrolment, at: float, edits: tuple[Edit, ...]) -> None:
     enrolment.changes.edits = [*enrolment.changes.edits, *((at, edit) for edit in edits)][-keep.REPORTS :]
 
 
@@ -25,7 +25,7 @@ def enrolled(learner: Learner, event: ev.Enrolled) -> None:
         new.ability, new.drills = old.ability, replace(old.drills, picked=None)
         new.changes = replace(old.changes, graphs=0, retired=old.legacy())
         keep.newest(new.changes.retired, keep.RETIRED_CONCEPTS)
-    _report(new, event.at, event.edits)
+    report(new, event.at, event.edits)
     learner.enrolments[new.id] = new
 
 
@@ -54,6 +54,8 @@ def _recall(enrolment: Enrolment, name: str, concept_id: int) -> None:
     retired = enrolment.changes.retired.pop(name)
     if retired.progress:
         enrolment.progress[concept_id] = retired.progress
+    if retired.id in enrolment.changes.unvouched:
+        enrolment.changes.unvouched |= {concept_id}
     if retired.transfers:
         enrolment.transfers[concept_id] = retired.transfers
 
@@ -86,7 +88,7 @@ def revised(learner: Learner, event: ev.CourseRevised) -> None:
         _follow_graph(learner, enrolment, event.course)
     enrolment.course = event.course
     _follow_stock(enrolment)
-    _report(enrolment, event.at, event.edits)
+    report(enrolment, event.at, event.edits)
     enrolment.drop_cache()
 
 
@@ -110,7 +112,7 @@ def archived(learner: Learner, event: ev.Archived) -> None:
     enrolment = learner.enrolments[event.enrolment] if event.archived else learner.focus(event.enrolment)
     enrolment.archived = event.archived
     if event.archived and enrolment.id in learner.assignments:
-        _report(enrolment, event.at, (Edit("archived", ()),))
+        report(enrolment, event.at, (Edit("archived", ()),))
     enrolment.drop_cache()
 
 

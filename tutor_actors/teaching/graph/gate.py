@@ -15,7 +15,8 @@ def opens_early(rules: Rules, p: float) -> bool:
 
 
 class Gate(Struct, frozen=True, gc=False):
-    """A concept is locked while it is not mastered and one of its direct prerequisites is not met."""
+    """A concept is locked while it is not mastered and one of its direct prerequisites is not met, unless a
+    teacher has unlocked it."""
 
     progress: Mapping[int, Progress]
     rules: Rules
@@ -28,7 +29,7 @@ class Gate(Struct, frozen=True, gc=False):
         for need in concept.requires:
             if not self.is_met(need):
                 progress = self.progress.get(concept.id)
-                return progress is None or not progress.mastered
+                return progress is None or not (progress.mastered or progress.unlocked)
         return False
 
     def missing(self, concept: Concept) -> list[int]:

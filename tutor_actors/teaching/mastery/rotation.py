@@ -10,6 +10,7 @@ from typing import Literal
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import APPLY, RECALL, Concept, Drawn
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.marking import digests, templates
 from tutor_actors.teaching.mastery.update import rung_of
@@ -46,6 +47,8 @@ def _rungs(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool)
     progress = ctx.progress(enrolment, concept.id)
     if concept.kind == "fact":
         return (RECALL,)
+    if terms.is_entered_only(enrolment):  # there is no tutor to judge an explanation, or to write what is missing
+        return (APPLY, RECALL) if rung_of(concept, progress) else (RECALL, APPLY)
     if probe or progress.mastered:
         return (APPLY,) if probe else (APPLY, RECALL)
     rung = rung_of(concept, progress)

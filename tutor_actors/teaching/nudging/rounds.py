@@ -78,8 +78,8 @@ class _Round:
         self.emit(ev.OutboxHeld(self.now, self.now + report.wait_seconds, 0))
 
     def faded(self, kind: str) -> bool:
-        """A reminder is something that the learner asked for, so it never fades."""
-        if kind == "reminder" or self.frequency == "daily":
+        """A reminder is something that the learner asked for, so it never fades. Nor does a teacher's line."""
+        if kind in ("reminder", "classes") or self.frequency == "daily":
             return False
         return self.frequency == "off" or self.ctx.days_since(self.outbox.sent.get(kind, 0)) < 7
 

@@ -24,6 +24,9 @@ def fates(learner: Learner) -> list[Fate]:
     for enrolment in learner.newest_first():
         if assignment := learner.assignments.get(enrolment.id):
             found.append(Fate("archived" if enrolment.archived else "assigned", enrolment, assignment))
+        elif enrolment.terms and not enrolment.archived:
+            given = Assignment(enrolment.name, enrolment.guided, len(enrolment.course.concepts))
+            found.append(Fate("assigned", enrolment, given))
         elif not enrolment.archived:
             found.append(Fate("namesake" if fold(enrolment.name) in names else "own", enrolment))
     gone = (each for key, each in learner.assignments.items() if key not in learner.enrolments)

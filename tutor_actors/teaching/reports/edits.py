@@ -23,6 +23,8 @@ _SENTENCES = {
     "archived": "Archived the assigned topic.",
     "namesake": "Made under the name of an assigned topic.",
     "restored": "The assigned topic was deleted, and has been assigned again.",
+    "teacher_unlocked": "The teacher unlocked {names}.",
+    "teacher_reset": "The teacher reset {names}.",
 }
 
 

@@ -21,17 +21,36 @@ class Outlook(Struct, frozen=True, kw_only=True, gc=False):
     on_course: bool
 
 
-def for_exam(ctx: Context, enrolment: Enrolment) -> Outlook | None:
+class Workload(Struct, frozen=True, array_like=True, gc=False):
+    """What an outlook rests on. It holds for any day up to the exam's, until the learner answers again."""
+
+    day: int
+    answers: float  # that it would take before that day
+    on_the_day: int  # reviews
+    tallies: list[tuple[int, int]]  # a day, and its answers
+
+
+def workload(ctx: Context, enrolment: Enrolment) -> Workload | None:
     if not (day := exam.day(ctx, enrolment)) or not enrolment.course.concepts:
         return None
-    view, tallies = frontier(ctx, enrolment), enrolment.diary.tallies
+    view = frontier(ctx, enrolment)
     begun = (len(view.started) + len(view.waiting)) / 2
     cost = (enrolment.pace.answers + USUAL_COST * USUAL_WEIGHT) / (view.mastered + begun + USUAL_WEIGHT)
     answers = (view.unlearned - begun) * max(ctx.rules.least_run, cost) + len(view.due) + view.reviews_before(day)
-    needed = ceil(answers / max(1, day - ctx.day))
+    return Workload(day, answers, view.reviews_on(day), [(each.day, each.answers) for each in enrolment.diary.tallies])
+
+
+def on_day(work: Workload | None, today: int) -> Outlook | None:
+    if work is None or work.day < today:
+        return None
+    needed = ceil((work.answers + work.on_the_day * (work.day == today)) / max(1, work.day - today))
     # Today may have only begun, so it counts only if that helps.
-    week = [tally for tally in tallies if tally.day >= ctx.day - PACE_DAYS]
-    past_days = min(PACE_DAYS, ctx.day - tallies[0].day) if tallies else 0
-    before_today = sum(tally.answers for tally in week if tally.day < ctx.day) / max(1, past_days)
-    pace = round(max(before_today, sum(tally.answers for tally in week) / max(1, past_days + 1)))
-    return Outlook(day=day, days_left=day - ctx.day, answers_a_day=needed, pace=pace, on_course=pace >= needed)
+    week = [(day, answers) for day, answers in work.tallies if day >= today - PACE_DAYS]
+    past_days = min(PACE_DAYS, today - work.tallies[0][0]) if work.tallies else 0
+    before_today = sum(answers for day, answers in week if day < today) / max(1, past_days)
+    pace = round(max(before_today, sum(answers for _, answers in week) / max(1, past_days + 1)))
+    return Outlook(day=work.day, days_left=work.day - today, answers_a_day=needed, pace=pace, on_course=pace >= needed)
+
+
+def for_exam(ctx: Context, enrolment: Enrolment) -> Outlook | None:
+    return on_day(workload(ctx, enrolment), ctx.day)

@@ -3,8 +3,6 @@
 What has to visit many concepts is a generator. It pauses after about a millisecond, and its last value is the result.
 """
 
-import re
-import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +12,7 @@ from msgspec import Struct, field
 
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.names import sort_key
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
@@ -26,7 +25,6 @@ from tutor_actors.teaching.scheduling.lanes import Lane
 # Each concept is in one of the last five groups. One that is due is also still mastered, or still being learnt.
 GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked")
 STEPS_A_SLICE = 2_000  # concepts and prerequisites
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -65,14 +63,6 @@ def row_of(course: Course, gate: Gate, due: Lane | set[int], day_end: float, con
     )
 
 
-def _plain(text: str) -> str:
-    """Without case, width or Latin accents. Other marks, as in kana, make another letter."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("œ", "oe"))
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters))
-
-
 class Survey:
     def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
         self.course, self._gate = enrolment.course, Gate(enrolment.progress.copy(), ctx.rules)
@@ -83,7 +73,7 @@ class Survey:
 
     def searching(self, text: str, group: str) -> Iterator[Found]:
         """The concepts, in declared order, with each of those words in their name or heading. No group means all."""
-        found, words, steps = Found(), set(_plain(text).split()), 0
+        found, words, steps = Found(), set(sort_key(text).split()), 0
         gate, due, counts = self._gate, self._due, found.counts
         for concept in self.course.concepts.values():
             steps += 1 + len(concept.requires) + (len(concept.name) // 8 if words else 0)
@@ -93,7 +83,7 @@ class Survey:
             progress = gate.progress.get(concept.id)
             if progress and progress.mastered:
                 found.mastered_at.append(progress.mastery_changed_at)
-            if words and not all(map(_plain(f"{concept.name} {concept.heading}").__contains__, words)):
+            if words and not all(map(sort_key(f"{concept.name} {concept.heading}").__contains__, words)):
                 continue
             own = "mastered" if progress and progress.mastered else standing.state_behind(gate, due, concept)
             counts[own] += 1

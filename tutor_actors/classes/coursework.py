@@ -1,0 +1,85 @@
+"""A class's courses: an upload becomes a draft, and assigning it makes it the version that every member has."""
+
+import asyncio
+
+from msgspec import Struct
+
+from tutor_actors.classes.problems import ClassProblem
+from tutor_actors.classes.school import School
+from tutor_actors.model.course import Course, encode_revision
+from tutor_actors.model.enrolment import Changes, Enrolment
+from tutor_actors.model.names import fold
+from tutor_actors.model.records import Dispute, Revision
+from tutor_actors.storage.accounts import new_id
+from tutor_actors.storage.class_courses import ClassCourse
+from tutor_actors.teaching.graph.syllabus import Syllabus, course_for
+
+MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
+
+
+class Choices(Struct, frozen=True):
+    due_day: int = 0
+    entered_only: bool = False
+
+
+def choices_of(course: ClassCourse) -> Choices:
+    return Choices(course.due_day, bool(course.entered_only))
+
+
+def _body(content: Course) -> bytes:
+    return encode_revision(content.lineage[content.version])
+
+
+async def named(school: School, group: str, name: str) -> ClassCourse | None:
+    return next((each for each in await school.courses.of_class(group) if fold(each.name) == fold(name)), None)
+
+
+async def prepare(
+    school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None
+) -> tuple[ClassCourse, Course]:
+    """As the next version of `old`, or else of the class's course of that name. Nothing is stored."""
+    if len(syllabus.entries) > MAX_CONCEPTS:
+        raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
+    old = old or await named(school, group, syllabus.name)
+    if not old and len(await school.courses.of_class(group)) >= MAX_COURSES:
+        raise ClassProblem("too_many_courses", field="file", status=409, limit=MAX_COURSES)
+    course = old or ClassCourse(new_id(), group, syllabus.name, school.engine.clock.now())
+    changes = Changes(next_concept_id=course.next_concept_id)
+    basis = Enrolment("", course.name, 0.0, await school.content(course), changes=changes)
+    content = await asyncio.to_thread(course_for, basis, syllabus)
+    if len(_body(content)) > MAX_MEGABYTES * 10**6:
+        raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
+    return course._replace(goal=syllabus.goal, draft_version=content.version), content
+
+
+async def save_draft(school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None) -> ClassCourse:
+    course, content = await prepare(school, group, syllabus, old)
+    if not await school.courses.save_draft(course, _body(content)):
+        raise ClassProblem("changed", field="file", status=409)
+    return course
+
+
+async def _publish(school: School, old: ClassCourse, new: ClassCourse, content: Course) -> list[str]:
+    new = new._replace(version=content.version, next_concept_id=max(old.next_concept_id, max(content.concepts) + 1))
+    if not await school.courses.publish(old, new, _body(content) if new.version != old.version else None):
+        raise ClassProblem("changed", status=409)
+    return await school.hand_out(old.group)
+
+
+async def assign(school: School, course: ClassCourse, choices: Choices) -> list[str]:
+    """With its draft, if it has one. Returns the members who could not be given it."""
+    new = course._replace(due_day=choices.due_day, entered_only=int(choices.entered_only), draft_version="")
+    return await _publish(school, course, new, await school.content(course, draft=bool(course.draft_version)))
+
+
+async def withdraw_question(school: School, course: ClassCourse, dispute: Dispute) -> None:
+    """For the whole class, which settles every dispute about it."""
+    content = await school.content(course)
+    kept = tuple(each for each in content.questions.get(dispute.concept, ()) if each != dispute.stocked)
+    whole = content.revised(Revision(questions={dispute.concept: kept})).whole()
+    await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
+
+
+async def withdraw(school: School, course: ClassCourse) -> None:
+    await school.courses.delete(course.id)
+    await school.hand_out(course.group)

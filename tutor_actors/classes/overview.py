@@ -1,0 +1,136 @@
+"""What a teacher asks of a class: who needs me, what should I teach again, and will they make the date?"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from tutor_actors.classes.register import Pupil, Register
+from tutor_actors.model.calendar import learner_day
+from tutor_actors.model.names import fold
+from tutor_actors.model.records import Concept, Dispute
+from tutor_actors.storage.classes import Member
+from tutor_actors.teaching.reports.figures import LETTERS, Trouble, Wrong
+
+AWAY_DAYS = 7
+Forecast = Literal["", "finished", "on_course", "behind", "missed"]
+_STATES = {letter: state for state, letter in LETTERS.items()}
+
+
+class Need(Struct, frozen=True):
+    register: Register
+    pupil: Pupil
+    troubles: list[tuple[Concept, Trouble]]
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.troubles[0][1].stuck
+
+
+class Difficulty(Struct, gc=False):
+    """How a class has done on one concept."""
+
+    concept: Concept
+    tried: int = 0  # pupils, like the next
+    missed: int = 0
+    answers: int = 0
+    wrong: int = 0
+
+    @property
+    def weight(self) -> float:
+        """Many pupils who got much of it wrong count for more than one who got it wrong many times."""
+        return self.missed * self.wrong / self.answers if self.answers else 0.0
+
+
+class Cell(Struct, frozen=True, gc=False):
+    concept: Concept
+    state: str
+    answers: int
+    right: int
+    flags: list[str]
+
+
+def needs(registers: Iterable[Register]) -> list[Need]:
+    """The stuck first, and among them those with most wrong answers."""
+    found = [
+        Need(register, pupil, [(register.content.concepts[each.concept], each) for each in pupil.figures.troubles])
+        for register in registers
+        for pupil in register.pupils
+        if pupil.figures.troubles
+    ]
+    return sorted(found, key=lambda each: (not each.is_stuck, each.troubles[0][1].right - each.troubles[0][1].answers))
+
+
+def away(register: Register) -> list[Pupil]:
+    """Those with something left to master, who have not answered for a week."""
+
+    def since(pupil: Pupil) -> int:
+        return pupil.last_day or learner_day(pupil.figures.given_at, pupil.figures.timezone)
+
+    total = len(register.content.concepts)
+    return [each for each in register.pupils if each.today - since(each) >= AWAY_DAYS and each.figures.mastered < total]
+
+
+def disputes(registers: Iterable[Register]) -> list[tuple[Register, Member, Dispute]]:
+    return [
+        (each, one.member, dispute) for each in registers for one in each.pupils for dispute in one.figures.disputes
+    ]
+
+
+def tallying(register: Register) -> Iterator[dict[int, Difficulty]]:
+    """By concept. It is whole only at the end."""
+    found = {key: Difficulty(concept) for key, concept in register.content.concepts.items()}
+    yield found
+    for pupil in register.pupils:
+        figures = pupil.figures
+        for key, answers, wrong in zip(figures.touched, figures.answers, figures.wrong, strict=True):
+            if answers:
+                each = found[key]
+                each.tried += 1
+                each.answers += answers
+                if wrong:
+                    each.missed += 1
+                    each.wrong += wrong
+        yield found
+
+
+def hardest(found: Iterable[Difficulty]) -> list[Difficulty]:
+    return sorted((each for each in found if each.wrong), key=lambda each: -each.weight)
+
+
+def forecast(register: Register, pupil: Pupil) -> Forecast:
+    if pupil.figures.mastered == len(register.content.concepts):
+        return "finished"
+    if not register.course.due_day:
+        return ""
+    if outlook := pupil.outlook:
+        return "on_course" if outlook.on_course else "behind"
+    return "missed"
+
+
+def cells(pupil: Pupil, concepts: Iterable[Concept]) -> Iterator[Cell]:
+    figures = pupil.figures
+    places, locked = dict(zip(figures.touched, range(len(figures.touched)), strict=True)), set(figures.locked)
+    flagged = {"unvouched": set(figures.unvouched), "unlocked": set(figures.unlocked), "reset": set(figures.reset)}
+    for concept in concepts:
+        flags = [name for name, keys in flagged.items() if concept.id in keys]
+        if (at := places.get(concept.id)) is None:
+            yield Cell(concept, "locked" if concept.id in locked else "new", 0, 0, flags)
+        else:
+            answers = figures.answers[at]
+            yield Cell(concept, _STATES[figures.states[at]], answers, answers - figures.wrong[at], flags)
+
+
+def common_answers(found: Sequence[tuple[Member, Wrong]]) -> list[tuple[Wrong, list[Member]]]:
+    """The same answer to the same question, the commonest first."""
+    groups: dict[tuple[str, str], tuple[Wrong, list[Member]]] = {}
+    for member, wrong in found:
+        groups.setdefault((wrong.question, fold(wrong.answer)), (wrong, []))[1].append(member)
+    return sorted(groups.values(), key=lambda group: -len(group[1]))
+
+
+def common_beliefs(found: Sequence[tuple[Member, Wrong]]) -> list[tuple[str, int]]:
+    labels = [label for _, wrong in found for label in wrong.beliefs]
+    spellings = {fold(label): label for label in reversed(labels)}
+    return [(spellings[key], count) for key, count in Counter(map(fold, labels)).most_common()]

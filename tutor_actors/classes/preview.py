@@ -1,0 +1,32 @@
+"""What a teacher should know of a course before assigning it."""
+
+from msgspec import Struct
+
+from tutor_actors.algorithms import kst
+from tutor_actors.model.course import Course
+from tutor_actors.model.records import Concept
+
+
+class Preview(Struct, frozen=True):
+    steps: list[tuple[int, Concept]]  # each concept after all that it requires, with the number of its step
+    questions: int
+    need_a_tutor: list[str]  # they cannot be mastered on the course's own questions
+    changes: dict[str, list[str]]  # from the version before, by kind
+
+
+def _stands_alone(course: Course, concept: Concept) -> bool:
+    """One fixed question never masters a skill."""
+    direct = [each for each in course.questions.get(concept.id, ()) if each.check != "rubric"]
+    return bool(direct) and (concept.kind == "fact" or len(direct) > 1 or bool(direct[0].variables))
+
+
+def of(course: Course, before: Course) -> Preview:
+    step: dict[int, int] = {}
+    for key in kst.topological_order(course.graph()):
+        step[key] = 1 + max((step[need] for need in course.concepts[key].requires), default=0)
+    return Preview(
+        steps=sorted(((step[key], each) for key, each in course.concepts.items()), key=lambda pair: pair[0]),
+        questions=sum(map(len, course.questions.values())),
+        need_a_tutor=[each.name for each in course.concepts.values() if not _stands_alone(course, each)],
+        changes={kind: names for kind, names in course.changes_from(before).items() if names and before.concepts},
+    )

@@ -1,0 +1,30 @@
+"""Refusals about classes, and the cleaning of the names in them."""
+
+import unicodedata
+
+from tutor_actors.messages import Problem, say
+
+MAX_NAME = 80
+_JOINERS = "\u200c\u200d"  # some scripts are misspelt without them
+
+
+class ClassProblem(Problem):
+    """Its words are in the messages' section `class_problem`."""
+
+    def __init__(self, key: str, *, field: str = "", status: int = 400, **values: object) -> None:
+        self._values = values
+        super().__init__(key, field=field, status=status)
+
+    def text(self, language: str) -> str:
+        return say(language, f"class_problem.{self.key}", **self._values)
+
+
+def one_line(text: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(each for each in spaced if each.isprintable() or each in _JOINERS).strip()
+
+
+def display_name(text: str, field: str) -> str:
+    if not (name := one_line(text)).strip(_JOINERS) or len(name) > MAX_NAME:
+        raise ClassProblem("name", field=field, limit=MAX_NAME)
+    return name

@@ -1,0 +1,114 @@
+"""Reading a whole class from its stored standings. Only one that is out of date costs a look at its learner."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from tutor_actors import standings
+from tutor_actors.actions.classwork import is_behind
+from tutor_actors.classes.school import School
+from tutor_actors.errors import Refusal, SetAside
+from tutor_actors.library import REST_SECONDS, WORK_SECONDS, rested
+from tutor_actors.model.calendar import learner_day
+from tutor_actors.model.course import Course
+from tutor_actors.model.names import sort_key
+from tutor_actors.storage.class_courses import ClassCourse
+from tutor_actors.storage.classes import Member
+from tutor_actors.teaching.reports import outlook
+from tutor_actors.teaching.reports.figures import Figures, Wrong
+
+WORDS_AT_ONCE = 25
+
+
+class Pupil(Struct, frozen=True):
+    member: Member
+    figures: Figures
+    today: int  # on their own calendar
+
+    @property
+    def outlook(self) -> outlook.Outlook | None:
+        return outlook.on_day(self.figures.workload, self.today)
+
+    @property
+    def last_day(self) -> int | None:
+        at = self.figures.last_studied
+        return learner_day(at, self.figures.timezone) if at else None
+
+
+class Register(Struct, frozen=True):
+    """One assigned course, and the class in it, by name."""
+
+    course: ClassCourse
+    content: Course
+    pupils: list[Pupil]
+    missing: list[Member]  # their record cannot be read, or has no room for the course
+
+
+def by_name(members: list[Member]) -> list[Member]:
+    return sorted(members, key=lambda each: (sort_key(each.name), each.login))
+
+
+async def _afresh(school: School, learner: str, courses: list[ClassCourse]) -> dict[str, Figures | None]:
+    async def look() -> dict[str, Figures | None]:
+        return {each.course: standings.read(each.figures) for each in await school.engine.supervisor.publish(learner)}
+
+    try:
+        found = await look()
+        if any(_is_stale(found.get(each.id), each) for each in courses):
+            await school.catch_up_all([learner])
+            found = await look()
+    except (Refusal, SetAside):
+        return {}
+    return found
+
+
+def _is_stale(figures: Figures | None, course: ClassCourse) -> bool:
+    return is_behind(figures and figures.terms, course.edition)
+
+
+async def read(school: School, group: str, *, only: str = "") -> list[Register]:
+    """Newest course first. `only` is one learner."""
+    courses = [each for each in await school.courses.of_class(group) if each.version]
+    everyone = by_name(await school.classes.members(group))
+    members = [each for each in everyone if each.state != "invited" and only in ("", each.id)]
+    contents = [await school.content(each) for each in courses]
+    stored: dict[str, dict[str, Figures | None]] = {each.id: {} for each in members}
+    rows = await school.courses.figures(group)
+
+    def decoding() -> Iterator[None]:
+        for learner, course, body in rows:
+            if learner in stored:
+                stored[learner][course] = standings.read(body)
+                yield
+
+    await rested(decoding())
+    since = time.thread_time()
+    for learner, found in stored.items():
+        if any(_is_stale(found.get(each.id), each) for each in courses):
+            stored[learner] = await _afresh(school, learner, courses)
+            if time.thread_time() - since > WORK_SECONDS:
+                await asyncio.sleep(REST_SECONDS)
+                since = time.thread_time()
+    now, registers = school.engine.clock.now(), []
+    for course, content in zip(courses, contents, strict=True):
+        register = Register(course, content, [], [])
+        for member in members:
+            if (figures := stored[member.id].get(course.id)) and figures.version == content.version:
+                register.pupils.append(Pupil(member, figures, learner_day(now, figures.timezone)))
+            else:
+                register.missing.append(member)
+        registers.append(register)
+    return registers
+
+
+async def wrong_answers(school: School, register: Register, concept_id: int) -> list[tuple[Member, Wrong]]:
+    """Each pupil's latest, on that concept."""
+    await school.engine.supervisor.standings.drain()
+    members, found = {each.member.id: each.member for each in register.pupils}, {}
+    learners = list(members)
+    for at in range(0, len(learners), WORDS_AT_ONCE):
+        for learner, words in await school.courses.words(register.course.id, learners[at : at + WORDS_AT_ONCE]):
+            found[learner] = standings.wrong_on(words, concept_id)
+    return [(member, wrong) for key, member in members.items() if (wrong := found.get(key))]

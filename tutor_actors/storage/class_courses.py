@@ -1,0 +1,109 @@
+"""The courses of classes, and each member's standing in them.
+
+A standing is only a cache. It says which event it was made after, so a reader can tell that it is out of date.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tutor_actors.storage.store import Row, Store
+
+_IN_CLASS = "members m JOIN class_courses k ON k.class = m.class AND k.version != '' AND m.state != 'invited'"
+
+
+class ClassCourse(NamedTuple):
+    id: str
+    group: str
+    name: str
+    created_at: float
+    goal: str = ""
+    edition: int = 0  # raised by each change that learners must be given
+    due_day: int = 0
+    entered_only: int = 0
+    next_concept_id: int = 1
+    version: str = ""  # empty until it is assigned
+    draft_version: str = ""  # of an upload that is yet to be assigned
+
+
+class Standing(NamedTuple):
+    learner: str
+    course: str
+    seq: int
+    figures: bytes
+    words: bytes
+
+
+_COLUMNS = ", ".join(f"k.{'class' if name == 'group' else name}" for name in ClassCourse._fields)
+
+
+class ClassCourses:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def of_class(self, group: str) -> list[ClassCourse]:
+        """Newest first."""
+        sql = f"SELECT {_COLUMNS} FROM class_courses k WHERE class = $1 ORDER BY created_at DESC, name"
+        return [ClassCourse(*row) for row in await self._store.query(sql, group)]
+
+    async def of_learner(self, learner: str) -> list[ClassCourse]:
+        """Those that are assigned, in all their classes."""
+        sql = f"SELECT {_COLUMNS} FROM {_IN_CLASS} WHERE m.learner = $1 ORDER BY k.created_at, k.name"
+        return [ClassCourse(*row) for row in await self._store.query(sql, learner)]
+
+    async def body(self, course: str, version: str) -> bytes | None:
+        """`None` once that version has been replaced."""
+        rows = await self._store.query(
+            "SELECT CASE version WHEN $2 THEN body ELSE draft END FROM class_courses"
+            " WHERE id = $1 AND $2 IN (version, draft_version)",
+            *(course, version),
+        )
+        return bytes(rows[0][0]) if rows else None
+
+    async def save_draft(self, course: ClassCourse, body: bytes) -> bool:
+        """False if the course has changed since it was read."""
+        sql = (
+            "INSERT INTO class_courses VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)"
+            " ON CONFLICT (id) DO UPDATE SET goal = $5, draft_version = $11, draft = $13"
+            " WHERE class_courses.edition = $6 RETURNING id"
+        )
+        return bool(await self._store.execute(sql, *course, b"", body))
+
+    async def publish(self, old: ClassCourse, new: ClassCourse, body: bytes | None) -> bool:
+        """`body` is that of a new version. False if the course is no longer `old`."""
+        rows = await self._store.execute(
+            "UPDATE class_courses SET edition = edition + 1, due_day = $4, entered_only = $5, next_concept_id = $6,"
+            " version = $7, draft_version = $8, body = coalesce($9, body), draft = CASE $8 WHEN '' THEN $10 ELSE draft"
+            " END WHERE id = $1 AND edition = $2 AND draft_version = $3 RETURNING id",
+            *(old.id, old.edition, old.draft_version, *new[-5:], body, b""),
+        )
+        return bool(rows)
+
+    async def drop_draft(self, course: str) -> None:
+        await self._store.execute("UPDATE class_courses SET draft_version = '', draft = $2 WHERE id = $1", course, b"")
+
+    async def delete(self, course: str) -> None:
+        await self._store.execute("DELETE FROM class_courses WHERE id = $1", course)
+
+    async def figures(self, group: str) -> Sequence[Row]:
+        """Each member and assigned course, with their figures if those are up to date."""
+        return await self._store.query(
+            f"SELECT m.learner, k.id, s.figures FROM {_IN_CLASS} LEFT JOIN standings s ON s.course = k.id"
+            " AND s.learner = m.learner AND s.seq = (SELECT max(seq) FROM events e WHERE e.learner = m.learner)"
+            " WHERE m.class = $1",
+            group,
+        )
+
+    async def words(self, course: str, learners: Sequence[str]) -> Sequence[Row]:
+        places = ", ".join(f"${n + 2}" for n in range(len(learners)))
+        sql = f"SELECT learner, words FROM standings WHERE course = $1 AND learner IN ({places})"
+        return await self._store.query(sql, course, *learners)
+
+    async def save_standings(self, batch: Sequence[Standing]) -> list[None]:
+        """Only a member's is kept."""
+        sql = (
+            "INSERT INTO standings (learner, course, seq, figures, words, class) SELECT $1, $2, $3, $4, $5, m.class"
+            f" FROM {_IN_CLASS} WHERE m.learner = $1 AND k.id = $2 ON CONFLICT (course, learner)"
+            " DO UPDATE SET seq = $3, figures = $4, words = $5"
+        )
+        await self._store.transact([(sql, each) for each in sorted(batch)])
+        return [None] * len(batch)

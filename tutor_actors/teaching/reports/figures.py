@@ -1,0 +1,113 @@
+"""All that a teacher sees of one learner in one of a class's courses, apart from their past answers.
+
+It is stored, so that a class can be read without its learners. So nothing in it depends on the day on which it is read.
+"""
+
+from msgspec import Struct
+
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Dispute, Terms
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.graph.gate import Gate
+from tutor_actors.teaching.mastery import misconceptions
+from tutor_actors.teaching.reports import outlook, standing
+
+LETTERS: dict[standing.State, str] = {"mastered": "m", "learning": "l", "stuck": "s", "new": "n", "locked": "x"}
+CIRCLING_ANSWERS = 15  # on a concept that is still not mastered
+
+
+class Trouble(Struct, frozen=True, array_like=True, gc=False):
+    concept: int
+    stuck: bool  # or else it is only taking very long
+    fail_run: int
+    answers: int
+    right: int
+
+
+class Figures(Struct, frozen=True, kw_only=True, gc=False):
+    terms: Terms
+    enrolment: str
+    version: str  # of the course
+    given_at: float
+    timezone: str
+    # One of each for every concept that has progress
+    touched: list[int]
+    states: str
+    answers: list[int]
+    wrong: list[int]
+
+    locked: list[int]  # of the rest
+    unvouched: list[int]  # mastered, and not only on answers that the learner entered and the server marked
+    unlocked: list[int]
+    reset: list[int]
+    troubles: list[Trouble]  # the worst first
+    disputes: list[Dispute]
+    last_studied: float | None
+    workload: outlook.Workload | None
+    relayed: int
+    undone: int
+    overruled: int
+    disputed: int
+
+    @property
+    def mastered(self) -> int:
+        return self.states.count(LETTERS["mastered"])
+
+
+class Wrong(Struct, frozen=True, array_like=True, gc=False):
+    """The latest wrong answer on a concept, and the misconceptions that are still active."""
+
+    question: str
+    answer: str
+    beliefs: list[str]
+
+
+def of(ctx: Context, enrolment: Enrolment) -> Figures:
+    assert enrolment.terms
+    progress, concepts, changes = enrolment.progress, enrolment.course.concepts, enrolment.changes
+    gate, mastered = Gate(progress, ctx.rules), LETTERS["mastered"]
+    unmastered = {
+        key: standing.state_behind(gate, set(), concepts[key]) for key, each in progress.items() if not each.mastered
+    }
+    troubles = [
+        Trouble(key, state == "stuck", each.fail_run, each.attempts, each.successes)
+        for key, state in unmastered.items()
+        if ((each := progress[key]).attempts >= CIRCLING_ANSWERS and state != "locked") or state == "stuck"
+    ]
+    return Figures(
+        terms=enrolment.terms,
+        enrolment=enrolment.id,
+        version=enrolment.course.version,
+        given_at=enrolment.created_at,
+        timezone=ctx.learner.profile.timezone,
+        touched=list(progress),
+        states="".join([LETTERS[unmastered[key]] if key in unmastered else mastered for key in progress]),
+        answers=[each.attempts for each in progress.values()],
+        wrong=[each.attempts - each.successes for each in progress.values()],
+        locked=[key for key in enrolment.course.linked - progress.keys() if gate.is_locked(concepts[key])],
+        unvouched=[
+            key for key, each in progress.items() if each.mastered and (each.placed or key in changes.unvouched)
+        ],
+        unlocked=[key for key, each in progress.items() if each.unlocked],
+        reset=sorted(changes.reset & concepts.keys()),
+        troubles=sorted(troubles, key=lambda each: (not each.stuck, each.right - each.answers)),
+        disputes=changes.disputes,
+        last_studied=standing.last_studied(enrolment),
+        workload=outlook.workload(ctx, enrolment),
+        relayed=changes.relayed,
+        undone=changes.undone_failures,
+        overruled=changes.overruled_marks,
+        disputed=changes.disputed_marks,
+    )
+
+
+def wrong_answers(ctx: Context, enrolment: Enrolment) -> dict[int, Wrong]:
+    return {
+        key: Wrong(
+            each.mistake.question,
+            each.mistake.answer,
+            [known.label for known in misconceptions.active(ctx.rules, each)] if each.misconceptions else [],
+        )
+        for key, each in enrolment.progress.items()
+        if each.mistake
+    }

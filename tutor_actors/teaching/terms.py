@@ -1,0 +1,30 @@
+"""What a learner and their model may not do in a class's course. This is the one place that decides it."""
+
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.teaching.refusals import Refused
+
+
+def check_may_change(enrolment: Enrolment) -> None:
+    """Even after they have left the class, since they may come back with what they did meanwhile."""
+    if enrolment.terms:
+        raise Refused("class_course", name=enrolment.name)
+
+
+def check_may_archive(enrolment: Enrolment) -> None:
+    if not (enrolment.terms and enrolment.terms.ended):
+        check_may_change(enrolment)
+
+
+def check_may_set_date(enrolment: Enrolment) -> None:
+    if enrolment.terms and enrolment.terms.due_day:
+        check_may_archive(enrolment)
+
+
+def is_entered_only(enrolment: Enrolment) -> bool:
+    return enrolment.terms is not None and enrolment.terms.entered_only
+
+
+def check_may_relay(enrolment: Enrolment) -> None:
+    """For a model that would ask a question, or send, change or take back an answer."""
+    if is_entered_only(enrolment):
+        raise Refused("entered_only", name=enrolment.name)
