@@ -173,7 +173,7 @@ async def test_a_whole_server_moves_over_and_every_command_works(site, cli, data
         assert (await moved.call(tokens["access_token"])).status_code == 200
         assert (await moved.refresh(client, tokens["refresh_token"])).status_code == 200
         await moved.sign_in()
-        assert "a: Mastered" in (await moved.get("/")).text
+        assert "1 of 3 mastered" in (await moved.get("/")).text
 
     (tmp_path / "graph.json").write_text('{"concepts": ["x"]}')
     (tmp_path / "ana.json").write_text(await cli("export", ANA, **there))

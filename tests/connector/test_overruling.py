@@ -110,8 +110,8 @@ async def test_the_commands_show_it(tutor, cli):
 async def test_the_page_shows_it(site):
     await site.account(ANA)
     await site.sign_in()
-    await site.tutor.topic()
+    topic = await site.tutor.topic()
     reply, _ = await failed(site.tutor, answer="<b>acid")
     await site.tutor("grade", **reply, overrule=REASON)
-    page = (await site.get("/")).text
+    page = (await site.get(f"/courses/{topic}")).text
     assert "overruled by the tutor: 1" in page and "&lt;b&gt;acid" in page and REASON in page
