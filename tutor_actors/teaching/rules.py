@@ -79,7 +79,7 @@ class Rules:
     stuck_after: int = 3  # misses in a row
     max_rest_days: int = 16
     fold_below: float = 0.80  # the retention under which an exercise is asked to use a prerequisite
-    fold_credit: float = 0.35  # the share of the time since its last review that a pass then takes off
+    fold_credit: float = 0.2  # the share of the time since its last review that a pass then takes off
     max_folded: int = 2
     exam_lead: float = 0.25  # the last review comes this share of its interval before an exam
     exam_days: int = 4  # but no more than this
