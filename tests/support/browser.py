@@ -4,6 +4,7 @@ With SCREENSHOTS set to a folder, each page that is looked at is saved there.
 """
 
 import os
+import re
 import shutil
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -25,7 +26,7 @@ _SMALLEST_TEXT = """Math.min(...[...document.body.querySelectorAll("*")].filter(
 
 
 @asynccontextmanager
-async def open_browser(url):
+async def open_browser(url, *, expected="status of 40"):
     """Gives a maker of pages. A script's error, a breach of the content security policy, or a request to another
     host fails the test."""
     complaints = []
@@ -34,14 +35,14 @@ async def open_browser(url):
 
         async def new_page(**options):
             page = await browser.new_page(base_url=url, **{"viewport": PHONE} | options)
-            page.on("console", lambda line: "status of 40" in line.text or complaints.append(line.text))
+            page.on("console", lambda line: re.search(expected, line.text) or complaints.append(line.text))
             page.on("pageerror", complaints.append)
             page.on("request", lambda request: request.url.startswith(url) or complaints.append(request.url))
             return page
 
         yield new_page
         await browser.close()
-    assert complaints == []
+    assert complaints == [], complaints
 
 
 async def look(page, name):
@@ -55,15 +56,21 @@ async def look(page, name):
     assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], name
 
 
-async def press(page, selector):
-    """Reach it with Tab, press Enter, and wait for the next page."""
+async def reach(page, selector):
+    """With Tab."""
     target = await page.locator(selector).element_handle()
     for _ in range(200):
         if await target.evaluate("each => each === document.activeElement"):
-            async with page.expect_navigation():
-                return await page.keyboard.press("Enter")
+            return
         await page.keyboard.press("Tab")
     raise AssertionError(f"{selector} cannot be reached by keyboard")
+
+
+async def press(page, selector):
+    """Reach it with Tab, press Enter, and wait for the next page."""
+    await reach(page, selector)
+    async with page.expect_navigation():
+        await page.keyboard.press("Enter")
 
 
 async def enter(page, email=ANA, password=PASSWORD):

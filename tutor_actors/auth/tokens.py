@@ -6,7 +6,7 @@ second without looking at that count.
 
 import hmac
 import math
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -95,16 +95,25 @@ class Tokens:
         scheme, _, token = authorization.strip().partition(b" ")
         if scheme.lower() != b"bearer":
             return None
+
+        async def check() -> tuple[str, float] | None:
+            claims = self.read_access(token.strip())
+            stands = claims and await self.grants.stands(claims["grant"], claims["sub"])
+            return (claims["sub"], claims["exp"]) if claims and stands else None
+
+        return await self.remembered(authorization, check)
+
+    async def remembered(self, proof: bytes, check: Callable[[], Awaitable[tuple[str, float] | None]]) -> str | None:
+        """`check` gives the learner and when their proof expires. It is asked again after any revocation."""
         await self._look.submit(None)
-        entry = self._cache.get(authorization)
+        entry = self._cache.get(proof)
         if entry and self._engine.clock.now() < entry[1]:
             return entry[0]
-        revocations, claims = self._revocations, self.read_access(token.strip())
-        if claims is None or not await self.grants.stands(claims["grant"], claims["sub"]):
+        revocations = self._revocations
+        if (entry := await check()) is None:
             return None
-        learner: str = claims["sub"]
         if len(self._cache) >= MAX_CACHED:
             self._cache = dict(list(self._cache.items())[MAX_CACHED // 4 :])
-        if revocations == self._revocations and len(authorization) < 1_000:
-            self._cache[authorization] = learner, claims["exp"]
-        return learner
+        if revocations == self._revocations and len(proof) < 1_000:
+            self._cache[proof] = entry
+        return entry[0]

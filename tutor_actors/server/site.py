@@ -31,6 +31,8 @@ from tutor_actors.web.home import HomePages
 from tutor_actors.web.own_courses import OwnCoursePages
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions, SignedOut
+from tutor_actors.web.study import StudyPages
+from tutor_actors.web.study_steps import StudySteps
 from tutor_actors.web.uploads import Uploads
 
 log = logging.getLogger(__name__)
@@ -41,7 +43,7 @@ _FOR_CLIENTS = ("/.well-known/", "/register", "/token", "/revoke")  # they use n
 _HEADERS = {
     # No form-action: Chrome applies it to every redirect after a sign-in, down to a client's own scheme.
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    "img-src 'self' data:; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -134,6 +136,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *DoorPages(engine.settings, authenticator, sessions, pages).routes(),
             *HomePages(engine, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),
+            *StudyPages(sessions, pages).routes(),
             *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
         ],
@@ -147,4 +150,5 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
     )
     site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed
     async with engine.tasks.keep("purge", lambda: _keep_purging(engine, tokens)):
-        yield _guarded(site, https=engine.settings.origin.startswith("https:"))
+        guarded = _guarded(site, https=engine.settings.origin.startswith("https:"))
+        yield StudySteps(engine, tokens, sessions, pages, guarded)

@@ -91,7 +91,7 @@ class Accounts:
 
     async def end_session(self, session: str, expires_at: float) -> None:
         sql = "INSERT INTO ended_sessions VALUES ($1, $2) ON CONFLICT DO NOTHING"
-        await self._store.execute(sql, session, expires_at)
+        await self._store.transact([(sql, (session, expires_at)), REVOKED])
 
     async def require(self, email: str) -> Account:
         account = await self.by_email(email)

@@ -11,7 +11,7 @@ from babel.dates import format_date
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from tutor_actors.actions import lookup, practice
+from tutor_actors.actions import disputes, lookup, practice
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.study import markup
 from tutor_actors.study.sitting import MODES, Sitting, address
@@ -49,6 +49,7 @@ def _macros(language: str) -> Any:
             "address": address,
             "modes": MODES,
             "max_answer": MAX_ANSWER,
+            "max_reason": disputes.CHARACTERS,
         }
     )
 
@@ -88,6 +89,9 @@ class Screens:
 
     def mark(self, sitting: Sitting, marked: practice.Marked, progress: Markup) -> str:
         return str(self._macros.mark(marked, self._hidden(sitting), progress))
+
+    def go_on(self, sitting: Sitting) -> str:
+        return str(self._macros.go_on(self._hidden(sitting)))
 
     def paper(
         self, sitting: Sitting, paper: list[practice.Posed], typed: Mapping[str, str], doubts: Mapping[str, str]

@@ -17,6 +17,7 @@ from tutor_actors.study.sitting import Fields, Sitting
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.refusals import Refused
 
+MAX_BYTES = 400_000  # of a form: a whole exam of the longest answers, in any script
 # The question is no longer open, so the learner is told why and given the one that is.
 _OVERTAKEN = ("unknown_drill", "drill_lapsed", "drill_undone", "drill_graded", "needs_tutor")
 _NOWHERE = ("unknown_course", "archived", "no_course", "unknown_concept", "ambiguous_concept", "locked")
@@ -124,6 +125,11 @@ def step(ctx: Context, fields: Fields, language: str, csrf: str = "") -> Change[
     return change.then(lambda shown: replace(shown, tabs=screens.tabs(sitting))) if do is _next else change
 
 
-def tabs(ctx: Context, fields: Fields, language: str) -> str:
-    """For a browser with no script, which gets the whole page at each step."""
-    return Screens(ctx, language).tabs(sittings.read(fields))
+def whole(ctx: Context, fields: Fields, language: str, csrf: str) -> Change[Shown]:
+    """For a browser with no script, which cannot keep a screen and change a part of it."""
+    screens, sitting = Screens(ctx, language, csrf), sittings.read(fields)
+
+    def completed(shown: Shown) -> Shown:
+        return Shown(shown.screen or shown.part + screens.go_on(sitting), tabs=shown.tabs or screens.tabs(sitting))
+
+    return step(ctx, fields, language, csrf).then(completed)

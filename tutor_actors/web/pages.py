@@ -79,6 +79,14 @@ class Pages:
         """Tied to the browser and, once signed in, to the account: a form left open must not act on the next one."""
         return self._tokens.mac(f"csrf {seed} {owner.id}" if owner else f"csrf {seed}")
 
+    def _seed(self, request: Request) -> str:
+        seed: str = request.scope.setdefault("csrf_seed", self.cookie(request, "csrf") or secrets.token_urlsafe(24))
+        return seed
+
+    def csrf(self, request: Request, owner: Account) -> str:
+        """For a form that is written before its page is rendered."""
+        return self._csrf(self._seed(request), owner)
+
     async def form(self, request: Request, owner: Account | None = None) -> Form:
         """A field that was not sent is empty."""
         async with request.form(max_files=0) as posted:
@@ -103,7 +111,7 @@ class Pages:
         self, request: Request, template: str, /, *, problems: Sequence[Problem] = (), status: int = 200, **values: Any
     ) -> Response:
         """Each problem is shown beside its field, or at the top. The first one sets the status."""
-        seed, wording = self.cookie(request, "csrf") or secrets.token_urlsafe(24), self.wording(request)
+        seed, wording = self._seed(request), self.wording(request)
         account = values.pop("account", getattr(request.state, "account", None))
         notice = self.cookie(request, "notice")
         html = self._templates.get_template(template).render(

@@ -49,6 +49,9 @@ class Sessions:
         request.state.account = account
         return account
 
+    def ends_at(self, request: Request) -> float:
+        return float((self._claims(request) or {"exp": 0})["exp"])
+
     async def visitor(self, request: Request) -> Account | None:
         try:
             return await self.account(request)
@@ -80,6 +83,7 @@ class Sessions:
     async def end(self, request: Request, notice: str) -> Response:
         if claims := self._claims(request):
             await self._accounts.end_session(_session_id(claims), float(claims["exp"]))
+            self._tokens.forget()
         return self._to_sign_in("/", notice)
 
     def turn_away(self, request: Request, error: Exception) -> Response:

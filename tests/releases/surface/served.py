@@ -17,6 +17,8 @@ DISCOVERY = [
 PATHS = [
     *("/mcp", "/mcp/", "/health", "/metrics", "/register", "/authorize", "/token", "/revoke", *DISCOVERY),
     *("/", "/signin", "/create", "/signout", "/settings", "/export.json", "/export.csv", "/style.css"),
+    *("/courses/c", "/courses/c/concepts/1", "/static/pages.js", "/upload"),
+    *("/study", "/study/step", "/manifest.webmanifest"),
 ]
 
 

@@ -35,7 +35,9 @@ function study(door) {
   function show(shown, focus = true) {
     const before = [...screen.querySelectorAll("[data-draft]")];
     if (shown.tabs) tabs.innerHTML = shown.tabs;
-    screen.innerHTML = shown.screen.replaceAll(" data-focus autofocus", " data-focus");
+    const parsed = Object.assign(document.createElement("template"), { innerHTML: shown.screen }).content;
+    parsed.querySelector("[autofocus]")?.removeAttribute("autofocus");  // it is for a browser with no script
+    screen.replaceChildren(parsed);
     following = shown.following ?? "";
     if (screen.querySelector(".verdict")) for (const field of before) stored(() => localStorage.removeItem(draft(field)));
     if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
