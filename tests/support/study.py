@@ -44,6 +44,7 @@ async def answer_all(frame, keyboard, seen=None):
         shown.append(name)
 
     while await frame.locator(".drill").count():
+        await frame.wait_for_selector("[data-focus]:focus")
         question, slip = await frame.inner_text(".asked"), False
         if "photosynthesis" in question:
             await see("thinking")

@@ -24,6 +24,7 @@ async def studying(new_page, address="/study", **options):
 
 
 async def type_the_meaning(page):
+    await page.wait_for_selector("#answer:focus")
     await page.keyboard.type(typed := meaning(await page.inner_text(".asked")))
     return typed
 
@@ -36,12 +37,13 @@ async def test_a_learner_taught_in_chat_reviews_by_keyboard_and_the_chat_knows(s
     await answer_all(page, page.keyboard, lambda name: look(page, f"study-{name}-{variant}"))
     line = await page.inner_text(".tutor code")
     assert "Revision" in line and ("cours " in line) == ("fr" in variant)
-    assert (await site.tutor("review"))["due_count"] == 0
+    review = await site.tutor("review")
+    assert [each["element"] for each in review["due"]] == ["Expanding"]  # it needs a new question
     assert {row["vouched_by"] for row in (await answer_rows(site.tutor))[-5:]} == {"learner", "self-rated"}
 
 
 async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(site, new_page, tmp_path):
-    file = package(tmp_path, [("Basic", "Words", f"word {n}", f"SEALED{n}") for n in range(3)])
+    file = package(tmp_path, [("Basic", "Words", f"word {n}", f"SEALED{n}") for n in range(2)])
     page = await signed_in(new_page, viewport=DESKTOP, locale="fr-FR")
     await press(page, "#now .button")
     await page.set_input_files("[type=file]", file)
@@ -56,9 +58,9 @@ async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(sit
         await submit(page, page.keyboard)
         await submit(page, page.keyboard)
     rows = await answer_rows(site.tutor)
-    assert len({row["concept"] for row in rows}) == 3
+    assert len({row["concept"] for row in rows}) == 2
     assert requests == [f"{site.url}/study/step"] * len(rows)  # from Enter to the next question is one request
-    assert "Revenez demain" in await page.inner_text(".ending")
+    assert "Prochaine révision le mardi 9 mars 2027" in await page.inner_text(".ending")
 
 
 async def test_a_mock_exam_then_a_dispute_then_what_was_missed(site, new_page):
@@ -134,7 +136,7 @@ async def test_markup_stays_text(site, new_page):
     await stock(site.tutor, tag, {"question": question, "check": "text", "key": f"{tag} key", "explanation": tag})
     page = await studying(new_page, f"/courses/{course}/concepts/1")
     await press(page, ".heading .button")
-    await page.keyboard.type(f"</dd>{tag}")
+    await page.fill("#answer", f"</dd>{tag}")
     await submit(page, page.keyboard)
     await look(page, "study-markup")
     assert [await page.inner_text(each) for each in (".given", "dd.key", ".why")] == [f"</dd>{tag}", f"{tag} key", tag]

@@ -28,8 +28,8 @@ function study(door) {
       button.hidden = false;
     }
     const target = screen.querySelector("[data-focus]");
-    if (focus) target?.focus();
-    target?.value && target.setSelectionRange?.(target.value.length, target.value.length);
+    if (focus && !target?.autofocus) target?.focus();
+    if (target?.matches(".typed")) target.setSelectionRange(target.value.length, target.value.length);
   }
 
   function show(shown, focus = true) {
