@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, Phase, settings
 
 from bench.harness import postgres
 from tests.support import data
+from tests.support.browser import APP_HOST
 from tests.support.clock import FakeClock
 from tests.support.discord import mock_discord
 from tests.support.tutor import Tutor
@@ -30,6 +31,7 @@ settings.load_profile("seeded")
 NEEDS = {
     "data": ("the public data sets (set TUTOR_DATA)", data.FOLDER.is_dir()),
     "browser": ("Chromium", bool(shutil.which("chromium"))),
+    "app_host": ("the host of MCP Apps (install npm)", APP_HOST.exists()),
     "postgres": ("PostgreSQL", bool(postgres.programs())),
     "haproxy": ("HAProxy", bool(postgres.haproxy())),
 }

@@ -1,6 +1,7 @@
 """Settings, from the environment."""
 
 import base64
+import hmac
 import ipaddress
 import os
 import secrets
@@ -131,6 +132,11 @@ class Settings(BaseSettings):
     @property
     def is_public(self) -> bool:
         return not is_loopback(urlsplit(self.origin).hostname)
+
+    def own_key(self, purpose: str) -> bytes:
+        """Derived from the signing key. Only `serve` insists on one with PostgreSQL, so it may last one process."""
+        unset = self.database_url and not self.jwt_secret
+        return hmac.digest(secrets.token_bytes(32) if unset else self.signing_key(), purpose.encode(), "sha256")
 
     def signing_key(self) -> bytes:
         """`JWT_SECRET`, or else one that is made once and kept beside the database."""

@@ -32,7 +32,7 @@ class Engine:
         self.accounts, self.tasks = Accounts(store), Tasks(clock)
         self.supervisor = Supervisor(store, clock, self.rules, hot_bytes=settings.hot_memory_mb * 10**6)
         self.journal, self.library = self.supervisor.journal, self.supervisor.library
-        self.nudge_sender = NudgeSender(self.supervisor, clock, settings.discord_api_url)
+        self.nudge_sender = NudgeSender(self.supervisor, clock, settings.discord_api_url, settings.origin)
         self.counts: Counter[str] = Counter()  # of what the faces did, for the metrics
 
 

@@ -9,6 +9,7 @@ import orjson
 
 from tutor_actors.clock import Clock
 from tutor_actors.config import Settings
+from tutor_actors.connector.tool import APP_ONLY
 from tutor_actors.connector.toolbox import Toolbox
 from tutor_actors.engine import Engine, open_engine
 from tutor_actors.errors import Refusal
@@ -37,6 +38,7 @@ class Runtime:
             raise Refusal(f"The account {account.email} is disabled.")
         decision = self._toolbox.decision(account.id, declared, dict(arguments or {}))
         result: dict[str, Any] = _detached(await engine.supervisor.ask(account.id, decision))
+        result.pop(APP_ONLY, None)
         return result
 
 

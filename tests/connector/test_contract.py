@@ -135,11 +135,11 @@ def walk(schema):
             yield from walk(inner)
 
 
-@pytest.mark.parametrize(("toolset", "count", "kilobytes"), [("classic", 30, 24), ("guided", 15, 13), ("all", 39, 32)])
+@pytest.mark.parametrize(("toolset", "count", "kilobytes"), [("classic", 32, 19), ("guided", 17, 13), ("all", 41, 26)])
 async def test_schemas_are_inlined_singly_typed_annotated_and_small(tutor, toolset, count, kilobytes):
     await tutor.restart(toolset=toolset)
     listed = tutor.runtime.list_tools()
-    assert len(listed) == count and len(json.dumps(listed)) <= kilobytes * 1_000
+    assert len(listed) == count and len(json.dumps(listed, separators=(",", ":"))) < kilobytes * 1_000
     for tool in listed:
         assert tool["description"] and tool["description"].isascii()
         assert set(tool["annotations"]) == {"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}

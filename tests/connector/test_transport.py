@@ -42,7 +42,7 @@ async def sdk_client(site, mode):
 @pytest.mark.parametrize("mode", ["legacy", MODERN, "auto"])
 async def test_the_sdks_client_in_each_era(site, mode):
     async with sdk_client(site, mode) as client:
-        assert len((await client.list_tools()).tools) == 39
+        assert len((await client.list_tools()).tools) == 41
         assert [prompt.name for prompt in (await client.list_prompts()).prompts] == ["tutor_mcp", "tutor_guided"]
         assert (await client.get_prompt("tutor_mcp")).messages[0].role == "user"
         handed_over = site.engine.counts["hand_overs"]
@@ -66,6 +66,8 @@ FAST = [
     (message("next_step"), {"Accept": "text/event-stream", "Mcp-Session-Id": "dead"}),
     modern(),
     modern("next_step"),
+    (message("practice"), {}),
+    modern("practice"),
     modern(
         meta=META | {KEY + "clientInfo": {"name": "c", "version": "1"}, KEY + "clientCapabilities": {"elicitation": {}}}
     ),

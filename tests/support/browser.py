@@ -15,6 +15,7 @@ from playwright.async_api import async_playwright
 from tests.support.tutor import ANA
 from tests.support.web import PASSWORD
 
+APP_HOST = Path(__file__).parents[1] / "connector/host/node_modules/host.bundle.js"  # scripts/test builds it
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1100, "height": 800}
 LOOKS = {
     "phone-fr-dark": {"viewport": PHONE, "locale": "fr-FR", "color_scheme": "dark"},
@@ -47,9 +48,10 @@ async def open_browser(url, *, expected="status of 40"):
 
 async def look(page, name):
     """It fits the screen, has no tiny text, and breaks no rule of axe, however minor."""
+    window = getattr(page, "page", page)  # it may be a frame
     if folder := os.environ.get("SCREENSHOTS"):
-        await page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
-    assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+        await window.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
+    assert await page.evaluate("document.documentElement.scrollWidth") <= window.viewport_size["width"], name
     assert await page.evaluate(_SMALLEST_TEXT) >= 12, name
     options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
     violations = (await Axe().run(page, options=options)).response["violations"]
@@ -62,7 +64,7 @@ async def reach(page, selector):
     for _ in range(200):
         if await target.evaluate("each => each === document.activeElement"):
             return
-        await page.keyboard.press("Tab")
+        await getattr(page, "page", page).keyboard.press("Tab")
     raise AssertionError(f"{selector} cannot be reached by keyboard")
 
 

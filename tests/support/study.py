@@ -1,8 +1,10 @@
 """A learner with one review of each kind, and their keys as they answer on the page or in the app."""
 
+from tests.support.browser import look
 from tests.support.clock import DAY
 from tests.support.stock import PRODUCT, product, stock
 
+SCREENS = ("number", "formula", "mark", "choice", "code", "thinking", "rating", "end")
 LONG = "SEALED Plants turn light, water and carbon dioxide into sugar and oxygen."
 QUESTIONS = {
     "Products": PRODUCT,
@@ -33,14 +35,14 @@ async def submit(frame, keyboard, key="Enter"):
     await frame.wait_for_selector("#screen .card:not([data-old])")
 
 
-async def answer_all(frame, keyboard, seen=None):
-    """By keyboard alone. Only the formula is wrong, the first time. Awaits `seen` with the name of each screen."""
+async def answer_all(frame, keyboard, label, looked_at=SCREENS):
+    """By keyboard alone. Only the formula is wrong, the first time. Each kind of screen is checked once."""
     shown = []
 
     async def see(name):
         assert name in ("mark", "rating") or "SEALED" not in await frame.content()
-        if seen and name not in shown:
-            await seen(name)
+        if name in looked_at and name not in shown:
+            await look(frame, f"{label}-{name}")
         shown.append(name)
 
     while await frame.locator(".drill").count():
@@ -72,4 +74,4 @@ async def answer_all(frame, keyboard, seen=None):
         await submit(frame, keyboard)
         assert len(shown) < 20
     await see("end")
-    assert set(shown) == {"number", "formula", "mark", "choice", "code", "thinking", "rating", "end"}
+    assert set(shown) == set(SCREENS)

@@ -34,10 +34,11 @@ async def test_a_learner_taught_in_chat_reviews_by_keyboard_and_the_chat_knows(s
     await taught_in_chat(site.tutor)
     page = await signed_in(new_page, **LOOKS[variant])
     await press(page, "#now .button")
-    await answer_all(page, page.keyboard, lambda name: look(page, f"study-{name}-{variant}"))
+    await answer_all(page, page.keyboard, f"study-{variant}")
     line = await page.inner_text(".tutor code")
     assert "Revision" in line and ("cours " in line) == ("fr" in variant)
     review = await site.tutor("review")
+    assert [(each["element"], each["answer"]) for each in review["practised"]["missed"]] == [("Expanding", "x^2 + 9")]
     assert [each["element"] for each in review["due"]] == ["Expanding"]  # it needs a new question
     assert {row["vouched_by"] for row in (await answer_rows(site.tutor))[-5:]} == {"learner", "self-rated"}
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import signal
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from urllib.parse import urlsplit
 
 import click
@@ -86,17 +86,20 @@ async def serve() -> None:
 @click.option("--learner", default=LOCAL_LEARNER, show_default=True, metavar="EMAIL")
 @asynchronous
 async def stdio(learner: str) -> None:
-    """Serve MCP to one local client, with no sign-in."""
+    """Serve MCP to one local client, and its learner's pages on loopback, with no sign-in."""
     settings = load_settings()
     if not names_a_database(settings):
         settings = settings.model_copy(update={"db_path": personal_database()})
-    async with open_engine(settings) as engine:
+    from tutor_actors.connector.transport.sdk import serve_stdio
+    from tutor_actors.server import local
+
+    async with AsyncExitStack() as stack:
+        engine = await stack.enter_async_context(open_engine(settings))
         account = await engine.accounts.ensure(learner, engine.clock.now())
         if account.disabled:
             raise Refusal(f"The account {account.email} is disabled. See `tutor-actors user enable`.")
-        from tutor_actors.connector.transport.sdk import serve_stdio
-
-        talking, signalled = asyncio.create_task(serve_stdio(engine, account.id)), _stop_signal()
+        link_key = await stack.enter_async_context(local.serving(engine, account))
+        talking, signalled = asyncio.create_task(serve_stdio(engine, account.id, link_key)), _stop_signal()
         talking.add_done_callback(lambda _: signalled.set())
         await signalled.wait()
     if not talking.done():

@@ -2,7 +2,7 @@
 
 from tutor_actors.config import Settings
 from tutor_actors.connector.classic import challenges, closing, context, domains, goals, progress, reflection, study
-from tutor_actors.connector.common import corrections, profile, shelving
+from tutor_actors.connector.common import corrections, practice, profile, shelving
 from tutor_actors.connector.guided import drills, grading, steps, stock, topics
 from tutor_actors.connector.tool import Tool
 
@@ -16,6 +16,7 @@ TOOLS = (
     grading.grade,
     drills.placement,
     stock.add_questions,
+    practice.practice,
     context.get_learner_context,
     domains.init_domain,
     domains.add_concepts,
@@ -46,6 +47,7 @@ TOOLS = (
     corrections.edit_graph,
     corrections.undo_answer,
     profile.update_learner_profile,
+    practice.practice_step,
 )
 
 

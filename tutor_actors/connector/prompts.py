@@ -78,6 +78,7 @@ Teach in the language that its results name, and follow each result's next.
 
 Stocked questions are quicker. Write them ahead with add_questions, with variables where numbers can vary. Then drill
 needs only element, and grade with next_count opens what follows, so that an exercise takes one call.
+Quicker still, practice gives a page where the learner answers them directly. Offer it for reviews.
 
 A skill climbs three rungs: recall, explain_back, apply. A fact is only recalled. "I understand" is no evidence.
 When the learner asks for something later, call next_step with its name. If it is locked, say what comes first and

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, AliasChoices, Field
 
 from tutor_actors.actions.change import Change
 from tutor_actors.config import Settings
+from tutor_actors.connector.access import Access
 from tutor_actors.inputs.parsing import Strict, schema_of
 from tutor_actors.inputs.shapes import Name, Short
 from tutor_actors.teaching.context import Context
@@ -20,6 +21,11 @@ Outcome = Json | Change[Json]
 Flow = Literal["classic", "guided", "both"]
 # "once": the same call sent twice in a row would act twice, so the repeat is given the first result.
 Effect = Literal["reads", "sets", "adds", "once"]
+# "opens": a host shows the app with its result. "serves": only the app calls it.
+AppRole = Literal["", "opens", "serves"]
+APP_URI = "ui://tutor-actors/practice.html"
+APP_ONLY = "tutor-actors/app"  # the key of a result's part that is sent as `_meta`, which no model is shown
+_UI = {"opens": {"resourceUri": APP_URI}, "serves": {"visibility": ["app"]}}
 Offset = Annotated[int, Field(ge=0, le=10**9, description="A result's next_offset")]
 
 
@@ -45,6 +51,7 @@ class Call(Context, gc=False):
     """A context that also knows which tools the caller has."""
 
     settings: Settings
+    access: Access
 
 
 class Arguments(Strict):
@@ -66,10 +73,12 @@ class Tool:
     decide: Callable[[Call, Any], Outcome]
     effect: Effect
     flow: Flow = "classic"
+    app: AppRole = ""
     destructive: bool = False
     open_world: bool = False
     needs_goal: bool = False  # it is left out when REGULATION_GOAL is off
     offers_setup: bool = False  # a learner with no course gets a result that leads to one, not a refusal
+    resumes: bool = False  # a new chat begins with it, so it repeats what an earlier one was told
     takes_answers: bool = False  # an overloaded server serves it when it refuses others
 
     @cached_property
@@ -100,9 +109,12 @@ class Tool:
                 "idempotentHint": self.effect in ("reads", "sets"),
                 "openWorldHint": self.open_world,
             },
+            **({"_meta": {"ui": _UI[self.app]}} if self.app else {}),
         }
 
 
-def tool(effect: Effect, *, flow: Flow = "classic", **traits: bool) -> Callable[[Callable[[Call, Any], Outcome]], Tool]:
+def tool(
+    effect: Effect, *, flow: Flow = "classic", app: AppRole = "", **traits: bool
+) -> Callable[[Callable[[Call, Any], Outcome]], Tool]:
     """Make a tool of a function. Its name, its docstring and the type of its `args` are what clients see."""
-    return lambda decide: Tool(decide, effect, flow, **traits)
+    return lambda decide: Tool(decide, effect, flow, app, **traits)

@@ -11,7 +11,9 @@ from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.config import Settings
 from tutor_actors.connector import refusals
+from tutor_actors.connector.access import Access
 from tutor_actors.connector.catalogue import offered
+from tutor_actors.connector.news import News
 from tutor_actors.connector.results import SETUP_NEEDED
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, Tool
 from tutor_actors.errors import Refusal, TutorError
@@ -29,8 +31,9 @@ class UnknownTool(Refusal):
 
 
 class Toolbox:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, link_key: str = "") -> None:
         self.settings, self.tools = settings, offered(settings)
+        self._access, self._news = Access(settings, link_key), News()
         self._last_writes: LRUCache[str, tuple[tuple[str, bytes, int], float, Json]] = LRUCache(1_000)
 
     def tool(self, name: str) -> Tool:
@@ -47,13 +50,14 @@ class Toolbox:
             raise Refusal(refusals.of_arguments(refused)) from None
 
         def decide(ctx: Context) -> Outcome:
-            call = Call(ctx.learner, ctx.now, ctx.day, ctx.rules, ctx.new_id, self.settings)
+            call = Call(ctx.learner, ctx.now, ctx.day, ctx.rules, ctx.new_id, self.settings, self._access)
             try:
-                return self._once(call, account_id, tool, args) if tool.effect == "once" else _run(call, tool, args)
+                outcome = self._once(call, account_id, tool, args) if tool.effect == "once" else _run(call, tool, args)
             except Refused as refused:
                 if refused.code == "no_course" and tool.offers_setup:
                     return SETUP_NEEDED
                 raise Refusal(refusals.of_action(call, tool, refused)) from None
+            return self._news.added_to(outcome, call, tool) if ctx.learner.practised else outcome
 
         return decide
 

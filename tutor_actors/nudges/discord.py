@@ -77,13 +77,21 @@ class Discord:
         return response
 
     async def send(
-        self, webhook: str, sections: Sequence[tuple[str, str]], *, urgent: bool = False, patience_seconds: float = 10
+        self,
+        webhook: str,
+        sections: Sequence[tuple[str, str]],
+        *,
+        urgent: bool = False,
+        link: tuple[str, str] | None = None,
+        patience_seconds: float = 10,
     ) -> tuple[Outcome, float]:
         """The outcome, and the seconds to wait before the next post. No request begins after `patience_seconds`."""
         colour = URGENT if urgent else CALM
-        embeds = [
+        embeds: list[dict[str, object]] = [
             {"title": title[:MAX_TITLE], "description": text[:MAX_TEXT], "color": colour} for title, text in sections
         ]
+        if link:  # not as the embed's `url`, for which Discord refuses a host such as localhost
+            embeds[-1]["fields"] = [{"name": link[0], "value": link[1]}]
         url = f"{self._api_url}/webhooks/{webhook}{'&' if '?' in webhook else '?'}wait=true"
         message, by = {"embeds": embeds, "allowed_mentions": {"parse": []}}, self._clock.now() + patience_seconds
         try:

@@ -19,8 +19,9 @@ SEND_SECONDS = 15  # of the lease that must be left, for a send to end before an
 
 
 class NudgeSender:
-    def __init__(self, supervisor: Supervisor, clock: Clock, api_url: str) -> None:
+    def __init__(self, supervisor: Supervisor, clock: Clock, api_url: str, origin: str) -> None:
         self._supervisor, self._clock, self._api_url = supervisor, clock, api_url
+        self.origin = origin  # of the study page, which each nudge links to
         self.outcomes: Counter[str] = Counter()
 
     @cached_property
@@ -33,8 +34,9 @@ class NudgeSender:
     async def ring(self, learner: str) -> None:
         delivery: Delivery | None = await self._supervisor.ask(learner, nudges.ring)
         while delivery and (left := delivery.claimed_until - SEND_SECONDS - self._clock.now()) > 0:
+            link = delivery.link_title, f"{self.origin}/study"
             outcome, wait = await self.discord.send(
-                delivery.webhook, delivery.sections, urgent=delivery.urgent, patience_seconds=left
+                delivery.webhook, delivery.sections, urgent=delivery.urgent, link=link, patience_seconds=left
             )
             self.outcomes[outcome] += 1
             delivery = await self._record(learner, Report(delivery, outcome, wait))

@@ -62,7 +62,7 @@ def _open_now(call: Call, enrolment: Enrolment) -> Json:
     }
 
 
-@tool("reads")
+@tool("reads", resumes=True)
 def get_learner_context(call: Call, args: Arguments) -> Outcome:
     """Begins a classic session, in which you mark the answers: the learner's domains, what can be studied now,
     and how it went last time."""

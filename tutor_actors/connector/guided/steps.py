@@ -180,7 +180,8 @@ def review(call: Call, args: Review) -> Outcome:
     )
     first = next(reviews.due(call, enrolments), None)
     if first and first.enrolment.course.ids[first.concept] in first.enrolment.course.questions:
-        onward = then("drill", f"With no recap, send only topic_id {first.enrolment.id} and count: a stocked round.")
+        here = f"With no recap, send only topic_id {first.enrolment.id} and count: a stocked round."
+        onward = then("drill", f"{here} Or offer practice, which is quicker: the learner answers there directly.")
     elif count:
         onward = then(
             "drill", "With no recap, drill the first, sending its topic_id. next_step gives its past questions."

@@ -101,7 +101,7 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
     return result
 
 
-@tool("sets", flow="guided")
+@tool("sets", flow="guided", resumes=True)
 def start(call: Call, args: Start) -> Outcome:
     """Begin here to tutor on any subject. Opens a new topic, or resumes one by name; with no name, resumes the last.
     Then follow each result's next."""

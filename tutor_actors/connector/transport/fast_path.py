@@ -10,7 +10,7 @@ from mcp_types import ClientCapabilities, Implementation
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from tutor_actors.connector.tool import Json, Tool
+from tutor_actors.connector.tool import APP_ONLY, Json, Tool
 from tutor_actors.connector.toolbox import Toolbox, failure
 from tutor_actors.connector.transport.messages import tool_named
 from tutor_actors.engine import Engine
@@ -31,10 +31,15 @@ MAX_TRUSTED_METAS = 1_000
 class FastPath:
     def __init__(self, engine: Engine, toolbox: Toolbox, server_info: Json, observe: Observer | None) -> None:
         self._ask, self._toolbox, self._tools, self._observe = engine.supervisor.ask, toolbox, toolbox.tools, observe
-        stamp = orjson.dumps({_PREFIX + "serverInfo": server_info})
-        self._modern_tail = b',"resultType":"complete","_meta":' + stamp
+        self._stamp = {_PREFIX + "serverInfo": server_info}
+        self._modern_tail = self._tail({}, modern=True)
         self._checked_metas: dict[bytes, bool] = {}
         self._last_meta: object = object()
+
+    def _tail(self, meta: Json, *, modern: bool) -> bytes:
+        if modern:
+            return b',"resultType":"complete","_meta":' + orjson.dumps(meta | self._stamp)
+        return b',"_meta":' + orjson.dumps(meta)
 
     def _well_shaped(self, meta: Any, *, modern: bool) -> bool:
         """The SDK's own models judge the keys that it knows. A client repeats them, so the verdict is kept."""
@@ -92,19 +97,21 @@ class FastPath:
     async def answer(self, learner: str, tool: Tool, headers: dict[bytes, bytes], message: Json) -> bytes:
         """Yielding between reading, deciding and writing lets all waiting calls go through each stage together.
         Its code then stays in the processor's caches, which under load saves far more than the yields cost."""
-        began, outcome = perf_counter(), "ok"
+        began, outcome, private = perf_counter(), "ok", None
         try:
             decide = self._toolbox.decision(learner, tool, message["params"].get("arguments"))
             await sleep(0)
             decided = await self._ask(learner, decide)
             await sleep(0)
+            private = decided.pop(APP_ONLY, None)
             result = orjson.dumps(decided)
             text, rest = result.decode(), b'"structuredContent":%b,"isError":false' % result
         except Exception as error:
             text, rest, outcome = failure(tool, error), b'"isError":true', "error"
         if self._observe:
             self._observe(tool.name, outcome, perf_counter() - began)
-        tail = b"" if headers.get(b"mcp-protocol-version") in _LEGACY else self._modern_tail
+        modern = headers.get(b"mcp-protocol-version") not in _LEGACY
+        tail = self._tail({APP_ONLY: private}, modern=modern) if private else self._modern_tail if modern else b""
         return _RESULT % (orjson.dumps(message["id"]), orjson.dumps(text), rest, tail)
 
 

@@ -7,12 +7,15 @@ import anyio
 import orjson
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 from mcp.server.stdio import stdio_server
 
 from tutor_actors.connector import prompts
+from tutor_actors.connector.tool import APP_ONLY, APP_URI
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
 from tutor_actors.connector.transport.messages import without_half_characters
 from tutor_actors.engine import Engine
+from tutor_actors.study import app
 from tutor_actors.version import NAME, VERSION
 
 Context = ServerRequestContext[Any, Any]
@@ -37,8 +40,9 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
             result = await engine.supervisor.ask(caller, toolbox.decision(caller, tool, params.arguments))
         except Exception as error:
             return types.CallToolResult(content=[types.TextContent(text=failure(tool, error))], is_error=True)
+        meta = {APP_ONLY: result.pop(APP_ONLY)} if APP_ONLY in result else None
         text = types.TextContent(text=orjson.dumps(result).decode())
-        return types.CallToolResult(content=[text], structured_content=result, is_error=False)
+        return types.CallToolResult(content=[text], structured_content=result, is_error=False, _meta=meta)
 
     async def list_prompts(ctx: Context, params: Any) -> types.ListPromptsResult:
         found = [types.Prompt(name=name, description=description) for name, (description, _) in texts.items()]
@@ -51,7 +55,7 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=description, messages=[message])
 
-    return Server(
+    server: Server[Any] = Server(
         NAME,
         version=VERSION,
         instructions=prompts.instructions(engine.settings),
@@ -59,8 +63,29 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
+        on_list_resources=_list_resources,
+        on_list_resource_templates=_list_resource_templates,
+        on_read_resource=_read_resource,
         get_tool_input_schema=schemas.get,
     )
+    server.extensions[EXTENSION_ID] = {}
+    return server
+
+
+async def _list_resources(ctx: Context, params: Any) -> types.ListResourcesResult:
+    return types.ListResourcesResult(resources=[types.Resource(uri=APP_URI, name="practice", mime_type=APP_MIME_TYPE)])
+
+
+async def _list_resource_templates(ctx: Context, params: Any) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def _read_resource(ctx: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    if params.uri != APP_URI:
+        raise MCPError(types.INVALID_PARAMS, f"Unknown resource. Known: {APP_URI}.")
+    meta = {"ui": {"prefersBorder": True}}
+    page = types.TextResourceContents(uri=APP_URI, mime_type=APP_MIME_TYPE, text=app.document(), _meta=meta)
+    return types.ReadResourceResult(contents=[page])
 
 
 def _signed_in(ctx: Context) -> str:
@@ -73,7 +98,7 @@ class _MendedLines(anyio.AsyncFile[Any]):
         return without_half_characters(await super().readline()).decode(errors="replace")
 
 
-async def serve_stdio(engine: Engine, learner: str) -> None:
-    server = make_server(engine, Toolbox(engine.settings), learner=learner)
+async def serve_stdio(engine: Engine, learner: str, link_key: str) -> None:
+    server = make_server(engine, Toolbox(engine.settings, link_key=link_key), learner=learner)
     async with stdio_server(_MendedLines(sys.stdin.buffer)) as (read, write):
         await server.run(read, write, server.create_initialization_options())

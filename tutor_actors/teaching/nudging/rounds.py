@@ -34,6 +34,7 @@ class Delivery(Struct, frozen=True):
     sections: tuple[tuple[str, str], ...]  # title and text
     urgent: bool
     claimed_until: float
+    link_title: str  # above the address of the study page
 
 
 class Report(Struct, frozen=True):
@@ -170,6 +171,7 @@ class _Round:
             tuple((self.title(nudge), nudge.text) for nudge in together),
             first.automatic and first.priority == ALERT_PRIORITY,
             self.now + LEASE,
+            say(self.profile.language, "study.title"),
         )
 
 
