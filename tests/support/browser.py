@@ -4,6 +4,7 @@ With SCREENSHOTS set to a folder, each page that is looked at is saved there.
 """
 
 import os
+import re
 import shutil
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from playwright.async_api import async_playwright
 from tests.support.tutor import ANA
 from tests.support.web import PASSWORD
 
+APP_HOST = Path(__file__).parents[1] / "connector/host/node_modules/host.bundle.js"  # scripts/test builds it
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1100, "height": 800}
 LOOKS = {
     "phone-fr-dark": {"viewport": PHONE, "locale": "fr-FR", "color_scheme": "dark"},
@@ -25,7 +27,7 @@ _SMALLEST_TEXT = """Math.min(...[...document.body.querySelectorAll("*")].filter(
 
 
 @asynccontextmanager
-async def open_browser(url):
+async def open_browser(url, *, expected="status of 40"):
     """Gives a maker of pages. A script's error, a breach of the content security policy, or a request to another
     host fails the test."""
     complaints = []
@@ -34,36 +36,43 @@ async def open_browser(url):
 
         async def new_page(**options):
             page = await browser.new_page(base_url=url, **{"viewport": PHONE} | options)
-            page.on("console", lambda line: "status of 40" in line.text or complaints.append(line.text))
+            page.on("console", lambda line: re.search(expected, line.text) or complaints.append(line.text))
             page.on("pageerror", complaints.append)
             page.on("request", lambda request: request.url.startswith(url) or complaints.append(request.url))
             return page
 
         yield new_page
         await browser.close()
-    assert complaints == []
+    assert complaints == [], complaints
 
 
 async def look(page, name):
     """It fits the screen, has no tiny text, and breaks no rule of axe, however minor."""
+    window = getattr(page, "page", page)  # it may be a frame
     if folder := os.environ.get("SCREENSHOTS"):
-        await page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
-    assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+        await window.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
+    assert await page.evaluate("document.documentElement.scrollWidth") <= window.viewport_size["width"], name
     assert await page.evaluate(_SMALLEST_TEXT) >= 12, name
     options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
     violations = (await Axe().run(page, options=options)).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], name
 
 
-async def press(page, selector):
-    """Reach it with Tab, press Enter, and wait for the next page."""
+async def reach(page, selector):
+    """With Tab."""
     target = await page.locator(selector).element_handle()
     for _ in range(200):
         if await target.evaluate("each => each === document.activeElement"):
-            async with page.expect_navigation():
-                return await page.keyboard.press("Enter")
-        await page.keyboard.press("Tab")
+            return
+        await getattr(page, "page", page).keyboard.press("Tab")
     raise AssertionError(f"{selector} cannot be reached by keyboard")
+
+
+async def press(page, selector):
+    """Reach it with Tab, press Enter, and wait for the next page."""
+    await reach(page, selector)
+    async with page.expect_navigation():
+        await page.keyboard.press("Enter")
 
 
 async def enter(page, email=ANA, password=PASSWORD):

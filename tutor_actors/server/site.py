@@ -28,8 +28,12 @@ from tutor_actors.web.consent import ConsentPages
 from tutor_actors.web.courses import CoursePages
 from tutor_actors.web.door import DoorPages
 from tutor_actors.web.home import HomePages
+from tutor_actors.web.own_courses import OwnCoursePages
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions, SignedOut
+from tutor_actors.web.study import StudyPages
+from tutor_actors.web.study_steps import StudySteps
+from tutor_actors.web.uploads import Uploads
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +43,7 @@ _FOR_CLIENTS = ("/.well-known/", "/register", "/token", "/revoke")  # they use n
 _HEADERS = {
     # No form-action: Chrome applies it to every redirect after a sign-in, down to a client's own scheme.
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    "img-src 'self' data:; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -59,8 +63,9 @@ def _guarded(site: ASGIApp, *, https: bool) -> ASGIApp:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if max(received, int(Headers(scope=scope).get("content-length", 0))) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"A form is at most {MAX_BODY_BYTES} bytes.")
+            most = scope.get("max_body_bytes", MAX_BODY_BYTES)  # a page may raise it, once it knows who is sending
+            if max(received, int(Headers(scope=scope).get("content-length", 0))) > most:
+                raise HTTPException(413, f"A form is at most {most} bytes.")
             return message
 
         async def stamped(message: Message) -> None:
@@ -110,7 +115,7 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
 @asynccontextmanager
 async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> AsyncIterator[ASGIApp]:
     authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
-    sessions = Sessions(engine, tokens, pages)
+    sessions, uploads = Sessions(engine, tokens, pages), Uploads(engine, pages)
 
     async def failed(request: Request, error: Exception) -> Response:
         if not failures.is_browser(request):
@@ -131,6 +136,8 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *DoorPages(engine.settings, authenticator, sessions, pages).routes(),
             *HomePages(engine, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),
+            *StudyPages(sessions, pages).routes(),
+            *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
         ],
         exception_handlers={
@@ -143,4 +150,5 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
     )
     site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed
     async with engine.tasks.keep("purge", lambda: _keep_purging(engine, tokens)):
-        yield _guarded(site, https=engine.settings.origin.startswith("https:"))
+        guarded = _guarded(site, https=engine.settings.origin.startswith("https:"))
+        yield StudySteps(engine, tokens, sessions, pages, guarded)
