@@ -28,14 +28,16 @@ function study(door) {
       button.hidden = false;
     }
     const target = screen.querySelector("[data-focus]");
-    if (focus) target?.focus();
-    target?.value && target.setSelectionRange?.(target.value.length, target.value.length);
+    if (focus && !target?.autofocus) target?.focus();
+    if (target?.matches(".typed")) target.setSelectionRange(target.value.length, target.value.length);
   }
 
   function show(shown, focus = true) {
     const before = [...screen.querySelectorAll("[data-draft]")];
     if (shown.tabs) tabs.innerHTML = shown.tabs;
-    screen.innerHTML = shown.screen.replaceAll(" data-focus autofocus", " data-focus");
+    const parsed = Object.assign(document.createElement("template"), { innerHTML: shown.screen }).content;
+    parsed.querySelector("[autofocus]")?.removeAttribute("autofocus");  // it is for a browser with no script
+    screen.replaceChildren(parsed);
     following = shown.following ?? "";
     if (screen.querySelector(".verdict")) for (const field of before) stored(() => localStorage.removeItem(draft(field)));
     if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
