@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from tutor_actors import standings
+from tutor_actors import packing, standings
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
@@ -39,7 +39,8 @@ MAX_CONFLICTS = 50
 # and waking reads at most twice its size, whatever the history.
 MIN_SNAPSHOT_GAP_BYTES = 64_000
 # The memory of a hot learner, for the supervisor's cap. `bench.speed.scale` compares it with the real figure.
-BASE_BYTES, ENROLMENT_BYTES, PROGRESS_BYTES, SNAPSHOT_FACTOR = 4_000, 3_000, 700, 3
+BASE_BYTES, ENROLMENT_BYTES, PROGRESS_BYTES, SNAPSHOT_FACTOR = 4_000, 3_000, 700, 2
+PACKED_ENROLMENT_BYTES, PACKED_PROGRESS_BYTES = 3_000, 150
 UNSAVED_BYTES = 16_000  # stands in for the size of a snapshot until there is one
 HEAVY_BYTES = 500_000  # from this size, the frontiers are rebuilt in slices before they are needed
 _STALE = -1
@@ -68,6 +69,7 @@ class LearnerActor:
         "_abandoned",
         "_epoch",
         "_mailbox",
+        "_packed",
         "_services",
         "_snapshot_bytes",
         "_state",
@@ -90,6 +92,7 @@ class LearnerActor:
         self.size = 0
         self._mailbox: deque[tuple[Decision[Any], asyncio.Future[Any]]] | None = None
         self._state: Learner | None = None
+        self._packed: packing.Packed | None = None  # in place of the state, while memory is short
         self._epoch = _STALE
         self._snapshot_bytes = self._unsaved_bytes = 0
         self._upgraded = False  # a course came from events of format 1, so the store may not hold it
@@ -142,6 +145,7 @@ class LearnerActor:
             self.busy = self._abandoned = False
 
     async def _handle(self, decide: Decision[T]) -> T:
+        self._unpack()
         for _ in range(MAX_CONFLICTS):
             state, epoch = self._state, self._services.journal.epoch()
             if state is None or epoch != self._epoch:
@@ -264,9 +268,29 @@ class LearnerActor:
                 size += ENROLMENT_BYTES + PROGRESS_BYTES * len(enrolment.progress) + 8 * len(enrolment.course.concepts)
                 courses += self._services.library.size_of(enrolment.course)
         self._services.on_weigh(self.id, size + courses)
+        self._set_size(size)
+
+    def _set_size(self, size: int) -> None:
         change, self.size = size - self.size, size
         if change:
             self._services.on_resize(change)
+
+    def pack(self) -> None:
+        """The next message unpacks it. A heavy learner is left as they are, since others would wait for that."""
+        if (state := self._state) and self.size <= HEAVY_BYTES:
+            self.publish_if_changed()
+            self._state, self._packed = None, packing.pack(state)
+            size = len(self._packed.snapshot)
+            for each in state.enrolments.values():
+                size += PACKED_ENROLMENT_BYTES + PACKED_PROGRESS_BYTES * len(each.progress)
+                size += 8 * len(each.course.concepts)
+            self._set_size(size)
+
+    def _unpack(self) -> None:
+        if packed := self._packed:
+            self._packed = None
+            self._state = self._guarded(packing.unpack, packed)
+            self._resize()
 
     def save(self, *, thrifty: bool = False) -> None:
         """Write a snapshot behind. Losing it costs only a longer replay, so a `thrifty` save leaves a few events."""
@@ -296,6 +320,7 @@ class LearnerActor:
 
     def leave(self, *, thrifty: bool) -> None:
         """Write behind what only memory holds, and let go of it."""
+        self._unpack()
         self.save(thrifty=thrifty)
         if self._state and (events := activity.unsaved(self._context(self._state))):
             append = self._append(self._state, events)
@@ -311,7 +336,7 @@ class LearnerActor:
         self.drop()
 
     def drop(self) -> None:
-        self._state = None
+        self._state = self._packed = None
         self._resize()
 
 

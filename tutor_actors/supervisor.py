@@ -1,4 +1,4 @@
-"""Finds, wakes and evicts actors, and sleeps until the earliest of their alarms.
+"""Finds, wakes, packs and evicts actors, and sleeps until the earliest of their alarms.
 
 The alarm heap is the database's index on `learners.alarm`: it survives restarts, costs nothing at start-up, and is
 shared by every process.
@@ -8,7 +8,8 @@ import asyncio
 import logging
 import math
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from itertools import islice, takewhile
 from typing import Any, TypeVar, overload
 
 from tutor_actors.actions.change import Change, Decision
@@ -28,6 +29,8 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 30 * 60
+PAUSE_SECONDS = 5 * 60  # when memory is short, a learner who has been silent for so long goes first
+UNPACKED_SHARE = 0.05  # of the learners in memory, so that the calls of one exercise find theirs unpacked
 LOOK_SECONDS = 30  # the longest sleep: another process may have set an earlier alarm and then died
 ALARM_LEASE_SECONDS = 60
 ALARM_HORIZON = 2 * DAY  # actors set none over a day ahead, so a later one comes from a wrong clock
@@ -42,6 +45,7 @@ class Supervisor:
     def __init__(self, store: Store, clock: Clock, rules: Rules, *, hot_bytes: int) -> None:
         self.journal = Journal(store)
         self.actors: OrderedDict[str, LearnerActor] = OrderedDict()  # least recently used first
+        self._unpacked: OrderedDict[str, LearnerActor] = OrderedDict()  # likewise
         self.size = 0  # of the learners and courses in memory
         self.library = Library(self.journal, self._on_resize)
         self.standings = Batcher(ClassCourses(store).save_standings, limit=STANDINGS_AT_ONCE)
@@ -66,12 +70,14 @@ class Supervisor:
         if self._closing:
             raise Unavailable("The server is shutting down. Retry in a moment.")
         if self._is_full():
-            self._evict(lambda _: self._is_full(), spare=learner_id)
+            self._make_room(learner_id)
         actor = self.actors.get(learner_id)
         if actor is None:
             actor = self.actors[learner_id] = LearnerActor(learner_id, self._services)
         else:
             self.actors.move_to_end(learner_id)
+        self._unpacked[learner_id] = actor
+        self._unpacked.move_to_end(learner_id)
         return actor.ask(decide)
 
     async def publish(self, learner_id: str) -> list[Standing]:
@@ -103,21 +109,38 @@ class Supervisor:
     def _on_resize(self, change: int) -> None:
         self.size += change
 
-    def _evict(self, wanted: Callable[[LearnerActor], bool], *, spare: str = "") -> int:
-        evicted: list[str] = []
-        for actor in self.actors.values():
-            if len(evicted) == EVICTIONS_AT_ONCE or not wanted(actor):
-                break
-            if not actor.busy and actor.id != spare:
-                actor.leave(thrifty=bool(spare))  # making room for another, with calls waiting
-                evicted.append(actor.id)
-        for learner_id in evicted:
-            del self.actors[learner_id]
-        return len(evicted)
+    def _make_room(self, caller: str) -> None:
+        """Learners who have paused leave, and then the others are packed.
+
+        If that is not enough, the packed stay. Learners take turns, so the one who has waited longest calls next.
+        """
+
+        def first(actors: Iterable[LearnerActor]) -> LearnerActor | None:
+            return next((each for each in actors if not each.busy and each.id != caller), None)
+
+        for _ in range(EVICTIONS_AT_ONCE):
+            if not self._is_full() or not (oldest := first(self.actors.values())):
+                return
+            unpacked = first(self._unpacked.values())
+            if not unpacked or age(oldest.used_at, self._clock.now()) >= PAUSE_SECONDS:
+                self._evict(oldest, thrifty=True)
+            elif len(self._unpacked) > UNPACKED_SHARE * len(self.actors):
+                self._unpacked.pop(unpacked.id).pack()
+            else:
+                self._evict(unpacked, thrifty=True)
+
+    def _evict(self, actor: LearnerActor, *, thrifty: bool) -> None:
+        self._unpacked.pop(actor.id, None)
+        self.actors.pop(actor.id).leave(thrifty=thrifty)
 
     async def evict_idle(self, *, seconds: float = IDLE_SECONDS) -> None:
         now = self._clock.now()
-        while self._evict(lambda actor: age(actor.used_at, now) >= seconds):
+        while True:
+            idle = takewhile(lambda actor: age(actor.used_at, now) >= seconds, self.actors.values())
+            if not (leaving := list(islice((actor for actor in idle if not actor.busy), EVICTIONS_AT_ONCE))):
+                return
+            for actor in leaving:
+                self._evict(actor, thrifty=False)
             await self.journal.drain()
 
     def _on_alarm(self, at: float) -> None:

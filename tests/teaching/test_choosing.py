@@ -265,7 +265,7 @@ async def test_a_review_falling_due_does_not_change_the_activity_before_its_answ
     assert await tutor.activity() == issued
 
 
-@pytest.mark.parametrize("leaving", ["idle", "for room", "shutdown"])
+@pytest.mark.parametrize("leaving", ["idle", "packed", "for room", "shutdown"])
 async def test_leaving_memory_does_not_change_the_activity_before_its_answer(tutor, clock, leaving):
     await a_minute_before_a_review(tutor, clock)
     issued, account = await tutor("get_next_activity"), await tutor.engine.accounts.require("ana@example.org")
@@ -275,6 +275,8 @@ async def test_leaving_memory_does_not_change_the_activity_before_its_answer(tut
             await tutor.engine.supervisor.evict_idle(seconds=0)
         elif leaving == "shutdown":
             await tutor.restart()
+        elif leaving == "packed":
+            tutor.engine.supervisor.actors[account.id].pack()
         else:  # and is wanted again before anything has been written
             tutor.engine.supervisor.actors.pop(account.id).leave(thrifty=True)
         again = await tutor.ask(account.id, "get_next_activity", {})

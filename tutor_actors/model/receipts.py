@@ -1,8 +1,9 @@
 """The receipts of a learner's last answers, by attempt or drill id, so that a repeated call is told the same.
 
-They are kept packed, under short digests of their ids. As objects they would be a third of a hot learner.
+Few are ever read. They are kept packed, under short digests of their ids, and all but the newest are compressed.
 """
 
+import zlib
 from hashlib import blake2s
 
 from msgspec import Struct, msgpack
@@ -10,6 +11,7 @@ from msgspec import Struct, msgpack
 from tutor_actors.model.records import Feedback
 
 KEEP = 100
+LOOSE = 20  # so many are compressed at a time
 DIGEST_BYTES = 8
 
 
@@ -28,27 +30,42 @@ def _digest(key: str) -> bytes:
 
 
 class Receipts(Struct, array_like=True):
-    digests: bytes = b""  # oldest first, like `packed`
-    packed: list[bytes] = []
+    digests: bytes = b""  # oldest first, like the receipts
+    compressed: bytes = b""
+    newest: list[bytes] = []
 
     def __contains__(self, key: str) -> bool:
         return _digest(key) in self.digests
 
     def __getitem__(self, key: str) -> Receipt | None:
         """`None` if the answer was undone."""
-        receipt: Receipt | None = _unpack(self.packed[self._place(key)])
+        receipt: Receipt | None = _unpack(self._every()[self._place(key)])
         return receipt
 
     def __setitem__(self, key: str, receipt: Receipt) -> None:
         self.digests = (self.digests + _digest(key))[-KEEP * DIGEST_BYTES :]
-        self.packed.append(_pack(receipt))
-        del self.packed[:-KEEP]
+        self.newest.append(_pack(receipt))
+        if len(self.newest) >= LOOSE:
+            self._compress(self._every())
 
     def void_last(self) -> None:
-        self.packed[-1] = _pack(None)
+        self._void(-1)
 
     def void(self, key: str) -> None:
-        self.packed[self._place(key)] = _pack(None)
+        self._void(self._place(key))
+
+    def _void(self, place: int) -> None:
+        every = self._every()
+        every[place] = _pack(None)
+        self._compress(every)
+
+    def _every(self) -> list[bytes]:
+        older = msgpack.decode(zlib.decompress(self.compressed), type=list[bytes]) if self.compressed else []
+        return older + self.newest
+
+    def _compress(self, every: list[bytes]) -> None:
+        self.compressed, self.newest = zlib.compress(_pack(every[-KEEP:]), 1), []
 
     def _place(self, key: str) -> int:
-        return self.digests.rindex(_digest(key)) // DIGEST_BYTES
+        """Counted from the end."""
+        return (self.digests.rindex(_digest(key)) - len(self.digests)) // DIGEST_BYTES

@@ -13,6 +13,7 @@ result is always what a rebuild would give.
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator
+from copy import copy
 from itertools import chain, islice
 from math import inf
 
@@ -80,6 +81,12 @@ class Frontier:
         self.fresh = [each for each in untouched if self._weights[each.id]] if self._weights else untouched
         if others or self._weights:
             self.fresh = sorted([*self.fresh, *others.values()], key=self._fresh_key)
+
+    def over(self, progress: dict[int, Progress]) -> "Frontier":
+        """Takes its place when a learner is packed or unpacked. It holds only for the progress that it was built on."""
+        moved = copy(self)
+        moved.gate = Gate(progress, self._rules)
+        return moved
 
     @property
     def mastered(self) -> int:
