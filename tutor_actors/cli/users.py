@@ -9,7 +9,8 @@ from tutor_actors.auth.tokens import Tokens
 from tutor_actors.cli.common import asynchronous, echo, note, opened
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import DAY, iso_time
-from tutor_actors.storage.accounts import normal_email
+from tutor_actors.storage.accounts import normal_email, normal_login
+from tutor_actors.storage.classes import Classes
 
 _from_stdin = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
 
@@ -58,8 +59,8 @@ def user() -> None:
 @_from_stdin
 @asynchronous
 async def add(email: str, password_stdin: bool) -> None:
-    """Make an account with a password."""
-    email, hashed = normal_email(email), await _new_password(password_stdin)
+    """Make an account with a password. A user name may stand for the email."""
+    email, hashed = normal_login(email), await _new_password(password_stdin)
     async with opened(create=True) as engine:
         if await engine.accounts.create(email, engine.clock.now(), password_hash=hashed) is None:
             raise Refusal(f"{email} already has an account. To set its password: tutor-actors user password {email}")
@@ -71,9 +72,24 @@ async def add(email: str, password_stdin: bool) -> None:
 async def list_users() -> None:
     """List the accounts."""
     async with opened() as engine:
+        teachers = await Classes(engine.store).teachers()
         for account in await engine.accounts.all():
             state = "disabled" if account.disabled else "active" if account.password_hash else "no password"
-            echo(f"{account.email:<36} {state:<12} since {iso_time(account.created_at)[:10]}")
+            role = "  teacher" * (account.id in teachers)
+            echo(f"{account.email:<36} {state:<12} since {iso_time(account.created_at)[:10]}{role}")
+
+
+@user.command()
+@click.argument("email")
+@click.option("--off", is_flag=True, help="Take the role away. Their classes are kept, and hidden.")
+@asynchronous
+async def teacher(email: str, off: bool) -> None:
+    """Let an account run classes from the browser."""
+    async with opened() as engine:
+        account = await engine.accounts.require(email)
+        await Classes(engine.store).set_teacher(account.id, teaches=not off)
+        address = f"{engine.settings.origin}/classes"
+    echo(f"{account.email} is no longer a teacher" if off else f"{account.email} can now run classes, at {address}")
 
 
 @user.command()
