@@ -1,0 +1,1 @@
+"""The pages of classes: joining one, and running one."""
