@@ -6,8 +6,11 @@ Each has a connection of their own, and they take turns, which is the worst orde
 import argparse
 import gc
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import cycle
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection
 from statistics import median
 
 import uvloop
@@ -16,37 +19,56 @@ from bench.harness import seeding
 from bench.harness.client import Json
 from bench.harness.measuring import parser, positive, progress, report
 from bench.harness.servers import Server, allow_many_connections
-from bench.harness.students import Student, cohort, dismiss, for_each
+from bench.harness.students import Student, cohort, for_each
 from bench.speed.capacity import flat_out
 
 
-async def crowded(stack: ExitStack, options: argparse.Namespace, **settings: str) -> tuple[Server, list[Student]]:
-    server = Server(stack.enter_context(tempfile.TemporaryDirectory()))
-    await seeding.study(server.path, concepts=50, answers=options.answers)
-    seeding.copy(server.path, options.learners)
-    tokens = server.tokens(options.learners)
-    server.environment |= settings
-    stack.enter_context(server)
-    students = cohort(server.url, tokens)
-    stack.callback(dismiss, students)
+async def attend(url: str, tokens: list[str], orders: Connection) -> None:
+    """Studies for as many seconds as it is told each time, and replies with the exercises done."""
+    students = cohort(url, tokens)
     await for_each(students, Student.two_calls)
-    return server, students
+    gc.freeze()
+    turns = cycle(students)
+    while True:
+        orders.send(await flat_out(turns, orders.recv()))
 
 
-async def measure(options: argparse.Namespace) -> dict[str, Json]:
+def client(url: str, tokens: list[str], orders: Connection) -> None:
+    uvloop.run(attend(url, tokens, orders))
+
+
+def crowded(stack: ExitStack, options: argparse.Namespace, **settings: str) -> tuple[Server, Callable[[int], int]]:
+    """A server and its crowd, in a process of its own because two crowds would pass the limit on open files."""
+    server = Server(stack.enter_context(tempfile.TemporaryDirectory()), **settings)
+    uvloop.run(seeding.study(server.path, concepts=50, answers=options.answers))
+    seeding.copy(server.path, options.learners)
+    tokens, (ours, theirs) = server.tokens(options.learners), Pipe()
+    stack.enter_context(server)
+    crowd = Process(target=client, args=(server.url, tokens, theirs))
+    crowd.start()
+    theirs.close()
+    stack.callback(crowd.kill)
+
+    def study(seconds: int) -> int:
+        ours.send(seconds)
+        return ours.recv()
+
+    study(0)
+    return server, study
+
+
+def measure(options: argparse.Namespace) -> dict[str, Json]:
     with ExitStack() as stack:
         progress(f"Making {options.learners} learners with {options.answers} answers each, twice")
         setups = {
-            "all hot": await crowded(stack, options, HOT_MEMORY_MB=str(options.learners // 10 + 1)),
-            "default settings": await crowded(stack, options),
+            "all hot": crowded(stack, options, HOT_MEMORY_MB=str(options.learners // 10 + 1)),
+            "default settings": crowded(stack, options),
         }
-        gc.freeze()
-        turns = {name: cycle(students) for name, (_, students) in setups.items()}
         costs, peaks = {name: list[float]() for name in setups}, dict.fromkeys(setups, 0.0)
         for number in range(options.rounds):
-            for name, (server, _) in setups.items():
+            for name, (server, study) in setups.items():
                 before = server.cpu_seconds()
-                done = await flat_out(turns[name], options.seconds)
+                done = study(options.seconds)
                 costs[name].append(1e6 * (server.cpu_seconds() - before) / done)
                 peaks[name] = max(peaks[name], server.megabytes())
                 progress(f"round {number + 1}/{options.rounds}  {name}: {done}, {costs[name][-1]:.0f} µs")
@@ -68,7 +90,7 @@ def main() -> None:
     arguments.add_argument("--seconds", type=positive, default=4, help="a round")
     options = arguments.parse_args()
     allow_many_connections()
-    report(uvloop.run(measure(options)), options.json)
+    report(measure(options), options.json)
 
 
 if __name__ == "__main__":
