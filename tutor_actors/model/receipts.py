@@ -42,6 +42,10 @@ class Receipts(Struct, array_like=True):
         receipt: Receipt | None = _unpack(self._every()[self._place(key)])
         return receipt
 
+    def get(self, key: str) -> Receipt | None:
+        """Also `None` if there is none."""
+        return self[key] if key in self else None  # noqa: SIM401
+
     def __setitem__(self, key: str, receipt: Receipt) -> None:
         self.digests = (self.digests + _digest(key))[-KEEP * DIGEST_BYTES :]
         self.newest.append(_pack(receipt))

@@ -23,7 +23,7 @@ def count(learner: Learner, event: ev.Answered) -> None:
 
 def discount(learner: Learner, drill_id: str, day: int) -> None:
     """Before its receipt is voided."""
-    old, receipt = learner.practised, learner.receipts[drill_id] if drill_id in learner.receipts else None
+    old, receipt = learner.practised, learner.receipts.get(drill_id)
     marking = receipt and receipt.feedback.marking
     if old and old.day == day and receipt and marking and marking.entered:
         learner.practised = replace(old, answers=max(0, old.answers - 1), right=max(0, old.right - receipt.success))
