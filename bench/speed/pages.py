@@ -13,9 +13,9 @@ from statistics import median
 import httpx2
 
 from bench.harness import seeding
+from bench.harness.browser import PASSWORD, sign_in
 from bench.harness.client import Json
 from bench.harness.measuring import parser, positive, progress, report
-from bench.speed.interference import PASSWORD, sign_in
 from tutor_actors.actions.assigning import assign
 from tutor_actors.auth.passwords import hash_password
 from tutor_actors.config import Settings
