@@ -40,7 +40,7 @@ MAX_CONFLICTS = 50
 MIN_SNAPSHOT_GAP_BYTES = 64_000
 # The memory of a hot learner, for the supervisor's cap. `bench.speed.scale` compares it with the real figure.
 BASE_BYTES, ENROLMENT_BYTES, PROGRESS_BYTES, SNAPSHOT_FACTOR = 4_000, 3_000, 700, 2
-PACKED_ENROLMENT_BYTES, PACKED_PROGRESS_BYTES = 3_000, 150
+PACKED_ENROLMENT_BYTES, PACKED_PROGRESS_BYTES = 4_500, 220
 UNSAVED_BYTES = 16_000  # stands in for the size of a snapshot until there is one
 HEAVY_BYTES = 500_000  # from this size, the frontiers are rebuilt in slices before they are needed
 _STALE = -1

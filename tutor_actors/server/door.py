@@ -85,6 +85,8 @@ class Door(HttpToolsProtocol):
     def on_response_complete(self) -> None:
         self._inside.discard(self)
         super().on_response_complete()
+        if self._is_between_requests():  # the last request is half the memory of an idle connection
+            self.cycle = self.scope = self.headers = None  # type: ignore[assignment]
 
     def pause_writing(self) -> None:
         self._inside.discard(self)

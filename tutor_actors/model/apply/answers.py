@@ -117,7 +117,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     enrolment.set_progress(concept_id, from_record(event.progress, _with_words(old or Remembered(), event)))
     enrolment.ability, enrolment.pace = event.ability, event.pace
     enrolment.upcoming.attempt += 1
-    enrolment.upcoming.agreed = enrolment.drills.picked = None
+    enrolment.upcoming.agreed = enrolment.drills.picked = enrolment.cache.activity = None
     if answer.words:
         drills.close(enrolment.drills, concept_id, answer.words, success=answer.success, day=day)
     if enrolment.terms:
