@@ -142,8 +142,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         server = Server(folder, AUTH_RATE_LIMIT=0)
         server.environment["BASE_URL"] = server.url.removesuffix("/mcp")
-        tokens = server.run("token", *emails).split()[options.learners :]
+        server.run("token", *emails)  # makes the accounts
         asyncio.run(_prepare(server.path, emails))
+        tokens = server.run("token", *emails[options.learners :]).split()
         with server:
             results = asyncio.run(_measure(server, tokens, emails[: options.learners]))
     report(results, options.json)

@@ -61,7 +61,7 @@ async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(sit
     rows = await answer_rows(site.tutor)
     assert len({row["concept"] for row in rows}) == 2
     assert requests == [f"{site.url}/study/step"] * len(rows)  # from Enter to the next question is one request
-    assert "Prochaine révision le mardi 9 mars 2027" in await page.inner_text(".ending")
+    assert "Revenez le mardi 9 mars 2027" in await page.inner_text(".ending")
 
 
 async def test_a_mock_exam_then_a_dispute_then_what_was_missed(site, new_page):
