@@ -1,9 +1,15 @@
 """A class's courses: an upload becomes a draft, and assigning it makes it the version that every member has."""
 
 import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from functools import partial
 
 from msgspec import Struct
 
+from tutor_actors.actions import classwork
+from tutor_actors.actions.goals import MAX_EXAM_DAYS
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
 from tutor_actors.model.course import Course, encode_revision
@@ -12,6 +18,7 @@ from tutor_actors.model.names import fold
 from tutor_actors.model.records import Dispute, Revision
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.class_courses import ClassCourse
+from tutor_actors.storage.classes import Member
 from tutor_actors.teaching.graph.syllabus import Syllabus, course_for
 
 MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
@@ -24,6 +31,16 @@ class Choices(Struct, frozen=True):
 
 def choices_of(course: ClassCourse) -> Choices:
     return Choices(course.due_day, bool(course.entered_only))
+
+
+def due_day(text: str, *, today: int, was: int) -> int:
+    """0 for no date. One that has passed may stay as it was."""
+    if not text.strip():
+        return 0
+    with suppress(ValueError):
+        if (day := date.fromisoformat(text.strip()).toordinal()) == was or today <= day <= today + MAX_EXAM_DAYS:
+            return day
+    raise ClassProblem("due", field="due")
 
 
 def _body(content: Course) -> bytes:
@@ -59,6 +76,10 @@ async def save_draft(school: School, group: str, syllabus: Syllabus, old: ClassC
     return course
 
 
+async def discard_draft(school: School, course: ClassCourse) -> None:
+    await (school.courses.drop_draft if course.version else school.courses.delete)(course.id)
+
+
 async def _publish(school: School, old: ClassCourse, new: ClassCourse, content: Course) -> list[str]:
     new = new._replace(version=content.version, next_concept_id=max(old.next_concept_id, max(content.concepts) + 1))
     if not await school.courses.publish(old, new, _body(content) if new.version != old.version else None):
@@ -78,6 +99,12 @@ async def withdraw_question(school: School, course: ClassCourse, dispute: Disput
     kept = tuple(each for each in content.questions.get(dispute.concept, ()) if each != dispute.stocked)
     whole = content.revised(Revision(questions={dispute.concept: kept})).whole()
     await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
+
+
+async def uphold_key(school: School, course: ClassCourse, raised: Iterable[tuple[Member, Dispute]]) -> None:
+    for member, dispute in raised:
+        settle = partial(classwork.uphold_key, class_course=course.id, drill_id=dispute.drill_id)
+        await school.engine.supervisor.ask(member.id, settle)
 
 
 async def withdraw(school: School, course: ClassCourse) -> None:

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tutor_actors.classes.register import Pupil, Register
+from tutor_actors.library import rested
 from tutor_actors.model.calendar import learner_day
 from tutor_actors.model.names import fold
 from tutor_actors.model.records import Concept, Dispute
@@ -14,6 +15,7 @@ from tutor_actors.storage.classes import Member
 from tutor_actors.teaching.reports.figures import LETTERS, Trouble, Wrong
 
 AWAY_DAYS = 7
+HARDEST_SHOWN = 5
 Forecast = Literal["", "finished", "on_course", "behind", "missed"]
 _STATES = {letter: state for state, letter in LETTERS.items()}
 
@@ -51,6 +53,23 @@ class Cell(Struct, frozen=True, gc=False):
     flags: list[str]
 
 
+class Case(Struct, frozen=True):
+    """One question, and all who dispute its key."""
+
+    register: Register
+    raised: list[tuple[Member, Dispute]]
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    register: Register
+    share: float  # of all pupils' concepts, that are mastered
+    unverified: int
+    hardest: list[Difficulty]
+    late: list[Pupil]  # those with most left to do first
+    is_over: bool
+    away: list[Pupil]
+
+
 def needs(registers: Iterable[Register]) -> list[Need]:
     """The stuck first, and among them those with most wrong answers."""
     found = [
@@ -72,17 +91,23 @@ def away(register: Register) -> list[Pupil]:
     return [each for each in register.pupils if each.today - since(each) >= AWAY_DAYS and each.figures.mastered < total]
 
 
-def disputes(registers: Iterable[Register]) -> list[tuple[Register, Member, Dispute]]:
-    return [
-        (each, one.member, dispute) for each in registers for one in each.pupils for dispute in one.figures.disputes
-    ]
+async def disputes(registers: Iterable[Register]) -> list[Case]:
+    """The most disputed first."""
+    cases: dict[tuple[str, int, str], Case] = {}
+
+    def gather(register: Register, pupil: Pupil) -> None:
+        for each in pupil.figures.disputes:
+            key = (register.course.id, each.concept, each.stocked.text if each.stocked else each.question)
+            cases.setdefault(key, Case(register, [])).raised.append((pupil.member, each))
+
+    await rested(gather(each, pupil) for each in registers for pupil in each.pupils)
+    return sorted(cases.values(), key=lambda each: -len(each.raised))
 
 
-def tallying(register: Register) -> Iterator[dict[int, Difficulty]]:
-    """By concept. It is whole only at the end."""
+async def difficulties(register: Register) -> dict[int, Difficulty]:
     found = {key: Difficulty(concept) for key, concept in register.content.concepts.items()}
-    yield found
-    for pupil in register.pupils:
+
+    def tally(pupil: Pupil) -> None:
         figures = pupil.figures
         for key, answers, wrong in zip(figures.touched, figures.answers, figures.wrong, strict=True):
             if answers:
@@ -92,7 +117,9 @@ def tallying(register: Register) -> Iterator[dict[int, Difficulty]]:
                 if wrong:
                     each.missed += 1
                     each.wrong += wrong
-        yield found
+
+    await rested(map(tally, register.pupils))
+    return found
 
 
 def hardest(found: Iterable[Difficulty]) -> list[Difficulty]:
@@ -107,6 +134,21 @@ def forecast(register: Register, pupil: Pupil) -> Forecast:
     if outlook := pupil.outlook:
         return "on_course" if outlook.on_course else "behind"
     return "missed"
+
+
+async def summary(register: Register) -> Summary:
+    pupils = register.pupils
+    forecasts = await rested(forecast(register, each) for each in pupils)
+    late = [each for each, told in zip(pupils, forecasts, strict=True) if told in ("behind", "missed")]
+    return Summary(
+        register=register,
+        share=sum(each.figures.mastered for each in pupils) / max(1, len(pupils) * len(register.content.concepts)),
+        unverified=sum(len(each.figures.unvouched) for each in pupils),
+        hardest=hardest((await difficulties(register)).values())[:HARDEST_SHOWN],
+        late=sorted(late, key=lambda each: each.figures.mastered),
+        is_over="missed" in forecasts and "behind" not in forecasts,
+        away=away(register),
+    )
 
 
 def cells(pupil: Pupil, concepts: Iterable[Concept]) -> Iterator[Cell]:

@@ -28,3 +28,8 @@ def display_name(text: str, field: str) -> str:
     if not (name := one_line(text)).strip(_JOINERS) or len(name) > MAX_NAME:
         raise ClassProblem("name", field=field, limit=MAX_NAME)
     return name
+
+
+def typed_code(text: str) -> str:
+    """A class's code, however it was spaced, or as part of its link."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).rpartition("code=")[2])).upper()

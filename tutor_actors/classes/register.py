@@ -65,12 +65,12 @@ async def _afresh(school: School, learner: str, courses: list[ClassCourse]) -> d
 
 
 def _is_stale(figures: Figures | None, course: ClassCourse) -> bool:
-    return is_behind(figures and figures.terms, course.edition)
+    return is_behind(figures.terms if figures else None, course.edition)
 
 
-async def read(school: School, group: str, *, only: str = "") -> list[Register]:
-    """Newest course first. `only` is one learner."""
-    courses = [each for each in await school.courses.of_class(group) if each.version]
+async def read(school: School, group: str, *, only: str = "", course: str = "") -> list[Register]:
+    """Newest course first. `only` is one learner, and `course` is one course."""
+    courses = [each for each in await school.courses.of_class(group) if each.version and course in ("", each.id)]
     everyone = by_name(await school.classes.members(group))
     members = [each for each in everyone if each.state != "invited" and only in ("", each.id)]
     contents = [await school.content(each) for each in courses]
@@ -78,9 +78,9 @@ async def read(school: School, group: str, *, only: str = "") -> list[Register]:
     rows = await school.courses.figures(group)
 
     def decoding() -> Iterator[None]:
-        for learner, course, body in rows:
-            if learner in stored:
-                stored[learner][course] = standings.read(body)
+        for learner, key, body in rows:
+            if learner in stored and course in ("", key):
+                stored[learner][key] = standings.read(body)
                 yield
 
     await rested(decoding())
@@ -92,10 +92,10 @@ async def read(school: School, group: str, *, only: str = "") -> list[Register]:
                 await asyncio.sleep(REST_SECONDS)
                 since = time.thread_time()
     now, registers = school.engine.clock.now(), []
-    for course, content in zip(courses, contents, strict=True):
-        register = Register(course, content, [], [])
+    for each, content in zip(courses, contents, strict=True):
+        register = Register(each, content, [], [])
         for member in members:
-            if (figures := stored[member.id].get(course.id)) and figures.version == content.version:
+            if (figures := stored[member.id].get(each.id)) and figures.version == content.version:
                 register.pupils.append(Pupil(member, figures, learner_day(now, figures.timezone)))
             else:
                 register.missing.append(member)

@@ -10,13 +10,14 @@ from collections.abc import Iterable
 from functools import partial
 
 from tutor_actors.actions import classwork
+from tutor_actors.classes.problems import ClassProblem, display_name
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside
 from tutor_actors.library import REST_SECONDS
 from tutor_actors.model.course import Course
 from tutor_actors.model.records import Terms
 from tutor_actors.storage.class_courses import ClassCourse, ClassCourses
-from tutor_actors.storage.classes import Classes
+from tutor_actors.storage.classes import MAX_CLASSES, MAX_MEMBERS, Classes
 from tutor_actors.teaching.context import Context
 
 log = logging.getLogger(__name__)
@@ -61,6 +62,19 @@ class School:
     async def hand_out(self, group: str) -> list[str]:
         members = await self.classes.members(group)
         return await self.catch_up_all(each.id for each in members if each.state != "invited")
+
+    async def found(self, teacher: str, name: str) -> str:
+        """The new class's id."""
+        if not await self.classes.is_teacher(teacher):
+            raise ClassProblem("not_a_teacher", status=403)
+        if not (group := await self.classes.create(teacher, display_name(name, "name"))):
+            raise ClassProblem("too_many_classes", field="name", status=409, limit=MAX_CLASSES)
+        return group
+
+    async def join(self, group: str, learner: str, name: str) -> None:
+        if not await self.classes.admit(group, learner, name, "joined", self.engine.clock.now()):
+            raise ClassProblem("full", status=409, limit=MAX_MEMBERS)
+        await self.catch_up_all([learner])
 
     async def leave(self, group: str, learner: str) -> None:
         await self.classes.remove(group, learner)

@@ -19,11 +19,19 @@ from tutor_actors.auth.discovery import discovery_routes
 from tutor_actors.auth.endpoints import Endpoints
 from tutor_actors.auth.protocol import OAuthError, error_response
 from tutor_actors.auth.tokens import Tokens
+from tutor_actors.classes.digest import keep_teachers_informed
+from tutor_actors.classes.school import School
 from tutor_actors.engine import Engine
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.server.metrics import Metrics
 from tutor_actors.web import failures
 from tutor_actors.web.account import AccountPages
+from tutor_actors.web.classes.coursework import CourseworkPages
+from tutor_actors.web.classes.lobby import LobbyPages
+from tutor_actors.web.classes.members import MemberPages
+from tutor_actors.web.classes.progress import ProgressPages
+from tutor_actors.web.classes.pupil import PupilPages
+from tutor_actors.web.classes.staffroom import Staffroom
 from tutor_actors.web.consent import ConsentPages
 from tutor_actors.web.courses import CoursePages
 from tutor_actors.web.door import DoorPages
@@ -116,6 +124,8 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
 async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> AsyncIterator[ASGIApp]:
     authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
     sessions, uploads = Sessions(engine, tokens, pages), Uploads(engine, pages)
+    school = School(engine)
+    staffroom = Staffroom(school, sessions, pages)
 
     async def failed(request: Request, error: Exception) -> Response:
         if not failures.is_browser(request):
@@ -134,11 +144,16 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *ConsentPages(engine, tokens, authenticator, sessions, pages).routes(),
             *pages.assets.routes(),
             *DoorPages(engine.settings, authenticator, sessions, pages).routes(),
-            *HomePages(engine, tokens, sessions, pages).routes(),
+            *HomePages(school, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),
             *StudyPages(sessions, pages).routes(),
             *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
+            *LobbyPages(school, authenticator, sessions, pages).routes(),
+            *ProgressPages(staffroom).routes(),
+            *MemberPages(staffroom).routes(),
+            *CourseworkPages(staffroom, uploads).routes(),
+            *PupilPages(staffroom, tokens).routes(),
         ],
         exception_handlers={
             OAuthError: error_response,
@@ -149,6 +164,9 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
         },
     )
     site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed
-    async with engine.tasks.keep("purge", lambda: _keep_purging(engine, tokens)):
+    async with (
+        engine.tasks.keep("purge", lambda: _keep_purging(engine, tokens)),
+        engine.tasks.keep("classes", lambda: keep_teachers_informed(school)),
+    ):
         guarded = _guarded(site, https=engine.settings.origin.startswith("https:"))
         yield StudySteps(engine, tokens, sessions, pages, guarded)

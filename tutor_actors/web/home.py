@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tutor_actors.auth.tokens import Tokens
-from tutor_actors.engine import Engine
+from tutor_actors.classes.school import School
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import glance, habits
@@ -41,15 +41,16 @@ def _glance(enrolment_id: str, ctx: Context) -> glance.Glance | None:
 
 
 class HomePages:
-    def __init__(self, engine: Engine, tokens: Tokens, sessions: Sessions, pages: Pages) -> None:
-        self._now, self._grants, self._sessions, self._pages = engine.clock.now, tokens.grants, sessions, pages
+    def __init__(self, school: School, tokens: Tokens, sessions: Sessions, pages: Pages) -> None:
+        self._school, self._grants, self._sessions, self._pages = school, tokens.grants, sessions, pages
 
     def routes(self) -> list[Route]:
         return [Route("/", self.show), Route("/mcp", self.connect), Route("/mcp/", self.connect)]
 
     async def show(self, request: Request) -> Response:
-        account, values = await self._sessions.account(request), await self._sessions.ask(request, _of_the_learner)
-        courses = []
+        account, classes = await self._sessions.account(request), self._school.classes
+        await self._school.catch_up_all([account.id])
+        values, courses = await self._sessions.ask(request, _of_the_learner), []
         for enrolment_id in values["active"]:
             await asyncio.sleep(0)  # a course's first glance of the day sorts it, so let other learners go on
             if course := await self._sessions.ask(request, partial(_glance, enrolment_id)):
@@ -65,7 +66,10 @@ class HomePages:
             due_count=sum(course.overview.due for course in courses),
             next_due=min(filter(None, (course.overview.next_due for course in courses)), default=None),
             forecast=[sum(day) for day in zip(*(course.forecast for course in courses), strict=True)],
-            connected=bool(await self._grants.of_learner(account.id, self._now())),
+            connected=bool(await self._grants.of_learner(account.id, self._school.engine.clock.now())),
+            news=[each for each in await classes.memberships(account.id) if each.state != "joined"],
+            is_teacher=await classes.is_teacher(account.id),
+            taught=await classes.taught_by(account.id),
         )
 
     async def connect(self, request: Request) -> Response:

@@ -7,17 +7,19 @@ import hmac
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.environment import TemplateStream
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
+from tutor_actors.library import rested
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for
 from tutor_actors.model.records import Profile
 from tutor_actors.storage.accounts import Account
@@ -26,6 +28,7 @@ from tutor_actors.web.wording import Wording, browser_language
 
 Form = Mapping[str, str]
 NOTICE_SECONDS = 60
+PIECES_AT_ONCE = 40
 _OUR_PATH = re.compile(r"/(?!/)[!-\[\]-~]{0,4000}")  # a browser reads `//` and `/\` as the start of another host
 
 
@@ -107,14 +110,24 @@ class Pages:
         language = catalogue_for(profile.language) if profile.language else browser_language(request)
         return Wording(language, profile.timezone)
 
-    def render(
+    def render(self, request: Request, template: str, /, **values: Any) -> Response:
+        """Each of `problems` is shown beside its field, or at the top. The first one sets the `status`."""
+        pieces, respond = self._begin(request, template, **values)
+        return respond("".join(pieces))
+
+    async def render_long(self, request: Request, template: str, /, **values: Any) -> Response:
+        """The same, while other calls go on."""
+        pieces, respond = self._begin(request, template, **values)
+        pieces.enable_buffering(PIECES_AT_ONCE)
+        return respond("".join(await rested(pieces)))
+
+    def _begin(
         self, request: Request, template: str, /, *, problems: Sequence[Problem] = (), status: int = 200, **values: Any
-    ) -> Response:
-        """Each problem is shown beside its field, or at the top. The first one sets the status."""
+    ) -> tuple[TemplateStream, Callable[[str], Response]]:
         seed, wording = self._seed(request), self.wording(request)
         account = values.pop("account", getattr(request.state, "account", None))
         notice = self.cookie(request, "notice")
-        html = self._templates.get_template(template).render(
+        pieces = self._templates.get_template(template).stream(
             {"typed": {}, **values},
             t=wording,
             static=self.assets.url,
@@ -125,13 +138,17 @@ class Pages:
             errors={problem.field: problem.text(wording.language) for problem in problems},
             notice=notice if notice in CATALOGUES["en"]["notice"] and not problems else "",
         )
-        response = HTMLResponse(html, problems[0].status if problems else status)
-        if problems and problems[0].wait_seconds:
-            response.headers["Retry-After"] = str(problems[0].wait_seconds)
-        self.set_cookie(response, "csrf", seed)
-        if notice:
-            self.set_cookie(response, "notice", "", 0)
-        return response
+
+        def respond(html: str) -> Response:
+            response = HTMLResponse(html, problems[0].status if problems else status)
+            if problems and problems[0].wait_seconds:
+                response.headers["Retry-After"] = str(problems[0].wait_seconds)
+            self.set_cookie(response, "csrf", seed)
+            if notice:
+                self.set_cookie(response, "notice", "", 0)
+            return response
+
+        return pieces, respond
 
     def redirect(self, destination: str, notice: str = "") -> Response:
         """The next page shows that key of the messages' section `notice`, once."""

@@ -90,6 +90,7 @@ class CourseworkPages:
             if form["action"] != "withdraw" or not form["sure"]:
                 raise Problem("not_sure", field="sure")
         except Problem as problem:
-            return await _preview(visit, course, problems=[problem], **({"typed": form} if "due" in form else {}))
+            typed: dict[str, Any] = {"typed": form} if "due" in form else {}
+            return await _preview(visit, course, problems=[problem], **typed)
         await coursework.withdraw(visit.school, course)
         return visit.redirect("", "withdrawn")

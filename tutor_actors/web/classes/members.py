@@ -64,12 +64,16 @@ class MemberPages:
             if saved and form["roster"].strip():
                 raise ClassProblem("both", field="file")
             form["roster"] = roster.decoded(saved) if saved else form["roster"]
-            return await show_sign_ins(visit, await enrolling.enrol(visit.school, visit.group, roster.read(form["roster"])))
+            return await show_sign_ins(
+                visit, await enrolling.enrol(visit.school, visit.group, roster.read(form["roster"]))
+            )
         except ClassProblem as problem:
             return await self._page(visit, problems=[problem], typed=form)
         except roster.FaultyRoster as faulty:  # a file's text is shown too, so that it can be mended in place
             language = visit.pages.wording(request).language
-            return await self._page(visit, faults=[each.text(language) for each in faulty.faults], typed=form, status=400)
+            return await self._page(
+                visit, faults=[each.text(language) for each in faulty.faults], typed=form, status=400
+            )
 
     async def settings(self, request: Request) -> Response:
         visit = await self._enter(request)

@@ -74,12 +74,16 @@ class ProgressPages:
     async def gradebook(self, request: Request) -> Response:
         visit = await self._enter(request)
         lines = await rested(gradebook.lines(await visit.register(request.path_params["course"])))
-        return Response("".join(lines), 200, {"Content-Disposition": 'attachment; filename="gradebook.csv"'}, "text/csv")
+        return Response(
+            "".join(lines), 200, {"Content-Disposition": 'attachment; filename="gradebook.csv"'}, "text/csv"
+        )
 
     async def settle(self, request: Request) -> Response:
         visit = await self._enter(request)
         form, found = await visit.form(), await visit.register(request.path_params["course"])
-        cases = (each for each in await overview.disputes([found]) for _, one in each.raised if one.drill_id == form["drill"])
+        cases = (
+            each for each in await overview.disputes([found]) for _, one in each.raised if one.drill_id == form["drill"]
+        )
         if not (case := next(cases, None)):
             raise ClassProblem("settled", status=409)
         if form["action"] == "withdraw":
