@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from typing import Literal
 
 from msgspec import Struct
@@ -100,7 +101,7 @@ async def disputes(registers: Iterable[Register]) -> list[Case]:
             key = (register.course.id, each.concept, each.stocked.text if each.stocked else each.question)
             cases.setdefault(key, Case(register, [])).raised.append((pupil.member, each))
 
-    await rested(gather(each, pupil) for each in registers for pupil in each.pupils)
+    await rested(starmap(gather, ((each, pupil) for each in registers for pupil in each.pupils)))
     return sorted(cases.values(), key=lambda each: -len(each.raised))
 
 

@@ -15,10 +15,12 @@ from tutor_actors.storage.classes import MAX_MEMBERS
 
 MAX_BYTES = 200_000
 _HEADINGS = {
-    "name": "name fullname displayname student studentname pupil pupilname learner eleve nomcomplet nomprenom prenomnom",
+    "name": "name fullname displayname student studentname pupil pupilname learner "
+    "eleve nomcomplet nomprenom prenomnom",
     "first": "firstname first givenname forename prenom",
     "last": "lastname last surname familyname nom nomdefamille",
-    "email": "email emailaddress mail studentemail courriel adresseemail adressemail adressedecourriel adresseelectronique",
+    "email": "email emailaddress mail studentemail "
+    "courriel adresseemail adressemail adressedecourriel adresseelectronique",
     "user": "username user login identifiant nomdutilisateur",
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}

@@ -80,6 +80,12 @@ class School:
         await self.classes.remove(group, learner)
         await self.catch_up_all([learner])
 
+    async def erase(self, account: str) -> None:
+        """A teacher's classes go with them."""
+        rosters = [await self.classes.members(each.id) for each in await self.classes.taught_by(account)]
+        await self.engine.accounts.erase(account)
+        await self.catch_up_all({each.id for members in rosters for each in members} - {account})
+
     async def disband(self, group: str) -> None:
         members = await self.classes.members(group)
         await self.classes.delete(group)

@@ -10,6 +10,8 @@ import click
 
 from tutor_actors.actions import assigning
 from tutor_actors.actions.assigning import Given
+from tutor_actors.classes.school import School
+from tutor_actors.cli import classes
 from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside, TutorError
@@ -101,6 +103,7 @@ async def _accounts(engine: Engine, emails: Iterable[str]) -> list[Account]:
 @click.command()
 @click.argument("file", type=FILE)
 @click.argument("emails", nargs=-1, metavar="EMAIL...")
+@click.option("--class", "group", metavar="NAME", help="Give it to a class, in place of EMAIL. It is then guided.")
 @click.option("--name", default="", help="The topic's name. Default: the name in the file, or else the file's own.")
 @click.option("--guided", is_flag=True, help="Take evidence only from drills.")
 @click.option("--update", is_flag=True, help="Move learners who have the topic to this version, keeping progress.")
@@ -110,11 +113,20 @@ async def _accounts(engine: Engine, emails: Iterable[str]) -> list[Account]:
 @click.option("--dry-run", is_flag=True, help="Show what would happen. With no EMAIL, only check the file.")
 @asynchronous
 async def assign(
-    file: Path, emails: tuple[str, ...], name: str, guided: bool, update: bool, with_history: bool, dry_run: bool
+    file: Path,
+    emails: tuple[str, ...],
+    group: str | None,
+    name: str,
+    guided: bool,
+    update: bool,
+    with_history: bool,
+    dry_run: bool,
 ) -> None:
     """Give learners a topic from a file: .md, .csv, .tsv, .txt, .gift, .json or .apkg."""
-    if not emails and not dry_run:
-        raise click.UsageError("Name at least one EMAIL, or add --dry-run to check the file.")
+    if not emails and group is None and not dry_run:
+        raise click.UsageError("Name at least one EMAIL or a --class, or add --dry-run to check the file.")
+    if group is not None and (emails or with_history):
+        raise click.UsageError("--class takes no EMAIL and no --with-history. Assign to those learners apart.")
     if with_history and len(emails) > 1:
         raise Refusal("A deck's history is one person's. Give --with-history one EMAIL, and assign the others apart.")
     syllabus = _read(file, name, with_history=with_history, dry_run=dry_run)
@@ -124,6 +136,10 @@ async def assign(
         return giving(ctx).result()
 
     failures = 0
+    if group is not None:
+        async with opened() as engine:
+            found = await classes.named(school := School(engine), group)
+            failures = await classes.assign(school, found, syllabus, update=update, dry_run=dry_run)
     if emails:
         async with opened() as engine:
             for account in await _accounts(engine, emails):

@@ -182,6 +182,10 @@ async def import_(file: Path) -> None:
                 reason = headline if outcome == "left out" else reason
                 for line in (f"[{number}/{source.count}] {headline}", *details):
                     echo(line)
+            if moving:
+                await engine.store.transact(source.classes({each.id for each in await engine.accounts.all()}))
+            elif source.has_classes:
+                note("Its classes were left out, since they come only into a database that holds nobody else.")
     totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none in the file"
     if outcomes["left out"]:
         raise TutorError(f"Learners: {totals}. {reason}")

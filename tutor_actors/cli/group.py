@@ -1,9 +1,16 @@
 """`report`, for a parent or teacher."""
 
+from collections.abc import Container
+from functools import partial
+
 import click
 
+from tutor_actors.classes.register import by_name
+from tutor_actors.classes.school import School
+from tutor_actors.cli import classes
 from tutor_actors.cli.common import asynchronous, echo, note, opened
 from tutor_actors.cli.study import Json, summary
+from tutor_actors.engine import Engine
 from tutor_actors.errors import SetAside, TutorError
 from tutor_actors.exchange.exporting import BOM, csv_line
 from tutor_actors.model.calendar import iso_day, learner_day
@@ -74,9 +81,12 @@ def _changes(fate: assignments.Fate) -> list[str]:
     return found
 
 
-def _rows(ctx: Context) -> list[Json]:
+def _rows(ctx: Context, class_courses: Container[str] | None) -> list[Json]:
     rows = []
     for fate in assignments.fates(ctx.learner):
+        terms = fate.enrolment.terms if fate.enrolment else None
+        if class_courses is not None and not (terms and terms.course in class_courses):
+            continue
         given = {"topic": fate.assignment.name, "total": fate.assignment.concepts} if fate.assignment else {}
         row = _row(ctx, fate.enrolment) if fate.enrolment else _BLANK | given | {"last_studied": "unknown"}
         rows.append(row | {"assigned": "yes" if fate.assignment else "no", "changes": " ".join(_changes(fate))})
@@ -106,25 +116,39 @@ def _print_table(rows: list[Json]) -> None:
             echo(f"    withheld until you change the question: {line}")
 
 
+async def _subjects(engine: Engine, group: str | None) -> tuple[dict[str, Json], set[str] | None]:
+    """How each learner is named, by id, and the class's courses."""
+    if group is None:
+        return {each.id: {"learner": each.email} for each in await engine.accounts.all()}, None
+    found = await classes.named(school := School(engine), group)
+    await school.hand_out(found.id)
+    members = [each for each in by_name(await school.classes.members(found.id)) if each.state != "invited"]
+    courses = {each.id for each in await school.courses.of_class(found.id)}
+    return {each.id: {"learner": each.login, "name": each.name} for each in members}, courses
+
+
 @click.command()
+@click.option("--class", "group", metavar="NAME", help="Only that class's pupils and courses, with their names.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV that is safe in a spreadsheet.")
 @asynchronous
-async def report(as_csv: bool) -> None:
+async def report(group: str | None, as_csv: bool) -> None:
     """Show every learner's progress, and who is stuck where."""
     rows: list[Json] = []
     unreadable = 0
     async with opened() as engine:
-        for account in await engine.accounts.all():
+        learners, class_courses = await _subjects(engine, group)
+        for learner, names in learners.items():
             try:
-                found = await engine.supervisor.ask(account.id, _rows) or [_BLANK]
-                rows += [row | {"learner": account.email} for row in found]
+                found = await engine.supervisor.ask(learner, partial(_rows, class_courses=class_courses)) or [_BLANK]
+                rows += [row | names for row in found]
             except SetAside as error:
-                note(f"{account.email}: {error}")
+                note(f"{names['learner']}: {error}")
                 unreadable += 1
     if as_csv:
-        lines = [csv_line(COLUMNS), *(csv_line(row[name] for name in COLUMNS) for row in rows)]
+        columns = COLUMNS if group is None else (*COLUMNS, "name")
+        lines = [csv_line(columns), *(csv_line(row[name] for name in columns) for row in rows)]
         click.echo((BOM + "".join(lines)).encode(), nl=False)
     else:
-        _print_table(rows)
+        _print_table([row | {"learner": f"{row['name']} ({row['learner']})"} if "name" in row else row for row in rows])
     if unreadable:
         raise TutorError(f"Learners left out: {unreadable}.")

@@ -6,6 +6,7 @@ import click
 
 from tutor_actors.auth.passwords import hash_password
 from tutor_actors.auth.tokens import Tokens
+from tutor_actors.classes.school import School
 from tutor_actors.cli.common import asynchronous, echo, note, opened
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import DAY, iso_time
@@ -28,9 +29,12 @@ async def _new_password(from_stdin: bool) -> str:
 @asynchronous
 async def token(emails: tuple[str, ...]) -> None:
     """Print a 90-day bearer token for each email, making any missing account."""
-    addresses = [normal_email(email) for email in emails]
+    addresses = [normal_login(email) for email in emails]
     async with opened(create=True) as engine:
         tokens = Tokens(engine)
+        for name in addresses:
+            if "@" not in name and not await engine.accounts.by_email(name):
+                normal_email(name)  # which refuses it: a word is likelier a slip than a new user name
         accounts = await engine.accounts.ensure_all(addresses, engine.clock.now())
         if disabled := [account.email for account in accounts if account.disabled]:
             raise Refusal(f"Disabled: {', '.join(disabled)}. See `tutor-actors user enable`.")
@@ -106,6 +110,19 @@ async def password(email: str, password_stdin: bool) -> None:
 
 @user.command()
 @click.argument("email")
+@click.argument("new")
+@asynchronous
+async def rename(email: str, new: str) -> None:
+    """Correct an account's email or user name. It keeps its password and its history."""
+    async with opened() as engine:
+        account, new = await engine.accounts.require(email), normal_login(new)
+        if not await engine.accounts.rename(account.id, new):
+            raise Refusal(f"{new} already has an account.")
+    echo(f"{account.email} now signs in as {new}")
+
+
+@user.command()
+@click.argument("email")
 @asynchronous
 async def disable(email: str) -> None:
     """Lock an account, and revoke its tokens. Its data is kept."""
@@ -136,5 +153,5 @@ async def erase(email: str, yes: bool) -> None:
         account = await engine.accounts.require(email)
         if not yes and sys.stdin.isatty():
             click.confirm(f"Erase {account.email} and all its history?", abort=True, err=True)
-        await engine.accounts.erase(account.id)
+        await School(engine).erase(account.id)
     echo(f"Erased {account.email}. Backups made before now still hold it.")

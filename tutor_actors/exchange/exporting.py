@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterable
 
 import orjson
 
+from tutor_actors.exchange import keyless
 from tutor_actors.history import BESIDE_CALLS, replay
 from tutor_actors.library import Library
 from tutor_actors.model import events as ev
@@ -46,6 +47,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 _WEBHOOK = re.compile(rb'"webhook": ?"([^"]*)"')
 _ABOUT_THE_WEBHOOK = re.compile(rb'\[\d+, ?\{"event": ?"(?:ProfileSet|WebhookDied)"')
+_IN_A_CLASS = re.compile(rb'\[\d+, ?\{"event": ?"TermsSet"')
 
 
 def csv_line(cells: Iterable[object]) -> str:
@@ -60,11 +62,13 @@ def csv_line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
-async def _webhook_in_use(library: Library, account: Account) -> bytes:
-    last = b""
+async def _first_look(library: Library, account: Account) -> tuple[bytes, bool]:
+    """The webhook that is in use, and whether they have ever had a class's course."""
+    last, is_pupil = b"", False
     async for page in library.journal.history(account.id):
         last = next(filter(_ABOUT_THE_WEBHOOK.match, reversed(page)), last)
-    return found[1] if (found := _WEBHOOK.search(last)) else b""
+        is_pupil = is_pupil or any(map(_IN_A_CLASS.match, page))
+    return found[1] if (found := _WEBHOOK.search(last)) else b"", is_pupil
 
 
 def _without_former_webhook(body: bytes, in_use: bytes) -> bytes:
@@ -78,11 +82,11 @@ async def everything(library: Library, account: Account) -> AsyncIterator[bytes]
     """The journal itself, an event a line, and then the revisions of its courses. All else follows from these."""
     head = {"format": FORMAT, "version": VERSION, "account": account._asdict(), "events": []}
     yield orjson.dumps(head).removesuffix(b"]}")
-    separator, webhook = b"\n", await _webhook_in_use(library, account)
-    async for page in library.journal.history(account.id):
+    (webhook, is_pupil), separator, named = await _first_look(library, account), b"\n", dict[str, bytes]()
+    async for page in keyless.history(library, account, named) if is_pupil else library.journal.history(account.id):
         yield separator + b",\n".join([_without_former_webhook(body, webhook) for body in page])
         separator = b",\n"
-    revisions = await library.journal.store.held_revisions(account.id)
+    revisions = named.items() if is_pupil else await library.journal.store.held_revisions(account.id)
     yield b'\n],"courses":{' + b",".join(b'\n"%b":%b' % (version.encode(), body) for version, body in revisions)
     yield b"\n}}\n"
 

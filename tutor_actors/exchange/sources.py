@@ -1,7 +1,7 @@
 """The files that `import` reads: an export, a database of ours, or one of Tutor MCP v0.3."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,6 +31,8 @@ class ImportFile:
     learners: Iterator[ImportedLearner | Refusal]  # a refusal stands for a learner who cannot be read
     shared: list[Statement] = field(default_factory=list)  # rows that belong to no learner
     whole_server: bool = False
+    classes: Callable[[Container[str]], list[Statement]] = lambda present: []  # among the accounts that came in
+    has_classes: bool = False
 
 
 def _normal(account: Account) -> Account:
@@ -62,7 +64,8 @@ def _ours(file: OwnFile) -> ImportFile:
         ImportedLearner(_normal(each), file.events(each.id), file.revisions(each.id), extras=file.grants(each.id))
         for each in accounts
     )
-    return ImportFile(len(accounts), learners, file.clients_and_invitations(), whole_server=True)
+    shared, has_classes = file.clients_and_invitations(), bool(file.classes({each.id for each in accounts}))
+    return ImportFile(len(accounts), learners, shared, whole_server=True, classes=file.classes, has_classes=has_classes)
 
 
 def _tutor_mcp(file: TutorMcpFile, rules: Rules, now: float) -> ImportFile:

@@ -101,7 +101,7 @@ class Unenrolled(Event):
 
 class TermsSet(Event):
     enrolment: str
-    terms: Terms | None  # None only in an export, which has no class and none of its keys
+    terms: Terms
 
 
 class ConceptUnlocked(Event):

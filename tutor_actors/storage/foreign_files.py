@@ -1,7 +1,7 @@
 """Reading a SQLite file that `import` was given. It is never written."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,24 @@ class OwnFile:
 
     def clients_and_invitations(self) -> list[Statement]:
         return self._copies("clients") + self._copies("invites")
+
+    def classes(self, present: Container[str]) -> list[Statement]:
+        """Those of the accounts that are `present`. Standings are left to be made afresh."""
+        if self._format == 1:
+            return []
+
+        def kept(table: str, *conditions: tuple[int, Container[str]]) -> list[Statement]:
+            return [(sql, row) for sql, row in self._copies(table) if all(row[at] in ids for at, ids in conditions)]
+
+        classes = kept("classes", (1, present))
+        groups = {row[0] for _, row in classes}
+        return [
+            *kept("teachers", (0, present)),
+            *kept("wards", (0, present), (1, present)),
+            *classes,
+            *kept("members", (0, groups), (1, present)),
+            *kept("class_courses", (1, groups)),
+        ]
 
 
 def is_database(path: Path) -> bool:

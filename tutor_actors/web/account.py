@@ -11,6 +11,7 @@ from tutor_actors.actions import profile as profiles
 from tutor_actors.auth.authenticator import Authenticator
 from tutor_actors.auth.passwords import hash_password
 from tutor_actors.auth.tokens import Tokens
+from tutor_actors.classes.school import School
 from tutor_actors.engine import Engine
 from tutor_actors.exchange import exporting
 from tutor_actors.limits import RateLimit
@@ -65,6 +66,7 @@ class AccountPages:
             webhook_died=died_at is not None,
             grants=[(grant, urlsplit(grant.redirect_uri).hostname) for grant in grants],
             timezones=[(name, name.replace("_", " ")) for name in dict.fromkeys([*self._timezones, profile.timezone])],
+            teaches=bool(await School(self._engine).classes.taught_by(account.id)),
             days=("daily", *WEEKDAYS),
         )
 
@@ -126,7 +128,7 @@ class AccountPages:
         if not form["sure"]:
             raise Problem("not_sure", field="sure")
         await self._confirm(request, account, form, "erase_password")
-        await self._engine.accounts.erase(account.id)
+        await School(self._engine).erase(account.id)
         self._tokens.forget()
         return await self._sessions.end(request, "erased")
 

@@ -14,7 +14,7 @@ from tutor_actors.model.records import Edit
 def terms_set(learner: Learner, event: ev.TermsSet) -> None:
     enrolment = learner.enrolments[event.enrolment]
     enrolment.terms = event.terms
-    if event.terms and event.terms.entered_only:
+    if event.terms.entered_only:
         drills.abandon(enrolment.drills, lambda each: each.probe or not each.drawn or each.check == "rubric")
         enrolment.drills.picked = None
     enrolment.drop_cache()

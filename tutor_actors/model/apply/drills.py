@@ -65,7 +65,7 @@ def opened(learner: Learner, event: ev.DrillOpened) -> None:
     drills, drawn = enrolment.drills, drill.drawn
     abandon(drills, lambda each: not event.joins or each.concept == drill.concept or each.at <= event.at - DAY)
     _leave_open(drills, [*drills.unanswered(), drill])
-    if drawn and (drawn.values or len(enrolment.course.questions[drill.concept]) > 1):
+    if drawn and (drawn.values or len(enrolment.course.questions.get(drill.concept, ())) > 1):
         drills.turns[drill.concept] = drawn.place, drawn.digest
     if not drill.probe:
         drills.picked = None

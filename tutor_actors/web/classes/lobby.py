@@ -89,7 +89,9 @@ class LobbyPages:
         except Problem as problem:
             return self._door(request, None, {"code": code}, problem)
         memberships = await self._classes.memberships(account.id) if account else []
-        return self._door(request, group, {"name": each.name for each in memberships if each.group == group})
+        return self._door(
+            request, group, {"name": next((each.name for each in memberships if each.group == group), "")}
+        )
 
     async def join(self, request: Request) -> Response:
         account, group = await self._visitor(request), None

@@ -1,0 +1,54 @@
+"""`--class`: finding the class that an operator names, and giving it a course."""
+
+from collections.abc import Iterator
+
+from tutor_actors.classes import coursework
+from tutor_actors.classes.school import School
+from tutor_actors.cli.common import echo, note
+from tutor_actors.errors import Refusal
+from tutor_actors.model.course import Course
+from tutor_actors.model.names import fold
+from tutor_actors.storage.classes import Class
+from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.names import quoted
+
+
+async def named(school: School, text: str) -> Class:
+    """By its name or its id."""
+    groups = await school.classes.all()
+    found = [each for each in groups if each.id == text or fold(each.name) == fold(text)]
+    if not found:
+        known = quoted(each.name for each in groups) or "none yet. A teacher makes one at /classes"
+        raise Refusal(f"There is no class {text!r}. Classes: {known}.")
+    if len(found) > 1:
+        ids = ", ".join(f"{each.id} ({each.teacher_email})" for each in found)
+        raise Refusal(f"Several classes are named {text!r}. Give --class one of these ids: {ids}.")
+    return found[0]
+
+
+def _changes(content: Course, before: Course) -> Iterator[str]:
+    for kind, names in content.changes_from(before).items():
+        if names and before.concepts:
+            yield f"    {kind}, {len(names):,}: {quoted(names)}"
+
+
+async def assign(school: School, group: Class, syllabus: Syllabus, *, update: bool, dry_run: bool) -> int:
+    """The teacher's date and choices are kept. Returns how many members could not be given it."""
+    course, content = await coursework.prepare(school, group.id, syllabus)
+    subject, left_out = f'{group.name}: "{course.name}"', []
+    if course.version and not update:
+        echo(f"{subject} already there, left as it is. Add --update to move it to this version")
+        return 0
+    before = await school.content(course)
+    if not dry_run and content == before:
+        left_out = await school.hand_out(group.id)
+    elif not dry_run:
+        course = await coursework.save_draft(school, group.id, syllabus)
+        left_out = await coursework.assign(school, course, coursework.choices_of(course))
+    news = "updated" if course.version else f"assigned, {len(content.concepts)} concepts"
+    for line in (f"{subject} {'is up to date' if content == before else news}", *_changes(content, before)):
+        echo(line)
+    for member in await school.classes.members(group.id):
+        if member.id in left_out:
+            note(f"{member.login}: they have no room for the course, or their history cannot be read.")
+    return len(left_out)

@@ -1,0 +1,68 @@
+"""A pupil's journal for export. A class's course becomes an outline of their own, with none of its questions."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from msgspec.structs import replace
+
+from tutor_actors.history import BESIDE_CALLS, replay
+from tutor_actors.library import Library, rows_of
+from tutor_actors.model import events as ev
+from tutor_actors.model.course import EMPTY, Course
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.learner import Learner
+from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.records import Drawn, Drill, Revision
+from tutor_actors.model.stored.codec import encode_event
+from tutor_actors.storage.accounts import Account
+
+EVENTS_A_PAGE = 500
+
+
+def _outline(course: Course) -> Course:
+    return EMPTY.revised(Revision(concepts=tuple(replace(each, summary="") for each in course.concepts.values())))
+
+
+def _as_asked(enrolment: Enrolment, concept_id: int) -> list[ev.Event]:
+    """A stocked drill is written just before its answer, so one that awaits an answer is never written."""
+    if not (drill := enrolment.drills.on(concept_id)) or not drill.drawn:
+        return []
+    drawn = Drawn(StockQuestion(drill.question, drill.drawn.question.check), drill.drawn.place, drill.drawn.digest)
+    bare = Drill(drill.id, concept_id, drill.at, drill.question, drill.check, drill.rung, options=drill.options)
+    return [ev.DrillOpened(drill.at, enrolment.id, replace(bare, probe=drill.probe, drawn=drawn), joins=True)]
+
+
+async def _without_keys(event: ev.Event, enrolment: Enrolment) -> list[ev.Event]:
+    match event:
+        case ev.CourseRevised():
+            return [replace(event, course=await asyncio.to_thread(_outline, event.course))]
+        case ev.Answered(concept=concept_id):
+            return [*_as_asked(enrolment, concept_id), event]
+        case ev.Probed(probe=probe):
+            return [*_as_asked(enrolment, probe.concept), event]
+        case ev.MarkDisputed(dispute=dispute):
+            return [replace(event, dispute=replace(dispute, stocked=None))]
+        case ev.DrillOpened(drill=drill) if drill.drawn:
+            return []
+        case ev.KeyShown():
+            return []
+    return [event]
+
+
+async def history(library: Library, account: Account, revisions: dict[str, bytes]) -> AsyncIterator[list[bytes]]:
+    """A page of events at a time. The revisions that they name are added to `revisions`."""
+    learner, page = Learner(account.id, account.created_at), list[bytes]()
+    async for event in replay(library, learner, rest_seconds=BESIDE_CALLS):
+        if isinstance(event, ev.TermsSet):
+            continue
+        enrolment = learner.enrolments.get(getattr(event, "enrolment", ""))
+        for each in await _without_keys(event, enrolment) if enrolment and enrolment.terms else [event]:
+            page.append(encode_event(each))
+            if isinstance(each, ev.CourseRevised):
+                whole = not each.course.lineage.keys() - {each.course.version} <= revisions.keys()
+                revisions |= {row.version: row.body for row in rows_of(each.course, whole=whole)}
+        if len(page) >= EVENTS_A_PAGE:
+            yield page
+            page = []
+    if page:
+        yield page
