@@ -1,0 +1,19 @@
+import pytest
+
+from tests.support.classes import classroom, sealed_course
+
+
+@pytest.fixture
+async def room(site):
+    """A class with nobody in it."""
+    async with classroom(site) as opened:
+        await opened.open()
+        yield opened
+
+
+@pytest.fixture
+async def taught(room):
+    """The pupils ana and ben have a course, in which only the answers that they enter count."""
+    await room.enrol("Ana\nBen")
+    await room.assign(sealed_course(), entered_only="on")
+    return room

@@ -1,0 +1,115 @@
+"""A class's course, from its upload to the marks in its gradebook."""
+
+import re
+
+from tests.support.classes import NEEDS, key_of, sealed_course, table
+from tests.support.clock import DAY
+from tests.support.web import hidden_fields, problems_of, text_of
+from tutor_actors.actions import disputes
+
+
+async def test_pupils_get_only_the_version_that_the_teacher_previewed_and_keep_their_progress(taught):
+    await taught.master("ana", "Sums")
+    first = await taught.upload(sealed_course(NEEDS | {"Roots": "Powers"}))
+    assert "Added: Roots" in text_of(first) and "Step 4 Roots" in text_of(first)
+    assert (await taught.gradebook())["ana"]["total"] == "3"
+    await taught.upload(sealed_course({"Halves": "", "Sums": ""}))
+    assert (await taught.teacher.send(taught.course, **hidden_fields(first), action="assign")).status_code == 409
+    await taught.assign()
+    await taught.enrol("Cy")
+    rows = await taught.gradebook()
+    assert [(each["Sums"], each["Halves"], each["total"]) for each in rows.values()] == [
+        ("mastered", "new", "2"), ("new", "new", "2"), ("new", "new", "2"),
+    ]  # fmt: skip
+    await taught.upload(sealed_course())
+    await taught.teacher.go(taught.course, action="discard")
+    assert "not assigned yet" not in text_of(await taught.teacher.get(taught.address))
+
+
+async def test_a_faulty_file_and_a_bad_date_are_explained(taught):
+    page = await taught.teacher.send(f"{taught.address}/upload", files={"file": ("c.md", "# C\n## a\nRequires: b\n")})
+    assert page.status_code == 400 and "Line 3" in text_of(page)
+    fields = hidden_fields(await taught.teacher.get(taught.course))
+    for due in ("2027-02-28", "01/04/2027", "9999-01-01"):
+        assert "Choose a date" in problems_of(await taught.teacher.send(taught.course, **fields, action="assign", due=due))["due"]
+
+
+async def test_a_date_that_has_passed_shows_who_missed_it_and_does_not_stop_an_update(taught, clock):
+    await taught.assign(due="2027-03-03", entered_only="on")
+    await taught.master("ana", *NEEDS)
+    assert [each["forecast"] for each in (await taught.gradebook()).values()] == ["finished", "behind"]
+    clock.advance(8 * DAY)
+    page = text_of(await taught.teacher.get(taught.address))
+    assert "1 of 2 has not finished. Ben" in page and "No answer for a week Ben" in page
+    await taught.assign(sealed_course(questions=9), due="2027-03-03")
+    await taught.enrol("Cy")
+    assert [each["forecast"] for each in (await taught.gradebook()).values()] == ["finished", "missed", "missed"]
+
+
+async def test_an_unlock_and_a_reset_are_for_one_pupil_and_are_shown_as_such(taught):
+    page, course = await taught.page_of("ana"), taught.course.rpartition("/")[2]
+    await taught.master("ana", "Sums")
+    await taught.teacher.go(page, action="unlock", course=course, concept=3)
+    await taught.teacher.go(page, action="reset", course=course, concept=1)
+    await taught.answer("ana", "Powers")
+    assert [[row[name] for name in NEEDS] for row in (await taught.gradebook()).values()] == [
+        ["new (reset by teacher)", "locked", "learning (unlocked by teacher)"],
+        ["new", "locked", "locked"],
+    ]
+    assert "SEALEDSums0" in text_of(await taught.teacher.get(page))
+    (enrolment,) = (await taught.tutor.state("ana")).enrolments
+    own = text_of(await (await taught.visitor("ana")).get(f"/courses/{enrolment}"))
+    assert len(re.findall("teacher (?:unlocked|reset)", own)) == 2, own
+
+
+async def test_a_teacher_upholds_a_key_or_withdraws_a_question_for_the_whole_class(taught):
+    async def dispute(login):
+        posed = await taught.answer(login, "Sums", "seven")
+        await taught.ask(login, lambda ctx: disputes.dispute(ctx, posed.drill_id, "It is right"))
+        return posed.drill_id
+
+    first, _ = await dispute("ana"), await dispute("ben")
+    page = text_of(await taught.teacher.get(taught.address))
+    assert "1 disputed question" in page and page.count("seven (It is right)") == 2
+    await taught.teacher.go(f"{taught.course}/disputes", drill=first, action="uphold")
+    assert (await taught.teacher.send(f"{taught.course}/disputes", drill=first, action="withdraw")).status_code == 409
+    await taught.teacher.go(f"{taught.course}/disputes", drill=await dispute("ana"), action="withdraw")
+    assert "disputed" not in text_of(await taught.teacher.get(taught.address))
+    assert len((await taught.tutor.state("ben")).current().course.questions[1]) == 7
+    assert [(each["answers"], each["disputed_marks"]) for each in (await taught.gradebook()).values()] == [("0", "2"), ("0", "1")]
+    assert text_of(await taught.teacher.get(await taught.page_of("ana"))).count("· disputed ·") == 2
+
+
+async def test_what_came_through_a_model_is_flagged_and_its_misconceptions_are_shown(taught):
+    await taught.assign()
+    await taught.master("ben", "Sums")
+    for _ in range(8):
+        drill = await taught.tutor("drill", learner="ana", element="Sums")
+        if (await taught.tutor("grade", learner="ana", drill_id=drill["drill_id"], answer=key_of(drill["question"])))["mastered"]:
+            break
+    rows = await taught.gradebook()
+    assert (rows["ana"]["Sums"], rows["ana"]["unverified"]) == ("mastered (unverified)", "1")
+    assert (rows["ben"]["Sums"], rows["ben"]["through_a_model"]) == ("mastered", "0")
+    for login in rows:
+        drill = await taught.tutor("drill", learner=login, element="Products")
+        await taught.tutor("grade", learner=login, drill_id=drill["drill_id"], answer="12", misconception="Adds instead")
+    page = text_of(await taught.teacher.get(f"{taught.course}/concepts/2"))
+    assert "Products 0? 12 · 2 pupils Ana, Ben" in page and "Adds instead 2 pupils" in page
+
+
+async def test_the_terminal_assigns_to_a_class_and_reports_on_it(taught, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("DB_PATH", str(taught.tutor.path))
+    (file := tmp_path / "Maths.csv").write_text(sealed_course(NEEDS | {"Roots": ""}))
+    assert 'Classes: "Year 5"' in await cli("assign", file, "--class", "Year 6", status=1)
+    assert "Add --update" in await cli("assign", file, "--class", "year 5")
+    assert 'added, 1: "Roots"' in await cli("assign", file, "--class", "year 5", "--update", "--dry-run")
+    assert (await taught.gradebook())["ana"]["total"] == "3"
+    await cli("assign", file, "--class", "year 5", "--update")
+    assert "is up to date" in await cli("assign", file, "--class", "year 5", "--update")
+    assert (await taught.gradebook())["ana"]["total"] == "4"
+    await taught.tutor("start", learner="ana", topic="Private")
+    rows = table(await cli("report", "--class", "Year 5", "--csv"))
+    assert [(each["name"], each["topic"], each["total"]) for each in rows] == [("Ana", "Maths", "4"), ("Ben", "Maths", "4")]
+    assert "Ben (ben)" in await cli("report", "--class", "Year 5")
+    await taught.teacher.go("/classes", action="create", name="Year 5")
+    assert "one of these ids" in await cli("report", "--class", "Year 5", status=1)

@@ -1,0 +1,140 @@
+"""A class on a running site: its teacher in a browser of their own, and pupils who study."""
+
+import csv
+import html
+import io
+import re
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import httpx2
+
+from tests.support.web import BROWSER, PASSWORD, hidden_fields
+from tutor_actors.actions import practice
+from tutor_actors.storage.classes import Classes
+
+TEACHER = "teacher@example.org"
+NEEDS = {"Sums": "", "Products": "Sums", "Powers": "Products"}
+
+
+def sealed_course(needs=NEEDS, questions=8):
+    """Each key is its question's, as `key_of` gives it."""
+    rows = (f"{name},{need},{name} {n}?,SEALED{name}{n}\n" for name, need in needs.items() for n in range(questions))
+    return "concept,requires,question,answer\n" + "".join(rows)
+
+
+def key_of(question):
+    return "SEALED" + question.replace(" ", "").removesuffix("?")
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def slips(page):
+    """Each new account's password, by its login."""
+    found = [html.unescape(each) for each in re.findall(r"<dd><code>(.*?)</code>", page.text)]
+    return dict(zip(found[::2], found[1::2], strict=True))
+
+
+class Visitor:
+    """A browser with cookies of its own."""
+
+    def __init__(self, http):
+        self.http, self.get = http, http.get
+
+    async def send(self, address, files=None, **fields):
+        """A form, with the token of any page that they can open."""
+        csrf = hidden_fields(await self.get("/upload", follow_redirects=True))["csrf"]
+        return await self.http.post(address, data={"csrf": csrf} | fields, files=files)
+
+    async def sign_in(self, login, password=PASSWORD):
+        return await self.send("/signin", email=login, password=password)
+
+    async def go(self, address, **fields):
+        """Where a form that must succeed leads."""
+        response = await self.send(address, **fields)
+        assert response.status_code == 303, response.text
+        return response.headers["location"]
+
+
+class Classroom:
+    def __init__(self, site, stack):
+        self.site, self.tutor, self._stack = site, site.tutor, stack
+        self.passwords = {}
+
+    @property
+    def engine(self):
+        return self.tutor.engine
+
+    async def visitor(self, login=None, password=None, *, url=None):
+        client = httpx2.AsyncClient(base_url=url or self.site.url, headers=BROWSER, timeout=60, verify=False)
+        visitor = Visitor(await self._stack.enter_async_context(client))
+        if login:
+            assert (await visitor.sign_in(login, password or self.passwords.get(login, PASSWORD))).status_code == 303
+        return visitor
+
+    async def id(self, login):
+        return (await self.engine.accounts.require(login)).id
+
+    async def appoint(self, login):
+        await self.site.account(login)
+        await Classes(self.engine.store).set_teacher(await self.id(login), teaches=True)
+
+    async def open(self, name="Year 5", teacher=TEACHER):
+        await self.appoint(teacher)
+        self.teacher = await self.visitor(teacher)
+        self.address = await self.teacher.go("/classes", action="create", name=name)
+
+    async def enrol(self, roster):
+        page = await self.teacher.send(f"{self.address}/pupils", roster=roster)
+        self.passwords |= slips(page)
+        return page
+
+    async def upload(self, content, name="Maths.csv"):
+        self.course = await self.teacher.go(f"{self.address}/upload", files={"file": (name, content)})
+        return await self.teacher.get(self.course)
+
+    async def assign(self, content=None, name="Maths.csv", **choices):
+        preview = await self.upload(content, name) if content else await self.teacher.get(self.course)
+        await self.teacher.go(self.course, **hidden_fields(preview), action="assign", **choices)
+
+    async def code(self):
+        return re.search(r"/join\?code=(\w+)", (await self.teacher.get(f"{self.address}/pupils")).text)[1]
+
+    async def page_of(self, login):
+        return f"{self.address}/pupils/{await self.id(login)}"
+
+    async def gradebook(self):
+        return {row["login"]: row for row in table((await self.teacher.get(f"{self.course}/gradebook.csv")).text)}
+
+    async def ask(self, login, decide):
+        return await self.engine.supervisor.ask(await self.id(login), decide)
+
+    async def pose(self, login, concept):
+        def on_it(ctx):
+            return practice.next_question(ctx, practice.Scope(concepts=practice.on_concept(ctx, "", concept)))
+
+        return await self.ask(login, on_it)
+
+    async def answer(self, login, concept, text=None, times=1):
+        """Entered by the pupil, and right unless `text` is given. Returns the last question."""
+        for _ in range(times):
+            posed = await self.pose(login, concept)
+            reply, scope = text or key_of(posed.question), practice.Scope(concepts=[])
+            await self.ask(login, lambda ctx: practice.answer(ctx, posed.drill_id, reply, scope=scope))  # noqa: B023
+        return posed
+
+    async def master(self, login, *concepts):
+        for concept in concepts:
+            for _ in range(8):
+                posed = await self.answer(login, concept)
+                if (await self.tutor.state(login)).enrolments[posed.enrolment_id].progress[posed.concept.id].mastered:
+                    break
+            else:
+                raise AssertionError(f"{concept} was not mastered")
+
+
+@asynccontextmanager
+async def classroom(site):
+    async with AsyncExitStack() as stack:
+        yield Classroom(site, stack)
