@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 30 * 60
 PAUSE_SECONDS = 5 * 60  # when memory is short, a learner who has been silent for so long goes first
+PACKING_FROM = 0.5  # of the cap. Python reuses the room of small objects only for others, not for packed learners
 UNPACKED_SHARE = 0.05  # of the learners in memory, so that the calls of one exercise find theirs unpacked
 LOOK_SECONDS = 30  # the longest sleep: another process may have set an earlier alarm and then died
 ALARM_LEASE_SECONDS = 60
@@ -69,7 +70,7 @@ class Supervisor:
         """The result must be awaited at once, or the actor could be evicted before it has the message."""
         if self._closing:
             raise Unavailable("The server is shutting down. Retry in a moment.")
-        if self._is_full():
+        if self._is_over(PACKING_FROM):
             self._make_room(learner_id)
         actor = self.actors.get(learner_id)
         if actor is None:
@@ -96,9 +97,10 @@ class Supervisor:
         changed = [each for each in self.actors.values() if each.unpublished]
         await rested(map(LearnerActor.publish_if_changed, changed))
 
-    def _is_full(self) -> bool:
+    def _is_over(self, share: float) -> bool:
         """The largest giant is not counted. Otherwise they and all the rest would evict each other on every call."""
-        return self.size > self._hot_bytes and self.size - max(self._giants.values(), default=0) > self._hot_bytes
+        limit = share * self._hot_bytes
+        return self.size > limit and self.size - max(self._giants.values(), default=0) > limit
 
     def _on_weigh(self, learner_id: str, weight: int) -> None:
         if weight > max(GIANT_BYTES, self._hot_bytes // 4):
@@ -110,7 +112,7 @@ class Supervisor:
         self.size += change
 
     def _make_room(self, caller: str) -> None:
-        """Learners who have paused leave, and then the others are packed.
+        """Learners are packed, and at the cap those who have paused leave.
 
         If that is not enough, the packed stay. Learners take turns, so the one who has waited longest calls next.
         """
@@ -119,15 +121,14 @@ class Supervisor:
             return next((each for each in actors if not each.busy and each.id != caller), None)
 
         for _ in range(EVICTIONS_AT_ONCE):
-            if not self._is_full() or not (oldest := first(self.actors.values())):
-                return
             unpacked = first(self._unpacked.values())
-            if not unpacked or age(oldest.used_at, self._clock.now()) >= PAUSE_SECONDS:
-                self._evict(oldest, thrifty=True)
-            elif len(self._unpacked) > UNPACKED_SHARE * len(self.actors):
+            if unpacked and self._is_over(PACKING_FROM) and len(self._unpacked) > UNPACKED_SHARE * len(self.actors):
                 self._unpacked.pop(unpacked.id).pack()
+            elif self._is_over(1) and (oldest := first(self.actors.values())):
+                paused = age(oldest.used_at, self._clock.now()) >= PAUSE_SECONDS
+                self._evict(unpacked if unpacked and not paused else oldest, thrifty=True)
             else:
-                self._evict(unpacked, thrifty=True)
+                return
 
     def _evict(self, actor: LearnerActor, *, thrifty: bool) -> None:
         self._unpacked.pop(actor.id, None)
