@@ -81,12 +81,13 @@ async def test_a_teacher_upholds_a_key_or_withdraws_a_question_for_the_whole_cla
 
 
 async def test_what_came_through_a_model_is_flagged_and_its_misconceptions_are_shown(taught):
-    await taught.assign()
     await taught.master("ben", "Sums")
-    for _ in range(8):
-        drill = await taught.tutor("drill", learner="ana", element="Sums")
-        if (await taught.tutor("grade", learner="ana", drill_id=drill["drill_id"], answer=key_of(drill["question"])))["mastered"]:
-            break
+    await taught.assign()
+    drill = await taught.tutor("drill", learner="ana", element="Sums")
+    await taught.tutor("grade", learner="ana", drill_id=drill["drill_id"], answer=key_of(drill["question"]))
+    await taught.assign(entered_only="on")
+    await taught.master("ana", "Sums")
+    await taught.assign()
     rows = await taught.gradebook()
     assert (rows["ana"]["Sums"], rows["ana"]["unverified"]) == ("mastered (unverified)", "1")
     assert (rows["ben"]["Sums"], rows["ben"]["through_a_model"]) == ("mastered", "0")

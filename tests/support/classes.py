@@ -5,11 +5,15 @@ import html
 import io
 import re
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 
 import httpx2
 
+from tests.support.courses import read
 from tests.support.web import BROWSER, PASSWORD, hidden_fields
 from tutor_actors.actions import practice
+from tutor_actors.classes.coursework import save_draft
+from tutor_actors.classes.school import School
 from tutor_actors.storage.classes import Classes
 
 TEACHER = "teacher@example.org"
@@ -95,7 +99,11 @@ class Classroom:
         return await self.teacher.get(self.course)
 
     async def assign(self, content=None, name="Maths.csv", **choices):
-        preview = await self.upload(content, name) if content else await self.teacher.get(self.course)
+        """The content is read in this process, which is quicker than an upload."""
+        if content:
+            syllabus, group = read(Path(name).suffix, content, name=Path(name).stem).syllabus, self.address.split("/")[2]
+            self.course = f"{self.address}/courses/{(await save_draft(School(self.engine), group, syllabus)).id}"
+        preview = await self.teacher.get(self.course)
         await self.teacher.go(self.course, **hidden_fields(preview), action="assign", **choices)
 
     async def code(self):
