@@ -1,7 +1,6 @@
 """A person at the pages, with no script."""
 
 import re
-from pathlib import Path
 
 import httpx2
 
@@ -17,13 +16,13 @@ def hidden(html: str) -> dict[str, str]:
     return dict(re.findall(r'<input type="hidden" name="([\w-]+)" value="([^"]*)"', html))
 
 
-async def submit(browser: httpx2.AsyncClient, address: str, file: Path | None = None, **fields: str) -> httpx2.Response:
+async def submit(
+    browser: httpx2.AsyncClient, address: str, file: tuple[str, bytes] | None = None, **fields: str
+) -> httpx2.Response:
     """Opens the form, and sends it."""
     form = hidden((await browser.get(address)).raise_for_status().text) | fields
-    response = await browser.post(address, data=form, files=file and {"file": (file.name, file.read_bytes())})
-    if response.is_error:
-        raise RuntimeError(f"{address} was answered with {response.status_code}")
-    return response
+    response = await browser.post(address, data=form, files=file and {"file": file})
+    return response if response.is_redirect else response.raise_for_status()
 
 
 async def sign_in(browser: httpx2.AsyncClient, email: str) -> None:

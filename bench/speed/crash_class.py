@@ -2,7 +2,6 @@
 
 import asyncio
 import csv
-import html
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -66,14 +65,14 @@ class Classroom:
         link = re.findall(r"/join\?code=[\w-]+", (await self._teacher.get(f"{self._group}/pupils")).text)[0]
         for each in self._pupils:
             await sign_in(each.browser, f"{each.name}@example.org")
-            await submit(each.browser, html.unescape(link), name=each.name)
+            await submit(each.browser, link, name=each.name)
         await self._assign()
 
     async def _assign(self) -> None:
-        deck = self._server.path.with_name("Words.csv")
-        deck.write_text("".join(f"word {n},meaning {n}\n" for n in range(self._cards)))
+        deck = ("Words.csv", "".join(f"word {n},meaning {n}\n" for n in range(self._cards)).encode())
         known = f"?course={self._course.rpartition('/')[2]}" if self._course else ""
-        self._course = (await submit(self._teacher, f"{self._group}/upload{known}", deck)).headers["location"]
+        sent = await submit(self._teacher, f"{self._group}/upload{known}", deck)
+        self._course = re.findall(r"/classes/[\w-]+/courses/[\w-]+", sent.headers.get("location", sent.text))[0]
         await submit(self._teacher, self._course, action="assign", entered_only="on")
 
     async def _update(self) -> None:

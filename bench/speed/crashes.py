@@ -1,20 +1,24 @@
 """SIGKILL under load, again and again. Every acknowledged answer must be there afterwards, and only once."""
 
+import argparse
 import asyncio
 import random
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from pathlib import Path
+from contextlib import ExitStack, asynccontextmanager
 
 import uvloop
 
 from bench.harness.client import Failed, Json
 from bench.harness.measuring import parser, positive, progress, report
+from bench.harness.postgres import Postgres, node
 from bench.harness.servers import Server
 from bench.harness.students import Student, dismiss, make_graph
+from bench.speed.crash_class import Classroom
+
+FAULTS = ("lost", "doubled", "stale_reads", "out_of_date")
 
 
 class Stubborn(Student):
@@ -98,29 +102,43 @@ async def reckoning(students: list[Stubborn]) -> Json:
     }
 
 
-async def kill_repeatedly(folder: Path | str, kills: int, learners: int) -> Json:
-    dice = random.Random(0)
-    with Server(folder) as server:
+async def kill_under_load(server: Server, kills: int, learners: int, pupils: int) -> dict[str, Json]:
+    dice, classroom = random.Random(0), Classroom(server, pupils)
+    with server:
         students = await stubborn_class(server.url, server.tokens(learners))
-        async with studying(students):
+        await classroom.open()
+        async with studying(students), classroom.working():
             for number in range(kills):
                 await everyone_advances(students)
+                if number % 2:  # the other kills come early, and so cut an update short
+                    await classroom.advances()
                 await asyncio.sleep(dice.random() * 0.3)
                 server.kill()
                 progress(f"kill {number + 1}/{kills}")
                 await asyncio.to_thread(server.start)
-        return {"kills": kills, **await reckoning(students), "check": server.run("check").strip()}
+        calls, pages = await reckoning(students), await classroom.reckoning()
+        return {"calls": {"kills": kills, **calls, "check": server.run("check").strip()}, "class": pages}
+
+
+async def measure(options: argparse.Namespace) -> dict[str, Json]:
+    with ExitStack() as stack:
+        if options.postgres:
+            server = node(await stack.enter_context(Postgres()).new_database())
+        else:
+            server = Server(stack.enter_context(tempfile.TemporaryDirectory()))
+        return await kill_under_load(server, options.kills, options.learners, options.pupils)
 
 
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--kills", type=positive, default=100, help="how many")
-    arguments.add_argument("--learners", type=positive, default=100, help="at once")
+    arguments.add_argument("--learners", type=positive, default=100, help="who answer through a model")
+    arguments.add_argument("--pupils", type=positive, default=10, help="who answer on the study page")
+    arguments.add_argument("--postgres", action="store_true", help="in place of SQLite")
     options = arguments.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        figures = uvloop.run(kill_repeatedly(folder, options.kills, options.learners))
-    report({"SIGKILL": figures}, options.json)
-    sys.exit(bool(figures["lost"] or figures["doubled"] or figures["stale_reads"]))
+    results = uvloop.run(measure(options))
+    report(results, options.json)
+    sys.exit(any(each.get(fault) for each in results.values() for fault in FAULTS))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from bench.harness.servers import COMMAND, Server
-from bench.speed.crashes import everyone_advances, kill_repeatedly, reckoning, stubborn_class, studying
+from bench.speed.crashes import everyone_advances, kill_under_load, reckoning, stubborn_class, studying
 from tests.support import data
 from tests.support.processes import run
 from tests.support.tutor import CHAIN, chain
@@ -131,7 +131,9 @@ def test_stdio_writes_only_messages_and_saves_on_sigterm(tmp_path):
 
 
 async def test_sigkill_under_load_loses_and_doubles_nothing(tmp_path):
-    figures = await kill_repeatedly(tmp_path, kills=4, learners=30)
+    figures, in_class = (await kill_under_load(Server(tmp_path), kills=4, learners=30, pupils=1)).values()
+    assert in_class["acknowledged"] and in_class["updates"] >= 2
+    assert (in_class["lost"], in_class["doubled"], in_class["out_of_date"]) == (0, 0, 0)
     assert figures["acknowledged"] >= 240 and figures["check"].startswith("OK")
     assert (figures["lost"], figures["doubled"], figures["stale_reads"]) == (0, 0, 0)
 
