@@ -100,12 +100,14 @@ async def _on_page(origin: str, email: str) -> OnPage:
 
 
 async def _turn(server: Server, group: Sequence[InChat | OnPage], number: int, *, together: bool) -> float:
+    """Gives the seconds of CPU for one answer."""
+    group = group if together else group[::5]
     await asyncio.gather(*(each.prepare() for each in group))
     answers = [each.answer(right=(number + at) % 10 > 0) for at, each in enumerate(group)]
     before = server.cpu_seconds()
     for batch in [answers] if together else ([each] for each in answers):
         await asyncio.gather(*batch)
-    return server.cpu_seconds() - before
+    return (server.cpu_seconds() - before) / len(group)
 
 
 async def _measure(server: Server, tokens: Sequence[str], emails: Sequence[str]) -> dict[str, Json]:
@@ -123,7 +125,7 @@ async def _measure(server: Server, tokens: Sequence[str], emails: Sequence[str])
         for number in range(ROUNDS * TURNS):
             for name, group in groups.items():
                 seconds = await _turn(server, group, number, together=together)
-                spent[number // TURNS][name] += round(1e6 * seconds / len(group))
+                spent[number // TURNS][name] += round(1e6 * seconds)
         results[load] = {f"{name}_us": round(median(each[name] for each in spent) / TURNS) for name in groups} | {
             f"page_over_{name}": round(median(each["page"] / each[name] for each in spent), 2)
             for name in ("grade", "grade_and_next")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from types import SimpleNamespace
 from typing import Any
@@ -38,9 +38,10 @@ def _macros(language: str) -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    # A filter of a constant is worked out when the template is compiled, so fixed words cost nothing to render.
+    templates.filters["t"] = lambda key: escape(texts["study"][key])
     return templates.get_template("screens.html").make_module(
         {
-            "t": SimpleNamespace(**{key: escape(text) for key, text in texts["study"].items()}),
             "near_misses": texts["near_miss"],
             "forms": texts["answer_form"],
             "counted": counted,
@@ -61,13 +62,23 @@ def load() -> None:
         format_date(date.min, "full", language)
 
 
+@lru_cache(maxsize=2_000)
+def _progress(language: str, done: int, to_go: int) -> Markup:
+    return Markup(_macros(language).progress(done, to_go))
+
+
+@lru_cache(maxsize=200)
+def _hidden_fields(sitting: Sitting, csrf: str) -> Markup:
+    fields = sitting.fields() | {"csrf": csrf}
+    return Markup("".join([f'<input type="hidden" name="{key}" value="{escape(fields[key])}">' for key in fields]))
+
+
 class Screens:
     def __init__(self, ctx: Context, language: str, csrf: str = "") -> None:
         self._ctx, self._language, self._csrf, self._macros = ctx, language, csrf, _macros(language)
 
     def _hidden(self, sitting: Sitting) -> Markup:
-        fields = sitting.fields() | {"csrf": self._csrf}
-        return Markup("".join([f'<input type="hidden" name="{key}" value="{escape(fields[key])}">' for key in fields]))
+        return _hidden_fields(sitting, self._csrf)
 
     def explain(self, refused: Refused) -> str:
         texts = CATALOGUES[self._language]["doubt"]
@@ -80,7 +91,7 @@ class Screens:
     def progress(self, sitting: Sitting) -> Markup:
         to_go = practice.to_go(self._ctx, sitting.scope)
         done = practised.today(self._ctx)[0] if sitting.left is None else sitting.length - to_go
-        return Markup(self._macros.progress(done, to_go))
+        return _progress(self._language, done, to_go)
 
     def question(
         self, sitting: Sitting, posed: practice.Posed, progress: Markup, *, typed: str = "", doubt: str = ""
