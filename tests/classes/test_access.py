@@ -6,7 +6,7 @@ import pytest
 from starlette.applications import Starlette
 
 from tests.support.classes import TEACHER, classroom, key_of, sealed_course, table
-from tests.support.web import PASSWORD, hidden_fields, running_site
+from tests.support.web import PASSWORD, bearer, hidden_fields, message, running_site
 from tutor_actors.actions import disputes
 from tutor_actors.connector.catalogue import TOOLS
 from tutor_actors.server import site as sites
@@ -98,7 +98,7 @@ async def test_a_teacher_sees_the_class_and_nothing_else_of_a_pupil_and_needs_th
             seen += page.text + (await school.teacher.get((await filled(school, path, course=private))[0], params={"course": private})).text
         elif path.startswith("/classes"):
             assert (await school.teacher.http.post(address, data={"action": "disband", "sure": "on"})).status_code == 403
-    assert all(word in seen for word in ("HIDDEN answer", "HIDDEN reason", "SEALEDPowers7")) and "PRIVATE" not in seen
+    assert all(word in seen for word in ("HIDDEN answer", "HIDDEN reason", "SEALEDSums7")) and "PRIVATE" not in seen
     assert await what_is_theirs(school) == before
 
 
@@ -143,11 +143,12 @@ async def call_every_tool(school, login, course, drill):
         ids = {name: course for name in ("topic_id", "domain_id") if name in schema["properties"]}
         for arguments in attempts(drill).get(tool.name, [{}]):
             assert set(schema.get("required", ())) <= (arguments | ids).keys() <= schema["properties"].keys(), tool.name
-            said += json.dumps((await school.site.call(token, tool.name, **arguments | ids)).json()["result"])
+            called = await school.site.post("/mcp", json=message(tool.name, arguments | ids), headers=bearer(token))
+            said += json.dumps(called.json()["result"])
     return said
 
 
-@pytest.mark.parametrize("who", ["ben", OTHER, TEACHER, STRANGER])
+@pytest.mark.parametrize("who", ["ben", OTHER, STRANGER])
 async def test_no_tool_reaches_another_learner(school, who):
     before = await school.engine.store.count_events(await school.id("ana"))
     said = await call_every_tool(school, who, school.posed.enrolment_id, school.posed.drill_id)

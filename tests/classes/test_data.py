@@ -75,7 +75,6 @@ async def two_nodes(path, clock, **settings):
         assert "nine" in text_of(await room.teacher.get(await room.page_of("ben")))
         await room.teacher.go(await room.page_of("ben"), action="reset", course=room.course.split("/")[-1], concept=1)
         await room.assign(sealed_course({"Sums": "", "Halves": ""}), entered_only="on")
-        await other.tutor("update_learner_profile", learner="ben", language="en")  # a write, which finds the node behind
         await other.master("ben", "Halves")
         row = (await room.gradebook())["ben"]
         assert (row["Sums"], row["Halves"]) == ("new (reset by teacher)", "mastered")

@@ -124,12 +124,14 @@ class Classroom:
 
         return await self.ask(login, on_it)
 
+    async def reply(self, login, posed, text):
+        await self.ask(login, lambda ctx: practice.answer(ctx, posed.drill_id, text, scope=practice.Scope(concepts=[])))
+
     async def answer(self, login, concept, text=None, times=1):
         """Entered by the pupil, and right unless `text` is given. Returns the last question."""
         for _ in range(times):
             posed = await self.pose(login, concept)
-            reply, scope = text or key_of(posed.question), practice.Scope(concepts=[])
-            await self.ask(login, lambda ctx: practice.answer(ctx, posed.drill_id, reply, scope=scope))  # noqa: B023
+            await self.reply(login, posed, text or key_of(posed.question))
         return posed
 
     async def master(self, login, *concepts):
