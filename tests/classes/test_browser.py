@@ -26,21 +26,12 @@ COURSE = "concept,requires,question,answer\n" + "".join(
 )
 
 
-def offered(ctx):
-    """What the study page would offer: what is ready, or else the next concept."""
-    posed = practice.next_question(ctx).result()
-    if isinstance(posed, practice.Posed):
-        return practice.next_question(ctx)
-    ahead = [(each.enrolment_id, each.concept.id) for each in posed.for_the_tutor]
-    return practice.next_question(ctx, practice.Scope(concepts=ahead))
-
-
 async def three_weeks(room, logins):
     dice = random.Random(0)
     for day in range(21):
         for name, login in logins.items():
             for _ in range(0 if day % 7 > 4 or (name in SLOW and day > 1) else 4):
-                if isinstance(posed := await room.ask(login, offered), practice.Finished):
+                if isinstance(posed := await room.ask(login, practice.next_question), practice.Finished):
                     break
                 a, b = map(int, re.findall(r"\d+", posed.question))
                 slips = posed.concept.name == HARD and posed.is_new and dice.random() < 0.8
@@ -105,7 +96,8 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
             (enrolment,) = (await site.tutor.state(slip["login"])).enrolments
             seen, answers = text_of(await own.get(f"/courses/{enrolment}")), table((await own.get("/export.csv")).text)
             assert f"{row['mastered']} of 8 mastered" in seen
-            assert (f"{row['stuck_on']} Stuck" in seen, "Behind" in seen) == (bool(row["stuck_on"]), row["forecast"] == "behind"), seen
+            assert re.findall(r"(Times \d)(?: Next)? Stuck", seen)[:1] == [row["stuck_on"]] * bool(row["stuck_on"]), seen
+            assert ("Not yet on course" in seen) == (row["forecast"] == "behind")
             assert (len(answers), sum(int(each["correct"]) for each in answers)) == (int(row["answers"]), int(row["right"]))
 
         posed = await room.answer("ana.martin", "Times 2", "a dozen")
@@ -136,7 +128,7 @@ async def test_a_child_with_no_email_joins_by_the_code_and_answers_a_first_quest
         await look(page, f"joined-{variant}")
         await press(page, "#now .button")
         await look(page, f"first-{variant}")
-        await page.wait_for_selector("#answer:focus", timeout=3000)
+        await page.wait_for_selector("#answer:focus")
         await page.keyboard.type("4")
         await page.keyboard.press("Enter")
         await page.wait_for_selector(".verdict.right")

@@ -11,8 +11,8 @@ from tutor_actors.storage import classes
 async def test_a_roster_makes_accounts_that_sign_in_to_the_pages_and_to_an_assistant(room, site, cli):
     await room.assign(sealed_course())
     await room.enrol("Zoé D’Arc\nZoé D’Arc\nBo <Bo@Example.org>,")
-    assert list(room.passwords) == ["zoe.d.arc", "zoe.d.arc2", "bo@example.org"]
-    zoe = await room.visitor(" Zoe.D.Arc ", room.passwords["zoe.d.arc"])
+    assert list(room.passwords) == ["zoe.darc", "zoe.darc2", "bo@example.org"]
+    zoe = await room.visitor(" Zoe.Darc ", room.passwords["zoe.darc"])
     home = text_of(await zoe.get("/"))
     assert "You are in the class “Year 5”" in home and "They see nothing of your other courses" in home
     assert "Maths" in home
@@ -20,10 +20,10 @@ async def test_a_roster_makes_accounts_that_sign_in_to_the_pages_and_to_an_assis
     assert "Got it" not in text_of(await zoe.get("/"))
 
     client = await site.register()
-    allowed = await site.submit(await site.authorize(client), email="zoe.d.arc", password=room.passwords["zoe.d.arc"])
+    allowed = await site.submit(await site.authorize(client), email="zoe.darc", password=room.passwords["zoe.darc"])
     token = (await site.redeem(client, returned(allowed)["code"])).json()["access_token"]
     assert "Maths" in (await site.call(token, "start")).text
-    token = (await cli("token", "zoe.d.arc", DB_PATH=site.tutor.path, BASE_URL=site.url)).strip()
+    token = (await cli("token", "zoe.darc", DB_PATH=site.tutor.path, BASE_URL=site.url)).strip()
     assert "Maths" in (await site.call(token, "start")).text
 
     again = await room.enrol("Zoé D’Arc\nZoé D’Arc\nbo@example.org")

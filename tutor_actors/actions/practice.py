@@ -142,7 +142,7 @@ def to_go(ctx: Context, scope: Scope = EVERYTHING) -> int:
     enrolments = [each for each in lookup.scope(ctx, scope.enrolment_id) if each.course.questions]
     count = len(list(islice(_new_facts(ctx, enrolments), _room_for_facts(ctx, scope))))
     for each in enrolments:
-        started = islice(frontier(ctx, each).started, serving.MAX_CONCEPTS_TRIED)
+        started = [*islice(frontier(ctx, each).started, serving.MAX_CONCEPTS_TRIED), *serving.skill_to_begin(ctx, each)]
         count += len({*serving.reviews(ctx, each), *filter(each.course.questions.__contains__, started)})
     return count
 

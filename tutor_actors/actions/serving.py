@@ -64,6 +64,12 @@ def reviews(ctx: Context, enrolment: Enrolment) -> Iterator[int]:
     return islice(filter(enrolment.course.questions.__contains__, frontier(ctx, enrolment).due), room)
 
 
+def skill_to_begin(ctx: Context, enrolment: Enrolment) -> list[int]:
+    """Where only entered answers count, the lesson is the teacher's to give, so the next skill waits for no tutor."""
+    first = chosen(ctx, enrolment) if terms.is_entered_only(enrolment) else None
+    return [first.id] if first and first.kind == "skill" and first.id not in enrolment.progress else []
+
+
 def practicable(ctx: Context, enrolment: Enrolment, *, new: bool = True) -> Iterator[Concept]:
     """Stocked concepts that need no lesson first: the scheduler's choice, reviews, what was begun, and new facts."""
     if not (stocked := enrolment.course.questions):
@@ -75,7 +81,8 @@ def practicable(ctx: Context, enrolment: Enrolment, *, new: bool = True) -> Iter
         first and first.id not in view.waiting and ((new and first.kind == "fact") or first.id in enrolment.progress)
     )
     seen: set[int] = set()
-    found = filter(stocked.__contains__, chain([first.id] if first and ready else [], due, view.started, new_facts))
+    ahead = [first.id] if first and ready else skill_to_begin(ctx, enrolment)
+    found = filter(stocked.__contains__, chain(ahead, due, view.started, new_facts))
     for key in takewhile(lambda _: len(seen) < MAX_CONCEPTS_TRIED, found):
         if key not in seen:
             seen.add(key)

@@ -34,7 +34,7 @@ def made_up_password() -> str:
 
 
 async def _free_user_name(school: School, name: str, spoken_for: set[str]) -> str:
-    stem = ".".join(re.findall(r"[^\W_]+", sort_key(name)))[:40].rstrip(".")
+    stem = ".".join(re.findall(r"[^\W_]+", re.sub("['’]", "", sort_key(name))))[:40].rstrip(".")
     stem = stem if len(stem) > 1 else "learner"
     for tries in count(1):
         login = stem if tries == 1 else f"{stem}{tries if tries < 10 else secrets.randbelow(10**6)}"

@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.classes.school import School
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import glance, habits
@@ -26,6 +27,7 @@ def _of_the_learner(ctx: Context) -> dict[str, Any]:
     return {
         "active": [each.id for each in learner.last_used_first() if not each.archived],
         "archived": [{"id": each.id, "name": each.name} for each in learner.last_used_first() if each.archived],
+        "needs_assistant": not all(map(terms.is_entered_only, learner.active())),
         "today": ctx.day,
         "answers_today": habits.answers_today(ctx),
         "streak": sessions.streak_days(ctx),
