@@ -93,7 +93,7 @@ class Site:
         accounts = await self.engine.accounts.ensure_all([email], self.engine.clock.now())
         return (await Tokens(self.engine).for_accounts(accounts))[0]
 
-    async def call(self, token, tool="get_learner_context", **arguments):
+    async def call(self, token, tool="get_learner_context", /, **arguments):
         return await self.post("/mcp", json=message(tool, arguments), headers=bearer(token))
 
     async def register(self, **metadata):

@@ -1,11 +1,14 @@
 """The study page in Chromium."""
 
 import pytest
+from mcp import Client, StdioServerParameters
 
-from tests.support.browser import DESKTOP, LOOKS, look, open_browser, press, reach, signed_in
+from bench.harness.servers import COMMAND
+from tests.support.browser import DESKTOP, LOOKS, enter, look, open_browser, press, reach, signed_in
 from tests.support.courses import package
-from tests.support.stock import answer_rows, deck, give, meaning, stock
+from tests.support.stock import PRODUCT, answer_rows, deck, give, meaning, product, stock
 from tests.support.study import answer_all, submit, taught_in_chat
+from tests.support.tutor import BEN
 
 pytestmark = pytest.mark.browser
 
@@ -161,3 +164,37 @@ async def test_it_works_with_no_script_and_can_be_installed(site, new_page):
     page = await studying(new_page)
     errors = await (await page.context.new_cdp_session(page)).send("Page.getInstallabilityErrors")
     assert {each["errorId"] for each in errors["installabilityErrors"]} <= {"in-incognito"}
+
+
+async def test_a_client_without_apps_gets_a_link_that_works_for_its_learner_alone(site, new_page):
+    await give(site.tutor, ".csv", deck(3))
+    await site.account(BEN)
+    called = await site.call(await site.token(), "practice", element="word 2")
+    url, page = called.json()["result"]["structuredContent"]["url"], await new_page()
+    await page.goto(url)
+    await enter(page, BEN)
+    assert "You have no such course" in await page.inner_text("#screen")
+    await page.context.clear_cookies()
+    await page.goto(url)
+    await enter(page)
+    assert await type_the_meaning(page) == "SEALED2"
+    await submit(page, page.keyboard)
+    assert await page.locator(".verdict.right").count() == 1
+
+
+async def test_a_stdio_user_studies_from_their_link(tmp_path):
+    stdio = StdioServerParameters(command=COMMAND, args=["stdio"], env={"DB_PATH": str(tmp_path / "t.db")})
+    async with Client(stdio) as chat:
+        await chat.call_tool("start", {"topic": "Sums"})
+        await chat.call_tool("decompose", {"elements": [{"name": "products", "kind": "skill"}]})
+        await chat.call_tool("add_questions", {"questions": [PRODUCT | {"element": "products"}]})
+        url = (await chat.call_tool("practice", {"element": "products"})).structured_content["url"]
+        async with open_browser(url.partition("/study")[0]) as new_page:
+            page = await new_page()
+            await page.goto("/study")
+            await look(page, "stdio-no-link")
+            await page.goto(url)
+            await page.fill("#answer", product(await page.inner_text(".asked")))
+            await submit(page, page.keyboard)
+            assert await page.locator(".verdict.right").count() == 1
+        assert (await chat.call_tool("practice")).structured_content["practised"]["right_today"] == 1
