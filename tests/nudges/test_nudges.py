@@ -106,6 +106,15 @@ async def test_names_stay_text_and_posts_are_in_the_learners_language(nudged, di
     assert "Français" in (await nudged.activity())["prompt_for_llm"]
 
 
+async def test_a_nudge_links_to_the_study_page(tmp_path, clock, discord):
+    settings = {"discord_api_url": discord.url, "base_url": "https://tutor.example"}
+    async with Tutor(tmp_path / "tutor.db", clock, alarms=True, **settings) as tutor:
+        await connect(tutor, discord)
+        await queue(tutor, after=10 * MINUTE)
+        await tutor.live_through(HOUR)
+    assert [each["value"] for each in discord.posts[0]["embeds"][-1]["fields"]] == ["https://tutor.example/study"]
+
+
 async def test_a_queued_post_replaces_the_fallback_and_one_of_a_kind_goes_a_day(nudged, discord):
     await connect(nudged, discord)
     await queue(nudged, "daily_recap", "Low", after=13 * HOUR)
