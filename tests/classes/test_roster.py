@@ -17,6 +17,7 @@ def read(text):
         "Zoé Silva, zoe@example.org\nBen Okafor",
         "Zoe\u0301\u00a0Silva <Zoe@Example.org>,\n\n  Ben  Okafor  \n",
         "Zoé Silva mailto:zoe@example.org\rBen Okafor",
+        "```csv\n# Year 5\nZoé\tSilva,zoe@example.org\nBen Okafor,\n```",
         "1\tZoé\tSilva\tzoe@example.org\n2\tBen\tOkafor\t",
         "\ufeffName,E-mail\r\nZoé Silva,zoe@example.org\r\nBen Okafor,\r\n,\r\n",
         "sep=;\nClasse de CM2;;\n\nNom;Prénom;Courriel;Né le\nSilva;Zoé;zoe@example.org;01/02/2017\nOkafor;Ben;;03/04/2017",

@@ -24,7 +24,7 @@ _HEADINGS = {
     "user": "username user login identifiant nomdutilisateur",
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
-_EXCEL_HINT = re.compile(r"\Asep=[\t;,].*")
+_NO_PUPIL = re.compile(r"^(?:sep=[\t;,]|```|# ).*", re.MULTILINE)  # Excel's hint, a chat's fence, and a comment
 _ADDRESSEE = re.compile(r'\s*(?:("[^"]*"|[^<>@"]*)\s*<([^<>]*@[^<>]*)>|([^\s,;<>]+@[^\s,;<>]+))[\s,;]*')
 HEADER_WITHIN = 5  # rows, since a title may come first
 
@@ -83,8 +83,8 @@ def _under_header(header: list[str], rows: list[Row]) -> Iterator[tuple[int, str
 
 
 def _records(text: str) -> Iterator[tuple[int, str, str]]:
-    text = _EXCEL_HINT.sub("", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    separator = "\t" if "\t" in text else max(";,", key=text.count)
+    text = _NO_PUPIL.sub("", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    separator = max("\t;,", key=lambda mark: sum(mark in line for line in text.split("\n")))
     rows = list(rows_of(text, separator, strict=False))
     for at, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
         if any(map(_column, cells)) and not any("@" in each for each in cells):

@@ -19,6 +19,9 @@ PATHS = [
     *("/", "/signin", "/create", "/signout", "/settings", "/export.json", "/export.csv", "/style.css"),
     *("/courses/c", "/courses/c/concepts/1", "/static/pages.js", "/upload"),
     *("/study", "/study/step", "/manifest.webmanifest"),
+    *("/join", "/classes", "/classes/c", "/classes/c/pupils", "/classes/c/pupils/p", "/classes/c/settings"),
+    *("/classes/c/upload", "/classes/c/courses/k", "/classes/c/courses/k/grid", "/classes/c/courses/k/disputes"),
+    *("/classes/c/courses/k/concepts/1", "/classes/c/courses/k/gradebook.csv"),
 ]
 
 

@@ -28,6 +28,7 @@ class Workload(Struct, frozen=True, array_like=True, gc=False):
     answers: float  # that it would take before that day
     on_the_day: int  # reviews
     tallies: list[tuple[int, int]]  # a day, and its answers
+    is_met: bool = False  # a class's date asks only that everything be mastered
 
 
 def workload(ctx: Context, enrolment: Enrolment) -> Workload | None:
@@ -37,7 +38,9 @@ def workload(ctx: Context, enrolment: Enrolment) -> Workload | None:
     begun = (len(view.started) + len(view.waiting)) / 2
     cost = (enrolment.pace.answers + USUAL_COST * USUAL_WEIGHT) / (view.mastered + begun + USUAL_WEIGHT)
     answers = (view.unlearned - begun) * max(ctx.rules.least_run, cost) + len(view.due) + view.reviews_before(day)
-    return Workload(day, answers, view.reviews_on(day), [(each.day, each.answers) for each in enrolment.diary.tallies])
+    is_met = bool(enrolment.terms and enrolment.terms.due_day) and view.mastered == len(view.course.concepts)
+    tallies = [(each.day, each.answers) for each in enrolment.diary.tallies]
+    return Workload(day, answers, view.reviews_on(day), tallies, is_met)
 
 
 def on_day(work: Workload | None, today: int) -> Outlook | None:
@@ -49,7 +52,8 @@ def on_day(work: Workload | None, today: int) -> Outlook | None:
     past_days = min(PACE_DAYS, today - work.tallies[0][0]) if work.tallies else 0
     before_today = sum(answers for day, answers in week if day < today) / max(1, past_days)
     pace = round(max(before_today, sum(answers for _, answers in week) / max(1, past_days + 1)))
-    return Outlook(day=work.day, days_left=work.day - today, answers_a_day=needed, pace=pace, on_course=pace >= needed)
+    on_course = work.is_met or pace >= needed
+    return Outlook(day=work.day, days_left=work.day - today, answers_a_day=needed, pace=pace, on_course=on_course)
 
 
 def for_exam(ctx: Context, enrolment: Enrolment) -> Outlook | None:

@@ -1,0 +1,140 @@
+"""A teacher's pages, at 30 and 300 pupils on 400 concepts, while 200 other learners do 500 exercises a second.
+
+One pupil really studies the whole course, and their rows are copied for the rest. `ratio` is the others' 99th
+percentile while the teacher reloads a page with no pause, over that of the quiet seconds just before.
+"""
+
+import argparse
+import asyncio
+import gc
+import random
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import httpx2
+import uvloop
+
+from bench.harness import seeding
+from bench.harness.browser import PASSWORD, browser_at, sign_in
+from bench.harness.client import Json
+from bench.harness.measuring import parser, positive, progress, report
+from bench.harness.servers import Server, allow_many_connections
+from bench.harness.students import RIGHT, dismiss, make_graph
+from bench.speed.interference import SECONDS, beside
+from bench.speed.load import enrolled
+from tutor_actors.actions import practice
+from tutor_actors.auth.passwords import hash_password
+from tutor_actors.classes import coursework
+from tutor_actors.classes.school import School
+from tutor_actors.config import Settings
+from tutor_actors.engine import open_engine
+from tutor_actors.model.calendar import DAY, learner_day
+from tutor_actors.model.questions import StockQuestion
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
+
+TEACHER, CONCEPTS, ANSWERS_A_DAY = "teacher@example.org", 400, 100
+
+
+def _syllabus() -> Syllabus:
+    graph = make_graph(CONCEPTS)
+    stock = tuple(StockQuestion(f"What is {n} times 0?", "number", key="0") for n in range(12))
+    needs = graph["prerequisites"]
+    return Syllabus("Course", tuple(Entry(n, tuple(needs.get(n, ())), questions=stock) for n in graph["concepts"]))
+
+
+async def _teach_one(path: Path, answers: int) -> tuple[str, str]:
+    """The ids of the class and its course."""
+    clock, dice = seeding.Past(time.time() - DAY * (answers / ANSWERS_A_DAY + 1)), random.Random(0)
+    async with open_engine(Settings.load(db_path=path, database_url=""), clock, alarms=False) as engine:
+        school, (teacher, pupil) = School(engine), await engine.accounts.ensure_all([TEACHER, seeding.MODEL], 0)
+        await engine.accounts.set_password(teacher.id, await hash_password(PASSWORD))
+        await school.classes.set_teacher(teacher.id, teaches=True)
+        group = await school.found(teacher.id, "Class")
+        course = await coursework.save_draft(school, group, _syllabus())
+        await coursework.assign(school, course, coursework.Choices(learner_day(time.time(), "UTC") + 30, True))
+        await school.join(group, pupil.id, "Model")
+        for number in range(1, answers + 1):
+            posed = await engine.supervisor.ask(pupil.id, practice.next_question)
+            if isinstance(posed, practice.Posed):
+                text = "0" if dice.random() < RIGHT else "1"
+                await engine.supervisor.ask(pupil.id, partial(practice.answer, drill_id=posed.drill_id, text=text))
+            clock.time += DAY - ANSWERS_A_DAY if number % ANSWERS_A_DAY == 0 else 1
+        touched = await engine.supervisor.ask(pupil.id, lambda ctx: len(ctx.learner.active()[0].progress))
+    progress(f"The pupil has answered on {touched} concepts")
+    return group, course.id
+
+
+def _fill(path: Path, pupils: int) -> None:
+    seeding.copy(path, pupils - 1, "pupil")
+    copies = "learners l WHERE l.email LIKE 'pupil%'"
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(f"INSERT INTO members SELECT class, l.id, l.email, state, since FROM members, {copies}")
+        db.execute(f"INSERT INTO standings SELECT course, l.id, class, seq, figures, words FROM standings, {copies}")
+
+
+async def _milliseconds(browser: httpx2.AsyncClient, address: str) -> float:
+    began = time.perf_counter()
+    (await browser.get(address)).raise_for_status()
+    return 1_000 * (time.perf_counter() - began)
+
+
+async def _reload(browser: httpx2.AsyncClient, address: str) -> Json:
+    end, times = time.perf_counter() + SECONDS, []
+    while time.perf_counter() < end:
+        times.append(await _milliseconds(browser, address))
+    return {"page_ms": round(median(times))}
+
+
+async def _once(browser: httpx2.AsyncClient, address: str) -> Json:
+    return {"page_ms": round(await _milliseconds(browser, address))}
+
+
+async def _measure(server: Server, group: str, course: str, rounds: int) -> dict[str, Json]:
+    students = await enrolled(server.url, server.tokens(200), "two-calls", 50)
+    glance, within, results = f"/classes/{group}", f"/classes/{group}/courses/{course}", {}
+    addresses = {"class page": glance, "grid": f"{within}/grid", "concept": f"{within}/concepts/9"}
+    gc.freeze()  # this client's pauses would count as the server's
+    async with browser_at(server.url) as browser:
+        await sign_in(browser, TEACHER)
+        for name, address in (addresses | {"gradebook": f"{within}/gradebook.csv"}).items():
+            first = {"first_ms": round(await _milliseconds(browser, address))}
+            results[name] = first | await beside(students, [partial(_reload, browser, address)] * rounds)
+        with closing(sqlite3.connect(server.path)) as db, db:
+            db.execute("DELETE FROM standings")
+        results["class page, with no stored figures"] = await beside(students, [partial(_once, browser, glance)])
+    results["class page"]["pupils_in_memory"] = round(server.metric("tutor_hot_actors")) - len(students) - 1
+    dismiss(students)
+    return results
+
+
+async def _run(folder: str, options: argparse.Namespace) -> dict[str, Json]:
+    model, results = Path(folder, "model.db"), {}
+    group, course = await _teach_one(model, options.answers)
+    for pupils in (30, 300):
+        with tempfile.TemporaryDirectory() as copy:
+            server = Server(copy)
+            server.path.write_bytes(model.read_bytes())
+            await asyncio.to_thread(_fill, server.path, pupils)
+            with server:
+                found = await _measure(server, group, course, options.rounds)
+        results |= {f"{pupils} pupils, {name}": figures for name, figures in found.items()}
+    return results
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--answers", type=positive, default=5_000, help="of each pupil")
+    arguments.add_argument("--rounds", type=positive, default=3, help="of each page")
+    options = arguments.parse_args()
+    allow_many_connections()
+    with tempfile.TemporaryDirectory() as folder:
+        report(uvloop.run(_run(folder, options)), options.json)
+
+
+if __name__ == "__main__":
+    main()
