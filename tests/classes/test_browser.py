@@ -96,7 +96,7 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
             (enrolment,) = (await site.tutor.state(slip["login"])).enrolments
             seen, answers = text_of(await own.get(f"/courses/{enrolment}")), table((await own.get("/export.csv")).text)
             assert f"{row['mastered']} of 8 mastered" in seen
-            assert re.findall(r"(Times \d)(?: Next)? Stuck", seen)[:1] == [row["stuck_on"]] * bool(row["stuck_on"]), seen
+            assert re.findall(r"(Times \d)(?: Up next)? Stuck", seen)[:1] == [row["stuck_on"]] * bool(row["stuck_on"]), seen
             assert ("Not yet on course" in seen) == (row["forecast"] == "behind")
             assert (len(answers), sum(int(each["correct"]) for each in answers)) == (int(row["answers"]), int(row["right"]))
 
