@@ -14,10 +14,25 @@ from tutor_actors.web.study_steps import PATH as STUDY_STEP
 
 OTHER, STRANGER = "other@example.org", "stranger@example.org"
 # Of every form. Those of one's own account are left out, since they take no id and would end the session.
-ACTIONS = (
-    "create accept rename new_code close disband assign discard withdraw uphold unlock reset password correct "
-    "remove revoke leave"
-).split()
+ACTIONS = [
+    "create",
+    "accept",
+    "rename",
+    "new_code",
+    "close",
+    "disband",
+    "assign",
+    "discard",
+    "withdraw",
+    "uphold",
+    "unlock",
+    "reset",
+    "password",
+    "correct",
+    "remove",
+    "revoke",
+    "leave",
+]
 CLASS_TABLES = ("classes", "members", "class_courses", "wards")
 
 
@@ -76,12 +91,18 @@ async def test_no_route_reads_or_changes_what_is_not_ones_own(school, who):
         addresses = {address, (await filled(school, path, group=school.others))[0]} if who == OTHER else {address}
         for each in addresses if path.count("{") > 1 else [address]:
             responses = [await visitor.get(each, params=ids | {"code": "none"})] if method == "GET" else []
-            for action in ACTIONS if method == "POST" and path.startswith(("/classes", "/settings")) else [""] * (method == "POST"):
+            for action in (
+                ACTIONS
+                if method == "POST" and path.startswith(("/classes", "/settings"))
+                else [""] * (method == "POST")
+            ):
                 if (who, path, action) not in (("ben", "/classes", "leave"), ("ben", "/classes", "accept")):
                     files = {"file": ("Maths.csv", "a,b")} if path.endswith("/upload") else None
                     responses.append(await visitor.http.post(each, data=fields | {"action": action}, files=files))
             for response in responses:
-                assert response.status_code < 500 and not any(word in response.text for word in ("SEALED", "HIDDEN", "PRIVATE")), each
+                assert response.status_code < 500 and not any(
+                    word in response.text for word in ("SEALED", "HIDDEN", "PRIVATE")
+                ), each
                 if path.startswith("/classes/"):
                     assert response.status_code == (404 if who else 303), (method, each)
     assert await what_is_theirs(school) == before
@@ -95,9 +116,18 @@ async def test_a_teacher_sees_the_class_and_nothing_else_of_a_pupil_and_needs_th
         if method == "GET":
             page = await school.teacher.get(address)
             assert page.status_code == 200 or not path.startswith("/classes"), address
-            seen += page.text + (await school.teacher.get((await filled(school, path, course=private))[0], params={"course": private})).text
+            seen += (
+                page.text
+                + (
+                    await school.teacher.get(
+                        (await filled(school, path, course=private))[0], params={"course": private}
+                    )
+                ).text
+            )
         elif path.startswith("/classes"):
-            assert (await school.teacher.http.post(address, data={"action": "disband", "sure": "on"})).status_code == 403
+            assert (
+                await school.teacher.http.post(address, data={"action": "disband", "sure": "on"})
+            ).status_code == 403
     assert all(word in seen for word in ("HIDDEN answer", "HIDDEN reason", "SEALEDSums7")) and "PRIVATE" not in seen
     assert await what_is_theirs(school) == before
 
@@ -164,14 +194,27 @@ async def test_no_tool_or_export_gives_a_pupil_a_key_early_a_changed_course_or_a
     said, ben = await call_every_tool(school, "ben", posed.enrolment_id, posed.drill_id), await school.visitor("ben")
     await school.pose("ben", "Sums")
     answers = (await ben.get("/export.csv")).text
-    for address in ("/", "/study", "/study?mode=exam", "/export.json", *(f"/courses/{posed.enrolment_id}/concepts/{n}" for n in (1, 2, 3))):
+    for address in (
+        "/",
+        "/study",
+        "/study?mode=exam",
+        "/export.json",
+        *(f"/courses/{posed.enrolment_id}/concepts/{n}" for n in (1, 2, 3)),
+    ):
         said += (await ben.get(address)).text
     for row in table(answers):
         said, answers = (each.replace(key_of(row["question"]), "") for each in (said, answers))
     assert "SEALED" not in said + answers and "class's course" in said
 
-    enrolment, after = (await school.tutor.state("ben")).enrolments[posed.enrolment_id], (await school.gradebook())["ben"]
-    assert (enrolment.course.version, enrolment.archived, enrolment.goal.exam_day) == (version, False, enrolment.terms.due_day)
+    enrolment, after = (
+        (await school.tutor.state("ben")).enrolments[posed.enrolment_id],
+        (await school.gradebook())["ben"],
+    )
+    assert (enrolment.course.version, enrolment.archived, enrolment.goal.exam_day) == (
+        version,
+        False,
+        enrolment.terms.due_day,
+    )
     if entered_only:
         assert after == before
     else:

@@ -90,15 +90,22 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
         assert {name for name, each in rows.items() if each["forecast"] == "behind"} == SLOW | set(STUCK)
         await page.get_by_role("link", name="Grid by concept").click()
         await page.wait_for_selector(".grid")
-        assert await page.locator(".grid tbody td:first-of-type").all_inner_texts() == [each["mastered"] for each in rows.values()]
+        assert await page.locator(".grid tbody td:first-of-type").all_inner_texts() == [
+            each["mastered"] for each in rows.values()
+        ]
         for slip in slips:
             own, row = await room.visitor(slip["login"], slip["password"]), rows[slip["name"]]
             (enrolment,) = (await site.tutor.state(slip["login"])).enrolments
             seen, answers = text_of(await own.get(f"/courses/{enrolment}")), table((await own.get("/export.csv")).text)
             assert f"{row['mastered']} of 8 mastered" in seen
-            assert re.findall(r"(Times \d)(?: Up next)? Stuck", seen)[:1] == [row["stuck_on"]] * bool(row["stuck_on"]), seen
+            assert re.findall(r"(Times \d)(?: Up next)? Stuck", seen)[:1] == [row["stuck_on"]] * bool(
+                row["stuck_on"]
+            ), seen
             assert ("Not yet on course" in seen) == (row["forecast"] == "behind")
-            assert (len(answers), sum(int(each["correct"]) for each in answers)) == (int(row["answers"]), int(row["right"]))
+            assert (len(answers), sum(int(each["correct"]) for each in answers)) == (
+                int(row["answers"]),
+                int(row["right"]),
+            )
 
         posed = await room.answer("ana.martin", "Times 2", "a dozen")
         await room.ask("ana.martin", lambda ctx: disputes.dispute(ctx, posed.drill_id, "I meant 12"))

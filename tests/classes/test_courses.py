@@ -5,7 +5,7 @@ import re
 from tests.support.classes import NEEDS, key_of, sealed_course, table
 from tests.support.clock import DAY
 from tests.support.web import hidden_fields, problems_of, text_of
-from tutor_actors.actions import disputes
+from tutor_actors.actions import disputes, practice
 
 
 async def test_pupils_get_only_the_version_that_the_teacher_previewed_and_keep_their_progress(taught):
@@ -31,7 +31,10 @@ async def test_a_faulty_file_and_a_bad_date_are_explained(taught):
     assert page.status_code == 400 and "Line 3" in text_of(page)
     fields = hidden_fields(await taught.teacher.get(taught.course))
     for due in ("2027-02-28", "01/04/2027", "9999-01-01"):
-        assert "Choose a date" in problems_of(await taught.teacher.send(taught.course, **fields, action="assign", due=due))["due"]
+        assert (
+            "Choose a date"
+            in problems_of(await taught.teacher.send(taught.course, **fields, action="assign", due=due))["due"]
+        )
 
 
 async def test_a_date_that_has_passed_shows_who_missed_it_and_does_not_stop_an_update(taught, clock):
@@ -76,7 +79,10 @@ async def test_a_teacher_upholds_a_key_or_withdraws_a_question_for_the_whole_cla
     await taught.teacher.go(f"{taught.course}/disputes", drill=await dispute("ana"), action="withdraw")
     assert "disputed" not in text_of(await taught.teacher.get(taught.address))
     assert len((await taught.tutor.state("ben")).current().course.questions[1]) == 7
-    assert [(each["answers"], each["disputed_marks"]) for each in (await taught.gradebook()).values()] == [("0", "2"), ("0", "1")]
+    assert [(each["answers"], each["disputed_marks"]) for each in (await taught.gradebook()).values()] == [
+        ("0", "2"),
+        ("0", "1"),
+    ]
     assert text_of(await taught.teacher.get(await taught.page_of("ana"))).count("· disputed ·") == 2
 
 
@@ -93,7 +99,9 @@ async def test_what_came_through_a_model_is_flagged_and_its_misconceptions_are_s
     assert (rows["ben"]["Sums"], rows["ben"]["through_a_model"]) == ("mastered", "0")
     for login in rows:
         drill = await taught.tutor("drill", learner=login, element="Products")
-        await taught.tutor("grade", learner=login, drill_id=drill["drill_id"], answer="12", misconception="Adds instead")
+        await taught.tutor(
+            "grade", learner=login, drill_id=drill["drill_id"], answer="12", misconception="Adds instead"
+        )
     page = text_of(await taught.teacher.get(f"{taught.course}/concepts/2"))
     assert "Products 0? 12 · 2 pupils Ana, Ben" in page and "Adds instead 2 pupils" in page
 
@@ -110,7 +118,19 @@ async def test_the_terminal_assigns_to_a_class_and_reports_on_it(taught, cli, tm
     assert (await taught.gradebook())["ana"]["total"] == "4"
     await taught.tutor("start", learner="ana", topic="Private")
     rows = table(await cli("report", "--class", "Year 5", "--csv"))
-    assert [(each["name"], each["topic"], each["total"]) for each in rows] == [("Ana", "Maths", "4"), ("Ben", "Maths", "4")]
+    assert [(each["name"], each["topic"], each["total"]) for each in rows] == [
+        ("Ana", "Maths", "4"),
+        ("Ben", "Maths", "4"),
+    ]
     assert "Ben (ben)" in await cli("report", "--class", "Year 5")
     await taught.teacher.go("/classes", action="create", name="Year 5")
     assert "one of these ids" in await cli("report", "--class", "Year 5", status=1)
+
+
+async def test_a_pupil_with_no_assistant_can_finish_a_course_of_two_questions_a_skill(taught, clock):
+    await taught.assign(sealed_course(questions=2), entered_only="on")
+    for _ in range(7):
+        while isinstance(posed := await taught.ask("ana", practice.next_question), practice.Posed):
+            await taught.reply("ana", posed, key_of(posed.question))
+        clock.advance(DAY)
+    assert (await taught.gradebook())["ana"]["forecast"] == "finished"

@@ -25,7 +25,9 @@ async def test_a_pupils_export_has_no_unasked_key_and_imports_with_their_progres
     await taught.assign(sealed_course(questions=9), entered_only="on")
     assert await taught.answer("ana", "Products", "wrong") == posed
     await taught.ask("ana", lambda ctx: disputes.dispute(ctx, posed.drill_id))
-    await taught.teacher.go(await taught.page_of("ana"), action="unlock", course=taught.course.split("/")[-1], concept=3)
+    await taught.teacher.go(
+        await taught.page_of("ana"), action="unlock", course=taught.course.split("/")[-1], concept=3
+    )
     waiting = await taught.pose("ana", "Powers")
     exported = (await (await taught.visitor("ana")).get("/export.json")).text
     assert key_of(posed.question) in exported and key_of(waiting.question) not in exported and "Sums8" not in exported
@@ -70,7 +72,10 @@ async def two_nodes(path, clock, **settings):
         await room.assign(sealed_course(), entered_only="on", due="2027-04-01")
         await other.master("ana", "Sums")
         await other.answer("ben", "Sums", "nine", times=3)
-        assert [(each["mastered"], each["stuck_on"]) for each in (await room.gradebook()).values()] == [("1", ""), ("0", "Sums")]
+        assert [(each["mastered"], each["stuck_on"]) for each in (await room.gradebook()).values()] == [
+            ("1", ""),
+            ("0", "Sums"),
+        ]
         assert "nine · 1 pupil Ben" in text_of(await room.teacher.get(f"{room.course}/concepts/1"))
         assert "nine" in text_of(await room.teacher.get(await room.page_of("ben")))
         await room.teacher.go(await room.page_of("ben"), action="reset", course=room.course.split("/")[-1], concept=1)
@@ -104,17 +109,29 @@ async def test_the_class_page_wakes_no_pupil(taught, monkeypatch):
 
 
 async def test_names_stay_text_in_pages_the_gradebook_and_the_daily_line(tmp_path, clock, discord):
-    async with running_site(tmp_path / "s.db", clock, alarms=True, discord_api_url=discord.url) as site, classroom(site) as room:
+    async with (
+        running_site(tmp_path / "s.db", clock, alarms=True, discord_api_url=discord.url) as site,
+        classroom(site) as room,
+    ):
         await room.open(NAMES[0])
-        pages = [await room.enrol("Name\tUsername\n" + "".join(f"{name}\tp{n}\n" for n, name in enumerate([*NAMES, "Fine"])))]
+        pages = [
+            await room.enrol("Name\tUsername\n" + "".join(f"{name}\tp{n}\n" for n, name in enumerate([*NAMES, "Fine"])))
+        ]
         await room.assign(sealed_course({"=1+<script>": ""}), "<script>.csv", entered_only="on")
         await room.tutor("update_learner_profile", learner=TEACHER, webhook_url=WEBHOOK, timezone="Europe/Paris")
         for number in range(3):
             await room.answer(f"p{number}", "=1+<script>", "<script>", times=3)
         within = ("", "/pupils", "/settings", "/upload")
-        addresses = [*(room.address + each for each in within), *(room.course + each for each in ("", "/grid", "/concepts/1"))]
+        addresses = [
+            *(room.address + each for each in within),
+            *(room.course + each for each in ("", "/grid", "/concepts/1")),
+        ]
         addresses += ["/", "/classes", f"/join?code={await room.code()}", await room.page_of("p0")]
-        for page in (*pages, *[await room.teacher.get(each) for each in addresses], await (await room.visitor("p0")).get("/")):
+        for page in (
+            *pages,
+            *[await room.teacher.get(each) for each in addresses],
+            await (await room.visitor("p0")).get("/"),
+        ):
             assert "<script>" not in page.text and "&lt;script&gt;" in page.text, page.url
         rows = await room.gradebook()
         assert [rows[f"p{n}"]["name"] for n in range(3)] == [NAMES[0], f"'{NAMES[1]}", f"'{NAMES[2]}"]

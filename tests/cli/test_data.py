@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.classes import gradebooks
 from tests.support.clock import DAY
 from tests.support.tutor import ANA, BEN, Tutor
+from tutor_actors.model.apply import HANDLERS
 from tutor_actors.storage import migrations
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -134,5 +136,13 @@ async def test_a_database_of_each_format_opens_whole(cli, tmp_path, clock, numbe
         for domain_id, concepts in expected["concepts"].items():
             rows = await tutor.rows(domain_id=domain_id)
             assert {name: {key: rows[name][key] for key in row} for name, row in concepts.items()} == concepts
+        assert await gradebooks(tutor) == expected.get("gradebooks", [])
         assert (await tutor("grade", drill_id=expected["open_drill"], answer="right"))["correct"]
     assert (await cli("check")).startswith("OK")
+
+
+def test_the_fixture_of_the_present_format_holds_every_kind_of_event(tmp_path):
+    with closing(sqlite3.connect(shutil.copy(FIXTURES / f"format-{migrations.FORMAT}.db", tmp_path))) as db:
+        events = [json.loads(body)[1] for (body,) in db.execute("SELECT body FROM events")]
+    assert {each["event"] for each in events} == {kind.__name__ for kind in HANDLERS}
+    assert any("credited" in each for each in events)

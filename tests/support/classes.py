@@ -12,6 +12,7 @@ import httpx2
 from tests.support.courses import read
 from tests.support.web import BROWSER, PASSWORD, hidden_fields
 from tutor_actors.actions import practice
+from tutor_actors.classes import gradebook, register
 from tutor_actors.classes.coursework import save_draft
 from tutor_actors.classes.school import School
 from tutor_actors.storage.classes import Classes
@@ -38,6 +39,13 @@ def slips(page):
     """Each new account's password, by its login."""
     found = [html.unescape(each) for each in re.findall(r"<dd><code>(.*?)</code>", page.text)]
     return dict(zip(found[::2], found[1::2], strict=True))
+
+
+async def gradebooks(tutor):
+    """Of every class's courses."""
+    school = School(tutor.engine)
+    found = [each for group in await school.classes.all() for each in await register.read(school, group.id)]
+    return [table("".join(gradebook.lines(each))) for each in found]
 
 
 class Visitor:
@@ -101,7 +109,10 @@ class Classroom:
     async def assign(self, content=None, name="Maths.csv", **choices):
         """The content is read in this process, which is quicker than an upload."""
         if content:
-            syllabus, group = read(Path(name).suffix, content, name=Path(name).stem).syllabus, self.address.split("/")[2]
+            syllabus, group = (
+                read(Path(name).suffix, content, name=Path(name).stem).syllabus,
+                self.address.split("/")[2],
+            )
             self.course = f"{self.address}/courses/{(await save_draft(School(self.engine), group, syllabus)).id}"
         preview = await self.teacher.get(self.course)
         await self.teacher.go(self.course, **hidden_fields(preview), action="assign", **choices)

@@ -35,10 +35,11 @@ def repeats(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[int]:
     Until a skill is mastered, its last question is among them however old. So one question never masters it.
     """
     progress = ctx.progress(enrolment, concept.id)
+    days = 0 if terms.is_entered_only(enrolment) else ctx.rules.repeat_days  # no tutor will write a new one
     return [
         each.digest
         for each in (progress.asked if concept.kind == "skill" else ())
-        if ctx.days_since(each.day) <= ctx.rules.repeat_days or (each is progress.asked[-1] and not progress.mastered)
+        if ctx.days_since(each.day) <= days or (each is progress.asked[-1] and not progress.mastered)
     ]
 
 
