@@ -221,8 +221,9 @@ def asked(ctx: Context, drill_id: str) -> Posed:
 
 def place_of(ctx: Context, drill_id: str) -> Place:
     """Of a question that is open, or was answered lately."""
-    receipt = ctx.learner.receipts[drill_id] if drill_id in ctx.learner.receipts else None
-    return (receipt.enrolment, receipt.concept) if receipt else asked(ctx, drill_id).place
+    if drill_id in ctx.learner.receipts and (receipt := ctx.learner.receipts[drill_id]):
+        return receipt.enrolment, receipt.concept
+    return asked(ctx, drill_id).place
 
 
 def _typeset(drill: Drill, text: str) -> str:

@@ -1,6 +1,6 @@
 """Practice with no model: a link to the study page, and the same screens as an app in the chat."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from msgspec import to_builtins
 from pydantic import Field
@@ -55,7 +55,7 @@ def practice(call: Call, args: Practice) -> Outcome:
 
 class PracticeStep(TopicArguments):
     token: Short
-    fields: Annotated[dict[str, str], Field(max_length=40)] = {}
+    fields: dict[str, str] = Field(default_factory=dict, max_length=40)
 
 
 @tool("adds", flow="both", app="serves", takes_answers=True)
