@@ -107,8 +107,8 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
                 int(row["right"]),
             )
 
-        posed = await room.answer("ana.martin", "Times 2", "a dozen")
-        await room.ask("ana.martin", lambda ctx: disputes.dispute(ctx, posed.drill_id, "I meant 12"))
+        posed = await room.answer("ana.martin", "Times 2", "21")
+        await room.ask("ana.martin", lambda ctx: disputes.dispute(ctx, posed.drill_id, "I swapped the digits"))
         course = page.url.removesuffix("/grid")
         pages = {"glance": address, "grid": page.url, "concept": f"{course}/concepts/6", "course": course}
         pages |= {"pupil": f"{address}/pupils/{await room.id('dev.silva')}?concept=3", "lobby": "/classes"}

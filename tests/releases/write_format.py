@@ -54,7 +54,7 @@ async def _add_stock_events(tutor):
     await stock(tutor, "sums", WHY)
     await tutor("grade", drill_id=(await tutor("drill", element="sums"))["drill_id"], answer="Because")
     await tutor.master_by_drills("sums")
-    tutor.clock.advance(3 * DAY)
+    tutor.clock.advance(20 * DAY)
     await tutor(
         "grade",
         drill_id=(await tutor.drill("products", check="text", key="right", uses=["sums"]))["drill_id"],
