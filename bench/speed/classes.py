@@ -1,6 +1,6 @@
 """A teacher's pages, at 30 and 300 pupils on 400 concepts, while 200 other learners do 500 exercises a second.
 
-One pupil really studies the whole course, and their rows are copied for the rest. `ratio` is the others' 99th
+One pupil really studies, and their rows are copied for the rest. `ratio` is the others' 99th
 percentile while the teacher reloads a page with no pause, over that of the quiet seconds just before.
 """
 
@@ -24,7 +24,7 @@ from bench.harness.browser import PASSWORD, browser_at, sign_in
 from bench.harness.client import Json
 from bench.harness.measuring import parser, positive, progress, report
 from bench.harness.servers import Server, allow_many_connections
-from bench.harness.students import RIGHT, dismiss, make_graph
+from bench.harness.students import cohort, dismiss, for_each, make_graph
 from bench.speed.interference import SECONDS, beside
 from bench.speed.load import enrolled
 from tutor_actors.actions import practice
@@ -37,7 +37,7 @@ from tutor_actors.model.calendar import DAY, learner_day
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
-TEACHER, CONCEPTS, ANSWERS_A_DAY = "teacher@example.org", 400, 100
+TEACHER, CONCEPTS, RIGHT = "teacher@example.org", 400, 0.9
 
 
 def _syllabus() -> Syllabus:
@@ -47,9 +47,9 @@ def _syllabus() -> Syllabus:
     return Syllabus("Course", tuple(Entry(n, tuple(needs.get(n, ())), questions=stock) for n in graph["concepts"]))
 
 
-async def _teach_one(path: Path, answers: int) -> tuple[str, str]:
+async def _teach_one(path: Path, days: int) -> tuple[str, str]:
     """The ids of the class and its course."""
-    clock, dice = seeding.Past(time.time() - DAY * (answers / ANSWERS_A_DAY + 1)), random.Random(0)
+    clock, dice = seeding.Past(time.time() - DAY * days), random.Random(0)
     async with open_engine(Settings.load(db_path=path, database_url=""), clock, alarms=False) as engine:
         school, (teacher, pupil) = School(engine), await engine.accounts.ensure_all([TEACHER, seeding.MODEL], 0)
         await engine.accounts.set_password(teacher.id, await hash_password(PASSWORD))
@@ -58,14 +58,13 @@ async def _teach_one(path: Path, answers: int) -> tuple[str, str]:
         course = await coursework.save_draft(school, group, _syllabus())
         await coursework.assign(school, course, coursework.Choices(learner_day(time.time(), "UTC") + 30, True))
         await school.join(group, pupil.id, "Model")
-        for number in range(1, answers + 1):
-            posed = await engine.supervisor.ask(pupil.id, practice.next_question)
-            if isinstance(posed, practice.Posed):
-                text = "0" if dice.random() < RIGHT else "1"
-                await engine.supervisor.ask(pupil.id, partial(practice.answer, drill_id=posed.drill_id, text=text))
-            clock.time += DAY - ANSWERS_A_DAY if number % ANSWERS_A_DAY == 0 else 1
-        touched = await engine.supervisor.ask(pupil.id, lambda ctx: len(ctx.learner.active()[0].progress))
-    progress(f"The pupil has answered on {touched} concepts")
+        ask = partial(engine.supervisor.ask, pupil.id)
+        while clock.time < time.time() - DAY:
+            if isinstance(posed := await ask(practice.next_question), practice.Posed):
+                await ask(partial(practice.answer, drill_id=posed.drill_id, text="0" if dice.random() < RIGHT else "1"))
+            clock.time += 10 if isinstance(posed, practice.Posed) else DAY
+        studied = await ask(lambda ctx: ctx.learner.active()[0])
+    progress(f"The pupil has given {studied.pace.answers} answers on {len(studied.progress)} concepts")
     return group, course.id
 
 
@@ -94,7 +93,7 @@ async def _once(browser: httpx2.AsyncClient, address: str) -> Json:
     return {"page_ms": round(await _milliseconds(browser, address))}
 
 
-async def _measure(server: Server, group: str, course: str, rounds: int) -> dict[str, Json]:
+async def _measure(server: Server, group: str, course: str, size: int, rounds: int) -> dict[str, Json]:
     students = await enrolled(server.url, server.tokens(200), "two-calls", 50)
     glance, within, results = f"/classes/{group}", f"/classes/{group}/courses/{course}", {}
     addresses = {"class page": glance, "grid": f"{within}/grid", "concept": f"{within}/concepts/9"}
@@ -107,28 +106,31 @@ async def _measure(server: Server, group: str, course: str, rounds: int) -> dict
         with closing(sqlite3.connect(server.path)) as db, db:
             db.execute("DELETE FROM standings")
         results["class page, with no stored figures"] = await beside(students, [partial(_once, browser, glance)])
-    results["class page"]["pupils_in_memory"] = round(server.metric("tutor_hot_actors")) - len(students) - 1
-    dismiss(students)
+        results["class page"]["pupils_in_memory"] = round(server.metric("tutor_hot_actors")) - len(students) - 1
+        pupils = cohort(server.url, server.tokens(size - 1, "pupil"))
+        await for_each(pupils, lambda each: each.call("update_learner_profile", objective="Learn"), at_once=10)
+        results["class page, all just active"] = {"first_ms": round(await _milliseconds(browser, glance))}
+    dismiss([*students, *pupils])
     return results
 
 
 async def _run(folder: str, options: argparse.Namespace) -> dict[str, Json]:
     model, results = Path(folder, "model.db"), {}
-    group, course = await _teach_one(model, options.answers)
+    group, course = await _teach_one(model, options.days)
     for pupils in (30, 300):
         with tempfile.TemporaryDirectory() as copy:
             server = Server(copy)
             server.path.write_bytes(model.read_bytes())
             await asyncio.to_thread(_fill, server.path, pupils)
             with server:
-                found = await _measure(server, group, course, options.rounds)
+                found = await _measure(server, group, course, pupils, options.rounds)
         results |= {f"{pupils} pupils, {name}": figures for name, figures in found.items()}
     return results
 
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--answers", type=positive, default=5_000, help="of each pupil")
+    arguments.add_argument("--days", type=positive, default=120, help="for which each pupil has studied")
     arguments.add_argument("--rounds", type=positive, default=3, help="of each page")
     options = arguments.parse_args()
     allow_many_connections()
