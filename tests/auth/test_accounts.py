@@ -112,7 +112,7 @@ async def test_a_problem_stands_beside_its_field_and_what_was_typed_is_kept(site
     ]:
         form = forms_of(response)[0]
         assert (list(problems_of(response)), form["email"], form["password"]) == ([field], email, "")
-    assert "Ask whoever runs it to set a new password" in text_of(response)
+    assert "tutor-actors user password EMAIL" in text_of(response)
 
 
 async def test_signing_in_returns_to_the_page_that_was_asked_for(site):
