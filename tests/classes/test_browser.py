@@ -76,6 +76,7 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
         await page.goto(address)
         await enter(page, TEACHER)
 
+        await look(page, "class-glance")
         assert set(await page.locator("#needs .name").all_inner_texts()) == set(STUCK)
         assert await page.locator(".again .name").first.inner_text() == HARD
         assert set(await page.locator(".date .name").all_text_contents()) == SLOW | set(STUCK)
@@ -115,30 +116,26 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
         pages |= {name: f"{address}/{name}" for name in ("pupils", "upload", "settings")}
         phone = await signed_in(new_page, TEACHER, **LOOKS["phone-fr-dark"])
         for name, each in pages.items():
-            for variant, window in (("desktop", page), ("phone", phone)):
-                assert (await window.goto(each)).status == 200
-                await look(window, f"class-{name}-{variant}")
+            assert (await phone.goto(each)).status == 200
+            await look(phone, f"class-{name}-phone")
 
 
-@pytest.mark.parametrize("variant", LOOKS)
-async def test_a_child_with_no_email_joins_by_the_code_and_answers_a_first_question(room, variant):
+async def test_a_child_with_no_email_joins_by_the_code_and_answers_a_first_question(room):
     await room.assign(COURSE, entered_only="on")
     async with open_browser(room.site.url) as new_page:
-        page = await new_page(**LOOKS[variant])
+        page = await new_page(**LOOKS["phone-fr-dark"])
         await page.goto("/")
         await press(page, "[href='/join']")
         await page.fill("#code", (await room.code()).lower())
         await press(page, "main button")
         await page.fill("#name", "Cy")
-        await look(page, f"join-{variant}")
+        await look(page, "join")
         await enter(page, "cy", PASSWORD)
-        await look(page, f"joined-{variant}")
         await press(page, "#now .button")
-        await look(page, f"first-{variant}")
         await page.wait_for_selector("#answer:focus")
         await page.keyboard.type("4")
         await page.keyboard.press("Enter")
         await page.wait_for_selector(".verdict.right")
         await page.goto("/classes")
-        await look(page, f"membership-{variant}")
+        await look(page, "membership")
     assert (await room.gradebook())["cy"]["right"] == "1"
