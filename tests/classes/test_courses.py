@@ -134,3 +134,12 @@ async def test_a_pupil_with_no_assistant_can_finish_a_course_of_two_questions_a_
             await taught.reply("ana", posed, key_of(posed.question))
         clock.advance(DAY)
     assert (await taught.gradebook())["ana"]["forecast"] == "finished"
+
+
+async def test_a_pupil_who_goes_round_and_round_on_one_concept_is_shown_though_never_stuck(taught):
+    await taught.assign(sealed_course(questions=20), entered_only="on")
+    for _ in range(5):
+        await taught.answer("ana", "Sums", "no", times=2)
+        await taught.answer("ana", "Sums")
+    page = text_of(await taught.teacher.get(taught.address))
+    assert "Who needs me today? Ana Sums · many answers, and still not mastered · 5 of 15 right" in page
