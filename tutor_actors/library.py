@@ -51,15 +51,20 @@ def _size(course: Course) -> int:
     return size * len(course.concepts) // max(1, len(sample)) + sum(map(len, course.notes))
 
 
-async def rested(steps: Iterable[T]) -> list[T]:
+async def rested(steps: Iterable[T], *, work: float = WORK_SECONDS) -> list[T]:
     """Other learners go on between the steps, once they have taken a while."""
     taken, since = [], time.thread_time()
     for step in steps:
         taken.append(step)
-        if time.thread_time() - since > WORK_SECONDS:
+        if time.thread_time() - since > work:
             await asyncio.sleep(REST_SECONDS)
             since = time.thread_time()
     return taken
+
+
+async def gently(steps: Iterable[T]) -> list[T]:
+    """For a page about a whole class, which leaves most of the time to learners' calls."""
+    return await rested(steps, work=WORK_SECONDS / 4)
 
 
 class Library:

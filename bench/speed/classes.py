@@ -96,7 +96,12 @@ async def _once(browser: httpx2.AsyncClient, address: str) -> Json:
 async def _measure(server: Server, group: str, course: str, size: int, rounds: int) -> dict[str, Json]:
     students = await enrolled(server.url, server.tokens(200), "two-calls", 50)
     glance, within, results = f"/classes/{group}", f"/classes/{group}/courses/{course}", {}
-    addresses = {"class page": glance, "grid": f"{within}/grid", "concept": f"{within}/concepts/9"}
+    addresses = {
+        "home page, to compare": "/",
+        "class page": glance,
+        "grid": f"{within}/grid",
+        "concept": f"{within}/concepts/9",
+    }
     gc.freeze()  # this client's pauses would count as the server's
     async with browser_at(server.url) as browser:
         await sign_in(browser, TEACHER)

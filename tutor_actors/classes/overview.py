@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tutor_actors.classes.register import Pupil, Register
-from tutor_actors.library import rested
+from tutor_actors.library import gently
 from tutor_actors.model.calendar import learner_day
 from tutor_actors.model.names import fold
 from tutor_actors.model.records import Concept, Dispute
@@ -101,7 +101,7 @@ async def disputes(registers: Iterable[Register]) -> list[Case]:
             key = (register.course.id, each.concept, each.stocked.text if each.stocked else each.question)
             cases.setdefault(key, Case(register, [])).raised.append((pupil.member, each))
 
-    await rested(starmap(gather, ((each, pupil) for each in registers for pupil in each.pupils)))
+    await gently(starmap(gather, ((each, pupil) for each in registers for pupil in each.pupils)))
     return sorted(cases.values(), key=lambda each: -len(each.raised))
 
 
@@ -119,7 +119,7 @@ async def difficulties(register: Register) -> dict[int, Difficulty]:
                     each.missed += 1
                     each.wrong += wrong
 
-    await rested(map(tally, register.pupils))
+    await gently(map(tally, register.pupils))
     return found
 
 
@@ -139,7 +139,7 @@ def forecast(register: Register, pupil: Pupil) -> Forecast:
 
 async def summary(register: Register) -> Summary:
     pupils = register.pupils
-    forecasts = await rested(forecast(register, each) for each in pupils)
+    forecasts = await gently(forecast(register, each) for each in pupils)
     late = [each for each, told in zip(pupils, forecasts, strict=True) if told in ("behind", "missed")]
     return Summary(
         register=register,

@@ -1,7 +1,6 @@
 """Reading a whole class from its stored standings. Only one that is out of date costs a look at its learner."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from tutor_actors import standings
 from tutor_actors.actions.classwork import is_behind
 from tutor_actors.classes.school import School
 from tutor_actors.errors import Refusal, SetAside
-from tutor_actors.library import REST_SECONDS, WORK_SECONDS, rested
+from tutor_actors.library import REST_SECONDS, gently
 from tutor_actors.model.calendar import learner_day
 from tutor_actors.model.course import Course
 from tutor_actors.model.names import sort_key
@@ -83,14 +82,11 @@ async def read(school: School, group: str, *, only: str = "", course: str = "") 
                 stored[learner][key] = standings.read(body)
                 yield
 
-    await rested(decoding())
-    since = time.thread_time()
+    await gently(decoding())
     for learner, found in stored.items():
         if any(_is_stale(found.get(each.id), each) for each in courses):
             stored[learner] = await _afresh(school, learner, courses)
-            if time.thread_time() - since > WORK_SECONDS:
-                await asyncio.sleep(REST_SECONDS)
-                since = time.thread_time()
+            await asyncio.sleep(REST_SECONDS)
     now, registers = school.engine.clock.now(), []
     for each, content in zip(courses, contents, strict=True):
         register = Register(each, content, [], [])

@@ -19,7 +19,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
-from tutor_actors.library import rested
+from tutor_actors.library import gently
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for
 from tutor_actors.model.records import Profile
 from tutor_actors.storage.accounts import Account
@@ -28,7 +28,7 @@ from tutor_actors.web.wording import Wording, browser_language
 
 Form = Mapping[str, str]
 NOTICE_SECONDS = 60
-PIECES_AT_ONCE = 40
+PIECES_AT_ONCE = 10
 _OUR_PATH = re.compile(r"/(?!/)[!-\[\]-~]{0,4000}")  # a browser reads `//` and `/\` as the start of another host
 
 
@@ -119,7 +119,7 @@ class Pages:
         """The same, while other calls go on."""
         pieces, respond = self._begin(request, template, **values)
         pieces.enable_buffering(PIECES_AT_ONCE)
-        return respond("".join(await rested(pieces)))
+        return respond("".join(await gently(pieces)))
 
     def _begin(
         self, request: Request, template: str, /, *, problems: Sequence[Problem] = (), status: int = 200, **values: Any

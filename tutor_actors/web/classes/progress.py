@@ -6,7 +6,7 @@ from starlette.routing import Route
 
 from tutor_actors.classes import coursework, gradebook, overview, register
 from tutor_actors.classes.problems import ClassProblem
-from tutor_actors.library import rested
+from tutor_actors.library import gently
 from tutor_actors.messages import Problem
 from tutor_actors.web.classes.staffroom import Staffroom
 from tutor_actors.web.paging import Pager, whole_number
@@ -68,12 +68,12 @@ class ProgressPages:
             difficulty=(await overview.difficulties(found))[concept.id],
             answers=overview.common_answers(wrong),
             beliefs=overview.common_beliefs(wrong),
-            cells=await rested((each, *overview.cells(each, [concept])) for each in found.pupils),
+            cells=await gently((each, *overview.cells(each, [concept])) for each in found.pupils),
         )
 
     async def gradebook(self, request: Request) -> Response:
         visit = await self._enter(request)
-        lines = await rested(gradebook.lines(await visit.register(request.path_params["course"])))
+        lines = await gently(gradebook.lines(await visit.register(request.path_params["course"])))
         return Response(
             "".join(lines), 200, {"Content-Disposition": 'attachment; filename="gradebook.csv"'}, "text/csv"
         )
