@@ -146,4 +146,4 @@ def read(sheet: Sheet, text: str) -> None:
     elif {"question", "answer"} <= names and not names & {"requires", "formerly", "summary", "kind"}:
         _read_cards(sheet, _records(sheet, header, rows))
     else:
-        raise Unreadable('The header needs a column "concept".', header[0])
+        raise Unreadable('The header needs a column "concept". Cards need only "question" and "answer".', header[0])
