@@ -6,6 +6,7 @@ from tests.support.classes import NEEDS, key_of, sealed_course, table
 from tests.support.clock import DAY
 from tests.support.web import hidden_fields, problems_of, text_of
 from tutor_actors.actions import disputes, practice
+from tutor_actors.model.calendar import iso_day, learner_day
 
 
 async def test_pupils_get_only_the_version_that_the_teacher_previewed_and_keep_their_progress(taught):
@@ -134,6 +135,22 @@ async def test_a_pupil_with_no_assistant_can_finish_a_course_of_two_questions_a_
             await taught.reply("ana", posed, key_of(posed.question))
         clock.advance(DAY)
     assert (await taught.gradebook())["ana"]["forecast"] == "finished"
+
+
+async def test_a_pupil_who_has_used_up_the_days_questions_is_told_to_come_back_and_not_sent_to_a_tutor(taught):
+    due = iso_day(learner_day(taught.engine.clock.now(), "UTC") + 10)
+    await taught.assign(sealed_course(questions=2), entered_only="on", due=due)
+    await taught.answer("ana", "Sums", times=2)
+    page = text_of(await (await taught.visitor("ana")).get("/study"))
+    assert "Come back tomorrow." in page and "needs your tutor" not in page
+
+
+async def test_nobody_is_said_to_be_late_before_anyone_has_begun(taught):
+    await taught.assign(due=iso_day(learner_day(taught.engine.clock.now(), "UTC") + 10), entered_only="on")
+    page = text_of(await taught.teacher.get(taught.address))
+    assert "Nobody has begun yet." in page and "will miss it" not in page
+    await taught.answer("ana", "Sums")
+    assert "will miss it" in text_of(await taught.teacher.get(taught.address))
 
 
 async def test_a_pupil_who_goes_round_and_round_on_one_concept_is_shown_though_never_stuck(taught):

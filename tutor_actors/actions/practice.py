@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor_actors.actions import drills, lookup, serving
 from tutor_actors.actions.change import Change, giving
@@ -17,6 +18,7 @@ from tutor_actors.model.records import Check, Concept, Drill, Form
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.marking import keys, loading, replies, stock
 from tutor_actors.teaching.marking.verdicts import RIGHT
+from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.scheduling.frontier import frontier
@@ -147,8 +149,18 @@ def to_go(ctx: Context, scope: Scope = EVERYTHING) -> int:
     return count
 
 
+def _is_asked_tomorrow(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
+    """By then, one of its questions can earn a clean pass with no tutor."""
+    tomorrow = replace(ctx, now=ctx.start_of(ctx.day + 1), day=ctx.day + 1)
+    return any(rotation.candidates(tomorrow, enrolment, concept, direct=True, stale=False))
+
+
 def resumes_tomorrow(ctx: Context, enrolments: list[Enrolment]) -> bool:
-    """Whether there will be new facts to meet, or a concept whose rest is over."""
+    """Whether there will be new facts to meet, a concept whose rest is over, or one whose questions are fresh again."""
+    for each in enrolments:
+        started = islice(frontier(ctx, each).started, serving.MAX_CONCEPTS_TRIED)
+        if any(_is_asked_tomorrow(ctx, each, each.course.concepts[key]) for key in started):
+            return True
     resting = (each.progress[key] for each in enrolments for key in frontier(ctx, each).waiting)
     return any(_new_facts(ctx, enrolments)) or any(each.wait_until == ctx.day + 1 for each in resting)
 
@@ -188,7 +200,8 @@ def _finished(ctx: Context, enrolments: list[Enrolment], scope: Scope) -> Finish
     for each, concept in _next_in_each(ctx, enrolments) if scope.concepts is None else _wanted(ctx, enrolments, scope):
         is_new = concept.id not in each.progress
         ready = is_new and not each.drills.on(concept.id) and bool(serving.draw(ctx, each, concept, direct=True))
-        if not (ready and concept.kind == "fact"):  # that one waits only for another day
+        resumes = not is_new and not each.drills.on(concept.id) and _is_asked_tomorrow(ctx, each, concept)
+        if not resumes and not (ready and concept.kind == "fact"):  # those wait only for another day
             left.append(ForTheTutor(each.id, each.name, concept, is_new, ready))
     held_back = scope.concepts is None and not _room_for_facts(ctx, scope) and any(_new_facts(ctx, enrolments))
     return Finished(left, _met_today(ctx) + ctx.rules.new_facts_a_day if held_back else 0)

@@ -57,6 +57,12 @@ def test_an_outline_from_a_spreadsheet(text):
     assert [(each.check, each.key) for each in found["Ratio"].questions] == [("text", "2:3"), ("number", "1.5")]
 
 
+@pytest.mark.parametrize("text", ["question,answer,also\n", "concept,question,answer,Also\nWords,"])
+def test_a_column_gives_other_right_answers(text):
+    (entry,) = entries(".csv", f"{text}le jardin,the garden,garden; yard\n").values()
+    assert [(each.key, each.also) for each in entry.questions] == [("the garden", ("garden", "yard"))]
+
+
 def test_two_columns_are_facts_and_none_is_lost():
     long = "a reply that is far too long to be typed " * 20
     found = read(".csv", f'bank,shore\nbank,lender\nbank,shore\nBank,x\nwhy,"{long}"\n')

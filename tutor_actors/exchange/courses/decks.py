@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.exchange.courses.sheet import Json, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
 from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
 from tutor_actors.teaching.names import clean
@@ -21,6 +21,7 @@ class Card(Struct, frozen=True, gc=False):
     back: str
     extra: str = ""
     lost_media: bool = False  # it has a picture or a sound that it can do without
+    also: Sequence[str] = ()  # other right answers
 
 
 class Deck:
@@ -52,7 +53,8 @@ class Deck:
             sheet.leave_out(line, "Only a picture or a sound: the card's text is kept.", card.front)
         if len(card.extra) > MAX_EXPLANATION:
             sheet.leave_out(line, "Only the end of a long explanation: the card is kept.", card.front)
-        asked = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
+        asked: Json = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
+        asked |= {"also": card.also} if card.also else {}
         fields = {"name": self._name(card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
         question = RawQuestion(line, asked, foreign=True)
         concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True)

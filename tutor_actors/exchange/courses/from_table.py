@@ -13,7 +13,7 @@ from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, 
 SEPARATORS = "\t;,|"  # where two fit equally well, the first is the less likely to be part of the text
 LOOK_AHEAD = 20  # rows
 _ABOUT_THE_CONCEPT = ["summary", "heading", "kind"]
-_COLUMNS = ["concept", "requires", "formerly", *_ABOUT_THE_CONCEPT, "question", "answer", "explanation"]
+_COLUMNS = ["concept", "requires", "formerly", *_ABOUT_THE_CONCEPT, "question", "answer", "also", "explanation"]
 _ALIASES = {"concepts": "concept", "prerequisites": "requires", "front": "question", "back": "answer"}
 _EXCEL_HINT = re.compile(r"sep=([\t;,|])[\t;,|]*(?=\n)", re.IGNORECASE)
 _QUOTE_IT = "Put a cell that holds the separator in quotation marks."
@@ -72,17 +72,23 @@ def _has_both_sides(sheet: Sheet, line: int, record: dict[str, str]) -> bool:
     return not missing
 
 
+def _listed(record: dict[str, str], key: str) -> list[str]:
+    return names_in(record.get(key, "").replace("\n", ";"), ";")
+
+
 def _add_row(sheet: Sheet, concept: RawConcept, line: int, record: dict[str, str]) -> None:
     for key in record.keys() & {"requires", "formerly"}:
-        concept.fields.setdefault(key, []).extend(names_in(record[key].replace("\n", ";"), ";"))
+        concept.fields.setdefault(key, []).extend(_listed(record, key))
     if "requires" in record:
         concept.requires_place = concept.requires_place or line
     for key in _ABOUT_THE_CONCEPT:
         if key in record and concept.fields.setdefault(key, record[key]).casefold() != record[key].casefold():
             sheet.fault(line, f'"{excerpt(concept.fields["name"])}" has another {key} in an earlier row.')
-    if record.keys() & {"question", "answer", "explanation"} and _has_both_sides(sheet, line, record):
+    if record.keys() & {"question", "answer", "also", "explanation"} and _has_both_sides(sheet, line, record):
         asked = {"question": record["question"], "key": record["answer"], "explanation": record.get("explanation", "")}
-        concept.questions.append(RawQuestion(line, asked))
+        concept.questions.append(
+            RawQuestion(line, asked | ({"also": also} if (also := _listed(record, "also")) else {}))
+        )
 
 
 def _read_outline(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -> None:
@@ -103,7 +109,9 @@ def _read_cards(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -> 
     deck = Deck(sheet)
     for line, record in records:
         if _has_both_sides(sheet, line, record):
-            card = Card(record["question"], record["answer"], record.get("explanation", ""))
+            card = Card(
+                record["question"], record["answer"], record.get("explanation", ""), also=_listed(record, "also")
+            )
             deck.add(line, card, record.get("heading", ""))
 
 
