@@ -86,9 +86,8 @@ def _add_row(sheet: Sheet, concept: RawConcept, line: int, record: dict[str, str
             sheet.fault(line, f'"{excerpt(concept.fields["name"])}" has another {key} in an earlier row.')
     if record.keys() & {"question", "answer", "also", "explanation"} and _has_both_sides(sheet, line, record):
         asked = {"question": record["question"], "key": record["answer"], "explanation": record.get("explanation", "")}
-        concept.questions.append(
-            RawQuestion(line, asked | ({"also": also} if (also := _listed(record, "also")) else {}))
-        )
+        others = {"also": _listed(record, "also")} if "also" in record else {}
+        concept.questions.append(RawQuestion(line, asked | others))
 
 
 def _read_outline(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -> None:
@@ -109,9 +108,8 @@ def _read_cards(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -> 
     deck = Deck(sheet)
     for line, record in records:
         if _has_both_sides(sheet, line, record):
-            card = Card(
-                record["question"], record["answer"], record.get("explanation", ""), also=_listed(record, "also")
-            )
+            others = _listed(record, "also")
+            card = Card(record["question"], record["answer"], record.get("explanation", ""), also=others)
             deck.add(line, card, record.get("heading", ""))
 
 
