@@ -68,6 +68,10 @@ class Classroom:
             await submit(each.browser, link, name=each.name)
         await self._assign()
 
+    async def aclose(self) -> None:
+        for browser in (self._teacher, *(each.browser for each in self._pupils)):
+            await browser.aclose()
+
     async def _assign(self) -> None:
         deck = ("Words.csv", "".join(f"word {n},meaning {n}\n" for n in range(self._cards)).encode())
         known = f"?course={self._course.rpartition('/')[2]}" if self._course else ""

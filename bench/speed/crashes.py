@@ -117,6 +117,7 @@ async def kill_under_load(server: Server, kills: int, learners: int, pupils: int
                 progress(f"kill {number + 1}/{kills}")
                 await asyncio.to_thread(server.start)
         calls, pages = await reckoning(students), await classroom.reckoning()
+        await classroom.aclose()
         return {"calls": {"kills": kills, **calls, "check": server.run("check").strip()}, "class": pages}
 
 
