@@ -16,7 +16,7 @@ from tutor_actors import packing, standings
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
-from tutor_actors.library import Library, rested, rows_of
+from tutor_actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.model.apply import apply
 from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, ProgressSet
 from tutor_actors.model.learner import Learner
@@ -184,13 +184,15 @@ class LearnerActor:
         for event in events:
             if type(event) is AlarmSet:
                 append.alarm = event.alarm
-            elif type(event) is CourseRevised:
-                event.course = self._services.library.share(event.course)
-                append.courses = [*append.courses, *rows_of(event.course, whole=self._upgraded)]
         return append
 
     async def _commit(self, state: Learner, events: Sequence[Event]) -> bool:
         append = self._append(state, events)
+        for event in events:
+            if type(event) is CourseRevised:
+                course = event.course = self._services.library.share(event.course)
+                rows = rows_of(course, whole=True) if self._upgraded else await rows_in_slices(course)
+                append.courses = [*append.courses, *rows]
         # Until the store says otherwise, the journal may hold something that memory does not.
         epoch, self._epoch = self._epoch, _STALE
         if not await self._services.journal.write(append):

@@ -43,6 +43,12 @@ def rows_of(course: Course, *, whole: bool) -> list[CourseRow]:
     return [CourseRow(each, course.lineage[each].base, encode_revision(course.lineage[each])) for each in versions]
 
 
+async def rows_in_slices(course: Course) -> list[CourseRow]:
+    """Its own revision alone."""
+    revision = course.lineage[course.version]
+    return [CourseRow(course.version, revision.base, (await rested(revisions.encoding(revision)))[-1])]
+
+
 def _size(course: Course) -> int:
     sample = list(islice(course.concepts.values(), 0, None, len(course.concepts) // SAMPLE + 1))
     stock = [question for each in sample for question in course.questions.get(each.id, ())]
@@ -63,7 +69,7 @@ async def rested(steps: Iterable[T], *, work: float = WORK_SECONDS) -> list[T]:
 
 
 async def gently(steps: Iterable[T]) -> list[T]:
-    """For a page about a whole class, which leaves most of the time to learners' calls."""
+    """For work that can wait, such as a page or an upload. It leaves most of the time to learners' calls."""
     return await rested(steps, work=WORK_SECONDS / 4)
 
 

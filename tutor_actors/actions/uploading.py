@@ -1,10 +1,10 @@
 """A learner's own course, from a file.
 
-A large deck would hold up other learners if it were one decision. So its course is built by `prepare`, which may run
-in a thread, and its history is brought a slice at a time. Each step can be repeated.
+A large deck would hold up other learners if it were one decision. So its course is built by `preparing`, a slice at a
+time, and its history is brought likewise. Each step can be repeated.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ from tutor_actors.model import events as ev
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Changes, Enrolment
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.graph.syllabus import Entry, Syllabus, course_for
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus, building, course_for
 from tutor_actors.teaching.mastery.review_logs import progress_from
 from tutor_actors.teaching.refusals import Refused
 
@@ -42,8 +42,9 @@ def basis(ctx: Context, name: str) -> Enrolment:
     return Enrolment("", target.name, 0.0, target.course, changes=changes)
 
 
-def prepare(syllabus: Syllabus, basis: Enrolment) -> Prepared:
-    return Prepared(syllabus, basis, course_for(basis, syllabus))
+def preparing(syllabus: Syllabus, basis: Enrolment) -> Iterator[Prepared]:
+    """Only the last one is ready."""
+    return (Prepared(syllabus, basis, course) for course in building(basis, syllabus))
 
 
 def install(ctx: Context, prepared: Prepared, *, replace: bool = False) -> Change[str]:

@@ -12,6 +12,7 @@ from tutor_actors.actions import classwork
 from tutor_actors.actions.goals import MAX_EXAM_DAYS
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
+from tutor_actors.library import gently
 from tutor_actors.model.course import Course, encode_revision
 from tutor_actors.model.enrolment import Changes, Enrolment
 from tutor_actors.model.names import fold
@@ -19,7 +20,7 @@ from tutor_actors.model.records import Dispute, Revision
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.class_courses import ClassCourse
 from tutor_actors.storage.classes import Member
-from tutor_actors.teaching.graph.syllabus import Syllabus, course_for
+from tutor_actors.teaching.graph.syllabus import Syllabus, building
 
 MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
 
@@ -63,7 +64,7 @@ async def prepare(
     course = old or ClassCourse(new_id(), group, syllabus.name, school.engine.clock.now())
     changes = Changes(next_concept_id=course.next_concept_id)
     basis = Enrolment("", course.name, 0.0, await school.content(course), changes=changes)
-    content = await asyncio.to_thread(course_for, basis, syllabus)
+    content = (await gently(building(basis, syllabus)))[-1]
     if len(_body(content)) > MAX_MEGABYTES * 10**6:
         raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
     return course._replace(goal=syllabus.goal, draft_version=content.version), content

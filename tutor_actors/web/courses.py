@@ -70,7 +70,7 @@ class CoursePages:
         async with self._searching:
             found = await in_slices(whole.searching(words, group))
         pager = Pager(request, len(found.concepts), CONCEPTS_A_PAGE, q=words, show=group)
-        return self._pages.render(
+        return await self._pages.render_long(
             request,
             "course.html",
             **values,

@@ -58,7 +58,7 @@ class HomePages:
             if course := await self._sessions.ask(request, partial(_glance, enrolment_id)):
                 courses.append(course)
         due = ((course, row) for course in courses for row in course.due)
-        return self._pages.render(
+        return await self._pages.render_long(
             request,
             "home.html",
             **values,

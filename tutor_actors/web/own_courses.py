@@ -11,7 +11,7 @@ from starlette.routing import Route
 from tutor_actors.actions import uploading
 from tutor_actors.exchange.courses.reading import FaultyFile, Notice
 from tutor_actors.exchange.courses.words import explain
-from tutor_actors.library import REST_SECONDS
+from tutor_actors.library import REST_SECONDS, gently
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.refusals import Refused
 from tutor_actors.web.pages import Form, Pages
@@ -39,7 +39,7 @@ class OwnCoursePages:
     async def _install(self, request: Request, syllabus: Syllabus, *, replace: bool) -> str:
         try:
             basis = await self._sessions.ask(request, partial(uploading.basis, name=syllabus.name))
-            prepared = await asyncio.to_thread(uploading.prepare, syllabus, basis)
+            prepared = (await gently(uploading.preparing(syllabus, basis)))[-1]
             return await self._sessions.ask(request, partial(uploading.install, prepared=prepared, replace=replace))
         except Refused as refused:
             if refused.code in _ABOUT_THE_NAME:

@@ -1,15 +1,32 @@
-"""Decoding a large revision a slice at a time, since one call would keep every other thread and task waiting."""
+"""Encoding and decoding a large revision a slice at a time, since one call would keep all other work waiting."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from tutor_actors.model.course import SLICE, decode_revision
+from tutor_actors.model.course import SLICE, decode_revision, encode_revision
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Concept, Revision
 
 _concept, _stock = json.Decoder(Concept).decode, json.Decoder(tuple[StockQuestion, ...]).decode
+
+
+def encoding(revision: Revision) -> Iterator[bytes]:
+    """The last that it yields is what `encode_revision` gives. A small revision takes one step."""
+    if len(revision.concepts) <= SLICE:
+        yield encode_revision(revision)
+        return
+    concepts, questions, stock = [], [], iter(revision.questions.items())
+    for at in range(0, len(revision.concepts), SLICE):
+        concepts.append(encode_revision(revision.concepts[at : at + SLICE])[1:-1])
+        yield b""
+    while some := dict(islice(stock, SLICE)):
+        questions.append(encode_revision(some)[1:-1])
+        yield b""
+    joined = Raw(b"{%b}" % b",".join(questions)) if questions else {}
+    yield encode_revision(replace(revision, concepts=Raw(b"[%b]" % b",".join(concepts)), questions=joined))
 
 
 def decoding(body: bytes) -> Iterator[Revision]:

@@ -5,11 +5,12 @@ from itertools import count
 
 from msgspec import Struct
 
-from tutor_actors.model.course import KEEP_FORMER_NAMES, Course
+from tutor_actors.model.course import KEEP_FORMER_NAMES, SLICE, Course, version_of
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.names import fold
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Concept, Kind, Revision, Source
+from tutor_actors.model.stored import revisions
 from tutor_actors.teaching.mastery.review_logs import Review
 
 
@@ -83,32 +84,47 @@ def _claims(enrolment: Enrolment, entries: Sequence[Entry]) -> Iterator[tuple[st
                 yield entry.name, course.former_names[name]
 
 
-def _ids(enrolment: Enrolment, entries: Sequence[Entry]) -> dict[str, int]:
-    """Progress goes by id, so this is what keeps it through an update."""
-    known: dict[str, int] = {}
+def building(enrolment: Enrolment, syllabus: Syllabus) -> Iterator[Course]:
+    """`course_for`, with a pause after each slice of the work. Only the last course that it yields is the new one.
+
+    Progress goes by id, so giving each concept the id that it had is what keeps progress through an update.
+    """
+    old, entries = enrolment.course, syllabus.entries
+    ids: dict[str, int] = {}
     taken: set[int] = set()
-    for name, key in _claims(enrolment, entries):
-        if name not in known and key not in taken:
-            known[name] = key
+    claims = _claims(enrolment, entries) if old.concepts or enrolment.changes.retired else ()
+    for place, (name, key) in enumerate(claims, 1):
+        if name not in ids and key not in taken:
+            ids[name] = key
             taken.add(key)
-    fresh = count(enrolment.changes.next_concept_id)
-    return {entry.name: known.get(entry.name) or next(fresh) for entry in entries}
+        if place % SLICE == 0:
+            yield old
+    ids.update(zip([e.name for e in entries if e.name not in ids], count(enrolment.changes.next_concept_id)))
+    concepts, questions = [], {}
+    for place, e in enumerate(entries, 1):
+        requires = tuple([ids[need] for need in e.requires])
+        concepts.append(Concept(ids[e.name], e.name, requires, e.heading, e.summary, e.kind))
+        if e.questions:
+            questions[ids[e.name]] = e.questions
+        if place % SLICE == 0:
+            yield old
+    renamed = {was.name: new.id for new in concepts if (was := old.concepts.get(new.id)) and was.name != new.name}
+    whole = Revision(
+        concepts=tuple(concepts),
+        notes=syllabus.passages() or old.notes,
+        sources=syllabus.sources or old.sources,
+        former_names=tuple((old.former_names | renamed).items())[-KEEP_FORMER_NAMES:],
+        questions=questions,
+    )
+    if whole == old.whole():
+        yield old
+        return
+    for body in revisions.encoding(whole):  # noqa: B007
+        yield old
+    yield from Course().building(version_of(body), whole)
 
 
 def course_for(enrolment: Enrolment, syllabus: Syllabus) -> Course:
     """The enrolment's own notes and sources are kept only if the syllabus has none."""
-    old, entries = enrolment.course, syllabus.entries
-    ids = _ids(enrolment, entries)
-    concepts = tuple(
-        Concept(ids[e.name], e.name, tuple(ids[need] for need in e.requires), e.heading, e.summary, e.kind)
-        for e in entries
-    )
-    renamed = {was.name: new.id for new in concepts if (was := old.concepts.get(new.id)) and was.name != new.name}
-    whole = Revision(
-        concepts=concepts,
-        notes=syllabus.passages() or old.notes,
-        sources=syllabus.sources or old.sources,
-        former_names=tuple((old.former_names | renamed).items())[-KEEP_FORMER_NAMES:],
-        questions={ids[entry.name]: entry.questions for entry in entries if entry.questions},
-    )
-    return old if whole == old.whole() else Course().revised(whole)
+    *_, course = building(enrolment, syllabus)
+    return course
