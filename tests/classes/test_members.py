@@ -108,3 +108,12 @@ async def test_pupils_keep_their_answers_when_a_course_a_class_or_its_teacher_go
     assert enrolment.archived and enrolment.progress[1].mastered
     assert await taught.engine.store.query("SELECT id FROM class_courses UNION SELECT course FROM standings") == []
     assert "SEALEDPowers" not in (await (await taught.visitor("ana")).get("/export.json")).text
+
+
+async def test_new_accounts_start_in_the_teachers_time_zone_and_others_keep_their_own(room):
+    await room.enrol("Ana")
+    await room.site.account("cy@example.org")
+    await room.tutor("update_learner_profile", learner=TEACHER, timezone="America/Los_Angeles")
+    await room.enrol("Ana\nBen\ncy@example.org")
+    zones = [(await room.tutor.state(each)).profile.timezone for each in ("ana", "ben", "cy@example.org")]
+    assert zones == ["UTC", "America/Los_Angeles", "UTC"]

@@ -3,16 +3,19 @@
 import re
 import secrets
 from collections import Counter
+from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import Literal
 
 from msgspec import Struct
 
+from tutor_actors.actions import profile as profiles
 from tutor_actors.auth.passwords import hash_made_up
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.roster import Entry
 from tutor_actors.classes.school import School
-from tutor_actors.errors import Refusal
+from tutor_actors.errors import Refusal, SetAside
 from tutor_actors.model.names import fold, sort_key
 from tutor_actors.storage.accounts import normal_login, readings
 from tutor_actors.storage.classes import MAX_MEMBERS, Class, Member
@@ -66,6 +69,13 @@ def _not_in_yet(entries: list[Entry], members: list[Member]) -> tuple[list[Entry
     return new, there
 
 
+async def _start_in(school: School, learner: str, timezone: str) -> None:
+    """It may fail quietly, since the new password has yet to be shown."""
+    with suppress(Refusal, SetAside):
+        change = profiles.ProfileChange(timezone=timezone)
+        await school.engine.supervisor.ask(learner, partial(profiles.update, change=change))
+
+
 async def enrol(school: School, group: Class, entries: list[Entry]) -> list[Enrolled]:
     """An account that someone else made is only invited, since its owner must agree to be seen."""
     members, wards = await school.classes.members(group.id), await school.classes.wards(group.teacher)
@@ -73,6 +83,7 @@ async def enrol(school: School, group: Class, entries: list[Entry]) -> list[Enro
     if len(members) + len(new) > MAX_MEMBERS:
         raise ClassProblem("full", status=409, limit=MAX_MEMBERS)
     done, learners, now, spoken_for = [], [], school.engine.clock.now(), {each.login for each in entries}
+    timezone = await school.engine.supervisor.ask(group.teacher, lambda ctx: ctx.learner.profile.timezone)
     for entry in new:
         login = entry.login or await _free_user_name(school, entry.name, spoken_for)
         if account := await school.engine.accounts.by_email(login):
@@ -84,6 +95,7 @@ async def enrol(school: School, group: Class, entries: list[Entry]) -> list[Enro
         password = made_up_password()
         if learner := await school.classes.make_ward(group, login, await hash_made_up(password), entry.name, now):
             learners.append(learner)
+            await _start_in(school, learner, timezone)
         done.append(Enrolled(entry.name, login, "made", password) if learner else Enrolled(entry.name, login, "failed"))
     await school.catch_up_all(learners)
     return [*done, *there]
