@@ -46,6 +46,22 @@ async def test_a_learner_taught_in_chat_reviews_by_keyboard_and_the_chat_knows(s
     assert {row["vouched_by"] for row in (await answer_rows(site.tutor))[-5:]} == {"learner", "self-rated"}
 
 
+async def test_a_french_page_says_what_is_wrong_with_a_file_in_french(new_page, tmp_path):
+    file = tmp_path / "Cours.md"
+    file.write_text(
+        "# Cours\n## Moitié\n## Quart\nRequires: Moitie\nKind: fait\n## Tiers\nRequires: Moitiée\n```gift\nPourquoi ? {}\n```",
+        "utf-8",
+    )
+    page = await studying(new_page, "/upload", locale="fr-FR")
+    await page.set_input_files("[type=file]", file)
+    await press(page, "main form button")
+    await look(page, "upload-faults")
+    seen = " ".join((await page.inner_text("main")).split())
+    assert "Ligne 3 kind : les valeurs possibles sont skill, fact." in seen
+    assert "« Moitiée », qui n’est pas dans le fichier. Noms proches : « Moitié »." in seen
+    assert "C’est une question de composition." in seen
+
+
 async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(site, new_page, tmp_path):
     file = package(tmp_path, [("Basic", "Words", f"word {n}", f"SEALED{n}") for n in range(2)])
     page = await signed_in(new_page, viewport=DESKTOP, locale="fr-FR")

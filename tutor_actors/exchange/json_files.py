@@ -8,18 +8,21 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from tutor_actors.errors import Refusal
+from tutor_actors.exchange.sentences import Sentence
 
 JsonPath = tuple[str | int, ...]
 
-NOT_UTF8 = 'is not in UTF-8. Save it again with the encoding UTF-8 (in Excel, as "CSV UTF-8").'
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},\n]|[^\s\[\]{},:"]+')
 
 
 class BadJson(Exception):
-    """`text` follows the file's name, or "It". Line 0 is the whole file."""
+    """Line 0 is the whole file."""
 
-    def __init__(self, line: int, text: str) -> None:
-        self.line, self.text = line, text
+    def __init__(self, line: int, key: str, /, **values: object) -> None:
+        self.line, self._key, self._values = line, key, values
+
+    def about(self, subject: Sentence | str) -> Sentence:
+        return Sentence(self._key, subject=subject, **self._values)
 
 
 def parts(text: str) -> Iterator[tuple[JsonPath, int, str]]:
@@ -46,13 +49,13 @@ def decoded(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        raise BadJson(error.object.count(b"\n", 0, error.start) + 1, NOT_UTF8) from error
+        raise BadJson(error.object.count(b"\n", 0, error.start) + 1, "not_utf8") from error
 
 
 def parsed(text: str) -> Any:
     def not_a_number(word: str) -> NoReturn:
         line = next((line for _, line, token in parts(text) if token.startswith(word)), 0)
-        raise BadJson(line, f"holds {word[:30]}, which is not a number that JSON allows.")
+        raise BadJson(line, "json_number", word=word[:30])
 
     def finite(word: str) -> float:
         return number if math.isfinite(number := float(word)) else not_a_number(word)
@@ -63,7 +66,7 @@ def parsed(text: str) -> Any:
         seen: set[JsonPath] = set()
         for path, line, _ in parts(text):
             if path in seen:
-                raise BadJson(line, f'has a key, "{str(path[-1])[:60]}", that is given twice.')
+                raise BadJson(line, "json_key_twice", key=str(path[-1])[:60])
             seen.add(path)
         raise AssertionError
 
@@ -72,19 +75,15 @@ def parsed(text: str) -> Any:
     except json.JSONDecodeError as error:
         rest = error.doc[error.pos :].partition("\n")[0][:30]
         if not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated"):
-            raise BadJson(0, "is empty or cut short.") from error
-        raise BadJson(
-            error.lineno,
-            f"is not JSON before {rest!r}. JSON has straight double quotes, no comments, no ``` fences and no comma "
-            "after a last item.",
-        ) from error
+            raise BadJson(0, "json_cut_short") from error
+        raise BadJson(error.lineno, "json_syntax", rest=rest) from error
     except (ValueError, RecursionError) as error:
-        raise BadJson(0, "is nested too deeply, or holds a number of thousands of digits.") from error
+        raise BadJson(0, "json_too_deep") from error
 
 
 def read_json(path: Path) -> Any:
     try:
         return parsed(decoded(path.read_bytes()))
     except BadJson as bad:
-        where = f"{path}, at line {bad.line}," if bad.line else path
-        raise Refusal(f"{where} {bad.text} Nothing was changed.") from bad
+        where = f"{path}, at line {bad.line}," if bad.line else str(path)
+        raise Refusal(f"{bad.about(where).text('en')} Nothing was changed.") from bad

@@ -119,7 +119,7 @@ def parse(model: type[A], given: Any, *, noun: str = "key") -> A:
         try:
             parsed = validate(_mend(given, schema))
         except ValidationError as error:
-            found = error.errors(include_url=False, include_input=False, include_context=False)
-            problems = " ".join(_explain(problem, schema, noun) for problem in found[:_ERRORS_SHOWN])
-            raise Refused("invalid", problems=problems, field=next(iter(found[0]["loc"]), "")) from None
+            found = error.errors(include_url=False, include_input=False)[:_ERRORS_SHOWN]
+            problems = " ".join(_explain(problem, schema, noun) for problem in found)
+            raise Refused("invalid", problems=problems, errors=found, field=next(iter(found[0]["loc"]), "")) from None
     return parsed

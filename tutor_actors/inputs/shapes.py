@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from tutor_actors.actions.courses import NewCourse, Outline
 from tutor_actors.actions.goals import Purpose
@@ -27,7 +28,11 @@ Name = Annotated[str, Field(max_length=MAX_NAME, pattern=NOT_BLANK)]
 def _stays_short(name: str) -> str:
     """A few letters are stored as two or three, and a longer name could not be sent back."""
     if len(clean(name)) > MAX_NAME:
-        raise ValueError(f"should have at most {MAX_NAME} characters, counting separate marks")
+        raise PydanticCustomError(
+            "name_too_long",
+            "should have at most {max_length} characters, counting separate marks",
+            {"max_length": MAX_NAME},
+        )
     return name
 
 
@@ -113,7 +118,9 @@ class QuestionFields(Strict):
     @model_validator(mode="after")
     def _key_can_be_marked(self) -> Self:
         if self.check != "self" and len(self.key) > MAX_KEY:
-            raise ValueError(f"an answer that is marked has at most {MAX_KEY} characters")
+            raise PydanticCustomError(
+                "key_too_long", "an answer that is marked has at most {max_length} characters", {"max_length": MAX_KEY}
+            )
         return self
 
     def stocked(self, kind: Kind) -> StockQuestion:

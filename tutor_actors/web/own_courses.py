@@ -44,7 +44,7 @@ class OwnCoursePages:
         except Refused as refused:
             if refused.code in _ABOUT_THE_NAME:
                 raise UploadProblem(refused.code, field="name", status=409, **refused.facts) from None
-            raise FaultyFile([Notice(0, explain(refused))], [], {}) from None
+            raise FaultyFile([Notice(0, explain(refused, self._pages.wording(request).language))], [], {}) from None
 
     async def _bring_history(self, request: Request, course: str, syllabus: Syllabus) -> int:
         logged, count = [each for each in syllabus.entries if each.reviews], 0

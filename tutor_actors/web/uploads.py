@@ -40,8 +40,8 @@ class UploadProblem(Problem):
 
 
 class Upload:
-    def __init__(self, form: Form, file: object, readers: asyncio.Semaphore) -> None:
-        self.form, self._file, self._readers = form, file, readers
+    def __init__(self, form: Form, file: object, language: str, readers: asyncio.Semaphore) -> None:
+        self.form, self._file, self._language, self._readers = form, file, language, readers
 
     async def read(self) -> Reading:
         """Raises `UploadProblem` or `FaultyFile`."""
@@ -49,7 +49,8 @@ class Upload:
             raise UploadProblem("no_file")
         history = bool(self.form["history"]) and PurePath(file.filename).suffix.lower() == ".apkg"
         async with self._readers:
-            return await read_apart(file.file, file.filename, name=self.form["name"].strip(), with_history=history)
+            name = self.form["name"].strip()
+            return await read_apart(file.file, file.filename, name=name, with_history=history, language=self._language)
 
 
 class Uploads:
@@ -72,7 +73,7 @@ class Uploads:
             async with request.form(max_files=1, max_fields=20, max_part_size=_FORM_BYTES) as posted:
                 form = defaultdict(str, {name: value for name, value in posted.items() if isinstance(value, str)})
                 self._pages.check(request, form["csrf"], owner)
-                yield Upload(form, posted.get("file"), self._readers)
+                yield Upload(form, posted.get("file"), self._pages.wording(request).language, self._readers)
         except ClientDisconnect:
             raise UploadProblem("no_file") from None
         finally:

@@ -53,7 +53,7 @@ def test_spoiled_text(suffix):
     chance = random.Random(suffix)
     for _ in range(ROUNDS):
         try:
-            syllabus = read(suffix, mutated(SEEDS[suffix], chance)).syllabus
+            syllabus = read(suffix, mutated(SEEDS[suffix], chance), language=chance.choice(["en", "fr"])).syllabus
         except FaultyFile as faulty:
             assert faulty.faults
         else:

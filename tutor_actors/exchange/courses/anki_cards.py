@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tutor_actors.exchange.courses.decks import Card
 from tutor_actors.exchange.courses.html_text import seen
+from tutor_actors.exchange.courses.sheet import Unusable
 
 MAX_NOTE = 50_000  # characters, with all its markup
 MAX_TAGS = 1_000
@@ -14,10 +15,6 @@ _TAG = re.compile(r"\{\{([^{}]*)\}\}")
 _CLOZE_PART = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::|\}\}")
 _READING = re.compile(r" ?([^ >\[\]]{1,40})\[(?!sound:)([^\[\]]{1,80})\]")
 _READING_FILTERS = {"kanji": r"\1", "kana": r"\2", "furigana": r"\1(\2)"}
-
-
-class Unusable(Exception):
-    """Its text is the reason."""
 
 
 class Template(Struct, frozen=True):
@@ -56,7 +53,7 @@ def _parts(template: str, fields: Mapping[str, str]) -> Iterator[tuple[list[str]
     """A field's filters and name, or `None` and the template's own HTML. Sections that are off are skipped."""
     off: list[bool] = []
     if len(pieces := _TAG.split(template)) > 2 * MAX_TAGS:
-        raise Unusable("Its template is too long.")
+        raise Unusable("template_too_long")
     for index, piece in enumerate(pieces):
         tag = piece.strip() if index % 2 else ""
         if tag.startswith(("#", "^")):
@@ -95,7 +92,7 @@ class _Front:
                     self.own += f"{value} "
                 pieces.append(value)
                 if (size := size + len(value)) > 4 * MAX_NOTE:
-                    raise Unusable("It is too long.")
+                    raise Unusable("card_too_long")
         self.html = "".join(pieces)
 
 
@@ -106,7 +103,7 @@ def _use(name: str, filters: list[str]) -> tuple[str, ...]:
 def card_of(template: Template, fields: Mapping[str, str], number: int) -> Card:
     """The answer is what is deleted or typed, or else the first field that only the back shows."""
     if sum(map(len, fields.values())) > MAX_NOTE:
-        raise Unusable("It is too long.")
+        raise Unusable("card_too_long")
     front = _Front(template.front, fields, number)
     uses = {
         _use(name, filters): filters
@@ -116,10 +113,10 @@ def card_of(template: Template, fields: Mapping[str, str], number: int) -> Card:
     back = [seen(_filtered(fields[use[0]], filters)) for use, filters in uses.items() if use not in front.shown]
     asked, answers = seen(front.html), [seen(each) for each in front.answers]
     if asked.picture or any(each.picture for each in answers):
-        raise Unusable("It needs a picture.")
+        raise Unusable("needs_picture")
     own = asked if front.own.strip() == front.html.strip() else seen(front.own)
     if not own.text:
-        raise Unusable("It needs a sound." if asked.sound or front.spoken else "Its front is empty.")
+        raise Unusable("needs_sound" if asked.sound or front.spoken else "no_front")
     texts = [each.text for each in back if each.text]
     if answers or template.is_cloze:
         key = ", ".join(dict.fromkeys(each.text for each in answers if each.text))
@@ -127,5 +124,5 @@ def card_of(template: Template, fields: Mapping[str, str], number: int) -> Card:
         key = texts[0] if texts else ""
     media = any(each.picture or each.sound for each in (asked, *answers, *back))
     if not key:
-        raise Unusable("Its answer is a picture or a sound." if media else "It has no answer.")
+        raise Unusable("back_is_media" if media else "no_back")
     return Card(asked.text, key, "\n".join(text for text in texts if text != key), lost_media=media)

@@ -16,11 +16,12 @@ from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from tutor_actors.algorithms.fsrs import Rating
-from tutor_actors.exchange.courses.anki_cards import Template, Unusable, card_of
+from tutor_actors.exchange.courses.anki_cards import Template, card_of
 from tutor_actors.exchange.courses.decks import MAX_HEADING, TOO_MANY, Deck
 from tutor_actors.exchange.courses.html_text import seen
-from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, excerpt
+from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable, excerpt
 from tutor_actors.exchange.courses.tracking import Track
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.storage.anki_collection import Collection, open_collection
 from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
@@ -59,7 +60,7 @@ class _NoteType(msgspec.Struct):
         if self.templates and self.templates[0].is_cloze:
             return self.templates[0]
         if not 0 <= ordinal < len(self.templates):
-            raise Unusable("Its note or its template is missing.")
+            raise Unusable("template_missing")
         return self.templates[ordinal]
 
 
@@ -67,14 +68,14 @@ def _unpack(file: IO[bytes], target: Path) -> None:
     with zipfile.ZipFile(file) as archive, target.open("wb") as unpacked:
         member = next((name for name in _MEMBERS if name in archive.namelist()), None)
         if member is None:
-            raise Unreadable("It is a zip archive, but holds no Anki deck.")
+            raise Unreadable(Sentence("no_deck"))
         if archive.getinfo(member).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Unreadable("It is not packed as Anki packs a deck. Export it again.")  # no read would be bounded
+            raise Unreadable(Sentence("oddly_packed"))  # no read would be bounded
         with archive.open(member) as packed:
             source = zstandard.ZstdDecompressor().stream_reader(packed) if member.endswith("b") else packed
             while chunk := source.read(_CHUNK):
                 if unpacked.tell() + len(chunk) > MAX_UNPACKED_BYTES:
-                    raise Unreadable(f"Unpacked, it is over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+                    raise Unreadable(Sentence("too_large_unpacked", limit=MAX_UNPACKED_BYTES // 10**6))
                 unpacked.write(chunk)
 
 
@@ -117,23 +118,23 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
     if cards > 2 * MAX_FACTS:  # some may be left out
         raise Unreadable(TOO_MANY)
     if with_history and reviews > MAX_REVIEWS:
-        raise Unreadable(f"It has {reviews:,} reviews, and the limit is {MAX_REVIEWS:,}. Export its subdecks apart.")
+        raise Unreadable(Sentence("too_many_reviews", count=reviews, limit=MAX_REVIEWS))
     if reviews and not with_history:
-        sheet.remark(0, f"Its history of {reviews:,} reviews was not asked for, and was ignored.")
+        sheet.remark(0, Sentence("history_ignored", count=reviews))
     (types, decks), logs = _types_and_decks(collection), _logs(collection.reviews()) if with_history else {}
     deck, paths, suspended = Deck(sheet), list[list[str]](), 0
     for key, ordinal, home, is_suspended, note_type, values in track(collection.cards(), cards, "Reading"):
         kind, texts = types.get(note_type, _NoteType()), values.split("\x1f")
         try:
             card = card_of(kind.template(ordinal), dict(zip(kind.fields, texts, strict=False)), ordinal + 1)
-        except Unusable as reason:
-            sheet.leave_out(0, str(reason), f"cid:{key} {seen(texts[0][:1_000]).text}")
+        except Unusable as unusable:
+            sheet.leave_out(0, unusable.reason, f"cid:{key} {seen(texts[0][:1_000]).text}")
             continue
         deck.add(0, card, reviews=logs.get(key, ()))
         paths += [decks.get(home, [])] * (len(sheet.concepts) - len(paths))
         suspended += is_suspended
     if suspended:
-        sheet.remark(0, f"Cards that are suspended in Anki are studied here like any other: {suspended:,}.")
+        sheet.remark(0, Sentence("suspended", count=suspended))
     _name_and_order(sheet, paths)
 
 
@@ -154,4 +155,4 @@ def read(sheet: Sheet, file: IO[bytes], track: Track, *, with_history: bool) -> 
             with open_collection(path) as collection:
                 _read_cards(sheet, collection, track, with_history=with_history)
     except _DAMAGE as error:
-        raise Unreadable(f"It is damaged, cut short or not an Anki deck ({error}). Export it again.") from error
+        raise Unreadable(Sentence("damaged", error=str(error))) from error

@@ -3,10 +3,11 @@
 import html
 import re
 
-from tutor_actors.exchange.courses.anki_cards import Template, Unusable, card_of, cloze_numbers
+from tutor_actors.exchange.courses.anki_cards import Template, card_of, cloze_numbers
 from tutor_actors.exchange.courses.decks import Deck
 from tutor_actors.exchange.courses.rows import rows_of
-from tutor_actors.exchange.courses.sheet import Sheet, Unreadable
+from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable
+from tutor_actors.exchange.sentences import Sentence
 
 SETTING = re.compile(
     r"#(separator|html|tags|columns|notetype|deck|if matches|match scope|(?:notetype|deck|tags|guid) column):(.*)\n?",
@@ -30,17 +31,17 @@ def settings_in(text: str) -> tuple[dict[str, str], str]:
 def separator_in(settings: dict[str, str]) -> str | None:
     named = settings.get("separator", "").lower()
     if named and named not in (*_SEPARATORS, *_SEPARATORS.values()):
-        raise Unreadable(f"The separator should be one of {', '.join(_SEPARATORS)}.", 1)
+        raise Unreadable(Sentence("bad_separator", separators=", ".join(_SEPARATORS)), 1)
     return _SEPARATORS.get(named, named) or None
 
 
 def _templates(note_type: str, fields: dict[str, str]) -> list[tuple[Template, int]]:
     """The text has no templates, so these are those of Anki's own note types."""
     if "image-occlusion:" in fields["front"]:
-        raise Unusable("It needs a picture.")
+        raise Unusable("needs_picture")
     if numbers := cloze_numbers(fields["front"]):
         if len(numbers) > MAX_DELETIONS:
-            raise Unusable(f"It has over {MAX_DELETIONS} cloze deletions.")
+            raise Unusable("too_many_clozes", limit=MAX_DELETIONS)
         return [(_CLOZE, number) for number in numbers]
     optional = "optional" in note_type
     both = "reversed" in note_type and (not optional or bool(fields["extra"]))
@@ -50,7 +51,7 @@ def _templates(note_type: str, fields: dict[str, str]) -> list[tuple[Template, i
 
 def read(sheet: Sheet, settings: dict[str, str], text: str, separator: str) -> None:
     if text.strip() and separator not in text:
-        raise Unreadable(f"No row has the separator {separator!r}. Correct the line that starts #separator.", 1)
+        raise Unreadable(Sentence("unused_separator", separator=separator), 1)
     columns = {key.split()[0]: value for key, value in settings.items() if key.endswith(" column")}
     deck, is_html = Deck(sheet), settings.get("html", "").lower() == "true"
     for line, cells in rows_of(text, separator):
@@ -62,8 +63,8 @@ def read(sheet: Sheet, settings: dict[str, str], text: str, separator: str) -> N
         try:
             templates = _templates(about.get("notetype", "").lower(), fields)
             cards = [card_of(template, fields, number) for template, number in templates]
-        except Unusable as reason:
-            sheet.leave_out(line, str(reason), front)
+        except Unusable as unusable:
+            sheet.leave_out(line, unusable.reason, front)
             continue
         for card in cards:
             deck.add(line, card, about.get("deck", ""))

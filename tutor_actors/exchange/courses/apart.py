@@ -15,6 +15,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from tutor_actors.exchange.courses.reading import FaultyFile, Notice, Reading, read_course
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.library import REST_SECONDS
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
@@ -26,6 +27,7 @@ class _Request(Struct):
     file_name: str
     name: str
     with_history: bool
+    language: str
 
 
 class _Head(Struct):
@@ -40,7 +42,9 @@ _entry = json.Decoder(Entry).decode
 
 def _lines(request: _Request, file: IO[bytes]) -> Iterator[object]:
     try:
-        reading = read_course(file, request.file_name, name=request.name, with_history=request.with_history)
+        reading = read_course(
+            file, request.file_name, name=request.name, with_history=request.with_history, language=request.language
+        )
     except FaultyFile as faulty:
         yield _Head(None, faulty.faults, faulty.remarks, faulty.left_out)
     else:
@@ -55,15 +59,17 @@ def _run(request: _Request, file: IO[bytes], answer: IO[bytes]) -> None:
     try:
         subprocess.run(command, stdin=file, stdout=answer, timeout=MAX_SECONDS, check=True)
     except subprocess.TimeoutExpired:
-        text = f"It was not read within {MAX_SECONDS} seconds. Split it into several."
+        text = Sentence("too_slow", limit=MAX_SECONDS).text(request.language)
         raise FaultyFile([Notice(0, text)], [], {}) from None
     answer.seek(0)
 
 
-async def read_apart(file: IO[bytes], file_name: str, *, name: str = "", with_history: bool = False) -> Reading:
+async def read_apart(
+    file: IO[bytes], file_name: str, *, name: str = "", with_history: bool = False, language: str = "en"
+) -> Reading:
     """As `read_course` does. The file must be one that has a descriptor."""
     with tempfile.TemporaryFile() as answer:
-        await asyncio.to_thread(_run, _Request(file_name, name, with_history), file, answer)
+        await asyncio.to_thread(_run, _Request(file_name, name, with_history, language), file, answer)
         head, entries = json.decode(answer.readline(), type=_Head), list[Entry]()
         if head.syllabus is None:
             raise FaultyFile(head.faults, head.remarks, head.left_out)

@@ -11,7 +11,8 @@ from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead
 from tutor_actors.exchange.courses.plain_answers import with_check
 from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, check_counts, excerpt
 from tutor_actors.exchange.courses.tracking import Track
-from tutor_actors.exchange.courses.words import explain
+from tutor_actors.exchange.courses.words import cause_of
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.parsing import Strict, parse
 from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.model.names import NameIndex
@@ -21,7 +22,7 @@ from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, sho
 from tutor_actors.teaching.graph.passages import passages
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 from tutor_actors.teaching.marking import stock
-from tutor_actors.teaching.names import ConceptNames, clean, quoted
+from tutor_actors.teaching.names import ConceptNames, clean
 from tutor_actors.teaching.refusals import Refused
 
 A = TypeVar("A", bound=Strict)
@@ -36,7 +37,7 @@ def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | Non
     try:
         return parse(shape, fields)
     except Refused as refused:
-        sheet.fault(place, explain(refused).replace(": String should", ": should"))
+        sheet.fault(place, cause_of(refused))
         return None
 
 
@@ -45,11 +46,12 @@ def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> StockQue
         fields = parse(QuestionFields, with_check(raw.fields, kind, foreign=raw.foreign))
         return stock.checked(fields.stocked(kind), name, kind)
     except Refused as refused:
-        cause = explain(refused).replace(": String should", ": should")
+        cause = cause_of(refused)
         if raw.foreign:
-            sheet.leave_out(raw.place, f"It cannot be asked here. {cause}", raw.fields["question"])
+            sheet.leave_out(raw.place, Sentence("cannot_be_asked", cause=cause), raw.fields["question"])
         else:
-            sheet.fault(raw.place, f'The question "{excerpt(str(raw.fields.get("question", "")))}": {cause}')
+            question = excerpt(str(raw.fields.get("question", "")))
+            sheet.fault(raw.place, Sentence("about_question", question=question, cause=cause))
         return None
 
 
@@ -62,7 +64,7 @@ def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
     questions: dict[StockQuestion, None] = {}
     for each in raw.questions:
         if (question := _question(sheet, each, name, kind)) in questions:
-            sheet.leave_out(each.place, "It repeats an earlier question.", each.fields["question"])
+            sheet.leave_out(each.place, Sentence("repeated_question"), each.fields["question"])
         elif question:
             questions[question] = None
     if raw.needs_a_question and not questions:
@@ -84,12 +86,10 @@ class _Graph:
     def add(self, raw: RawConcept, entry: Entry) -> None:
         alike = self._names.matches(entry.name)
         if alike == [entry.name]:
-            self._sheet.fault(raw.place, explain(Refused("concept_repeated", name=entry.name)))
+            self._sheet.fault(raw.place, cause_of(Refused("concept_repeated", name=entry.name)))
             return
         if alike:
-            self._sheet.remark(
-                raw.place, f'"{entry.name}" differs from "{alike[0]}" only by case or spacing. They are kept apart.'
-            )
+            self._sheet.remark(raw.place, Sentence("alike", name=entry.name, other=alike[0]))
         self._ids.add(entry.name, len(self.entries))
         self._places.append((raw.place, raw.requires_place or raw.place))
         self.entries.append(entry)
@@ -99,13 +99,16 @@ class _Graph:
             if len(matches := self._names.matches(need)) == 1:
                 yield matches[0]
             elif matches:
-                self._sheet.fault(place, f'"{entry.name}" requires "{need}", which could be {quoted(matches)}.')
+                self._sheet.fault(place, Sentence("need_ambiguous", name=entry.name, need=need, matches=matches))
             else:
                 near = self._names.nearest(need) if len(self._sheet.faults) < MAX_HINTS else []
-                hint = f" Nearest: {quoted(near)}." if near else ""
+                near = [name for name in near if name != entry.name]
+                fault = Sentence("need_missing", name=entry.name, need=need)
+                if near:
+                    fault += Sentence("nearest", names=near)
                 if "," in need + "".join(near):
-                    hint += ' Separate names with ";".'
-                self._sheet.fault(place, f'"{entry.name}" requires "{need}", which is not in the file.{hint}')
+                    fault += Sentence("separate_names")
+                self._sheet.fault(place, fault)
 
     def link(self) -> None:
         for index, entry in enumerate(self.entries):
@@ -115,14 +118,14 @@ class _Graph:
                 self.entries[index] = replace(entry, requires=needs)
                 if len(needs) > MAX_PREREQUISITES:
                     facts = {"name": entry.name, "count": len(needs), "limit": MAX_PREREQUISITES}
-                    self._sheet.fault(place, explain(Refused("too_many_prerequisites", **facts)))
+                    self._sheet.fault(place, cause_of(Refused("too_many_prerequisites", **facts)))
 
     def check_cycles(self) -> None:
         graph = {entry.name: list(entry.requires) for entry in self.entries if entry.requires}
         for _ in range(MAX_CYCLES):
             if not (cycle := kst.find_cycle(graph)):
                 return
-            self._sheet.fault(self._places[self._ids[cycle[0]]][1], explain(Refused("cycle", path=shortened(cycle))))
+            self._sheet.fault(self._places[self._ids[cycle[0]]][1], cause_of(Refused("cycle", path=shortened(cycle))))
             graph[cycle[0]].remove(cycle[1])
 
     def check_renames(self) -> None:
@@ -131,8 +134,8 @@ class _Graph:
         for entry, (place, _) in zip(self.entries, self._places, strict=True):
             for old in set(entry.formerly) - {entry.name}:
                 if old in self._ids or old in claimed:
-                    other = "is still called that" if old in self._ids else "was formerly called that too"
-                    self._sheet.fault(place, f'"{entry.name}" was formerly "{old}", but another concept {other}.')
+                    key = "former_in_use" if old in self._ids else "former_claimed"
+                    self._sheet.fault(place, Sentence(key, name=entry.name, old=old))
                 claimed.add(old)
 
 
@@ -158,9 +161,9 @@ def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
     try:
         check_size([entry.kind for entry in graph.entries])
     except Refused as refused:
-        sheet.fault(0, explain(refused))
+        sheet.fault(0, cause_of(refused))
     if sum(map(len, syllabus.passages())) > MAX_CHARACTERS or len(syllabus.sources) > MAX_SOURCES:
-        sheet.fault(0, f"A course has at most {MAX_CHARACTERS:,} characters of notes and {MAX_SOURCES} sources.")
+        sheet.fault(0, Sentence("too_many_notes", characters=MAX_CHARACTERS, sources=MAX_SOURCES))
     if not graph.entries and not sheet.faults:
-        sheet.fault(0, "It holds nothing that can be studied.")
+        sheet.fault(0, Sentence("nothing_to_study"))
     return syllabus

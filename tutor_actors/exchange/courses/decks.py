@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tutor_actors.exchange.courses.sheet import Json, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
 from tutor_actors.teaching.names import clean
@@ -13,7 +14,7 @@ from tutor_actors.teaching.names import clean
 NAME_LENGTH = 150
 MAX_TEXT = 32_000_000  # characters, in all the cards
 MAX_HEADING, MAX_EXPLANATION = 200, 4_096
-TOO_MANY = f"A course has at most {MAX_FACTS:,} facts. Split the deck into several."
+TOO_MANY = Sentence("too_many_facts", limit=MAX_FACTS)
 
 
 class Card(Struct, frozen=True, gc=False):
@@ -42,17 +43,17 @@ class Deck:
         sheet = self._sheet
         self._size += len(card.front) + len(card.back) + len(card.extra)
         if self._size > MAX_TEXT:
-            raise Unreadable(f"Its cards hold over {MAX_TEXT:,} characters. Split the deck into several.", line)
+            raise Unreadable(Sentence("too_much_text", limit=MAX_TEXT), line)
         if twin := self._cards.get((card.front, card.back)):
-            sheet.leave_out(line, "It repeats an earlier card.", card.front)
+            sheet.leave_out(line, Sentence("repeated_card"), card.front)
             twin.reviews = max(twin.reviews, reviews, key=len)
             return
         if len(self._cards) == MAX_FACTS:
             raise Unreadable(TOO_MANY, line)
         if card.lost_media:
-            sheet.leave_out(line, "Only a picture or a sound: the card's text is kept.", card.front)
+            sheet.leave_out(line, Sentence("media_dropped"), card.front)
         if len(card.extra) > MAX_EXPLANATION:
-            sheet.leave_out(line, "Only the end of a long explanation: the card is kept.", card.front)
+            sheet.leave_out(line, Sentence("explanation_cut"), card.front)
         asked: Json = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
         asked |= {"also": card.also} if card.also else {}
         fields = {"name": self._name(card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tutor_actors.exchange.courses.sheet import Json, Place, Sheet, Unreadable, excerpt
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.parsing import MAX_FIELDS, Strict
 from tutor_actors.inputs.shapes import Framings, Names, NewName, Paragraph, Short
 from tutor_actors.model.records import Kind
@@ -39,17 +40,16 @@ class ConceptFields(Strict):
 
 
 @lru_cache(maxsize=256)
-def unknown(what: str, name: str, known: tuple[str, ...]) -> str:
+def unknown(what: str, name: str, known: tuple[str, ...]) -> Sentence:
     close = get_close_matches(name[:60].lower(), known, 1)
-    return f'The {what} "{excerpt(name)}" is not known, and was ignored.' + "".join(
-        f' Did you mean "{each}"?' for each in close
-    )
+    ignored = Sentence(f"unknown_{what}", name=excerpt(name))
+    return ignored + Sentence("did_you_mean", name=close[0]) if close else ignored
 
 
 def known_part(sheet: Sheet, place: Place, given: Json, known: list[str]) -> dict[str, Any]:
     """The other keys are named in a remark."""
     if len(given) > MAX_FIELDS:
-        raise Unreadable(f"An object has over {MAX_FIELDS} keys.", place)
+        raise Unreadable(Sentence("wide_object", limit=MAX_FIELDS), place)
     for key in given:
         if key not in known:
             sheet.remark((*place, key) if isinstance(place, tuple) else place, unknown("key", key, tuple(known)))

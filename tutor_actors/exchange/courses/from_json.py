@@ -13,6 +13,7 @@ from tutor_actors.exchange.courses.sheet import (
     check_counts,
     excerpt,
 )
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.model.names import NameIndex
 from tutor_actors.teaching.names import ConceptNames, clean
@@ -33,7 +34,7 @@ def _items(sheet: Sheet, place: Place, holder: Json, key: str) -> list[tuple[Pla
     if isinstance(found, list):
         check_counts(**{"questions" if key == "questions" else "concepts": len(found)})
         return [(_within(place, key, index), each) for index, each in enumerate(found)]
-    sheet.fault(_within(place, key), f'"{key}" should be a list, in square brackets.')
+    sheet.fault(_within(place, key), Sentence("not_a_list", key=key))
     return []
 
 
@@ -53,7 +54,7 @@ def add_to_concept(sheet: Sheet, concept: RawConcept, place: Place, given: Json)
             answer = {"key": known.pop("answer")} if "answer" in known else {}
             concept.questions.append(RawQuestion(where, answer | known))
         else:
-            sheet.fault(where, 'A question should look like {"question": "2 + 2?", "key": "4"}.')
+            sheet.fault(where, Sentence("question_shape"))
     if "requires" in fields:
         concept.requires_place = _within(place, "requires")
     if isinstance(fields.get("formerly"), str):
@@ -69,18 +70,18 @@ def _add_prerequisites(sheet: Sheet, prerequisites: Json) -> None:
     for name, needs in prerequisites.items():
         place, matches = ("prerequisites", name), ConceptNames(ids).matches(name)
         if len(matches) != 1:
-            sheet.fault(place, f'"{excerpt(name)}" has prerequisites, but is not exactly one of the concepts.')
+            sheet.fault(place, Sentence("needs_of_nothing", name=excerpt(name)))
         elif isinstance(needs, list):
             concept = sheet.concepts[ids[matches[0]]]
             if isinstance(earlier := concept.fields.get("requires", []), list):
                 concept.fields["requires"], concept.requires_place = earlier + needs, place
         elif needs is not None:
-            sheet.fault(place, f'The prerequisites of "{matches[0]}" should be a list, in square brackets.')
+            sheet.fault(place, Sentence("needs_not_a_list", name=matches[0]))
 
 
 def read(sheet: Sheet, document: Any) -> None:
     if not isinstance(document, dict) or not {"concepts", "elements"} & document.keys():
-        raise Unreadable('It should hold {"concepts": [names], "prerequisites": {name: [names]}}, or "elements".')
+        raise Unreadable(Sentence("json_shape"))
     known = known_part(sheet, (), document, _HEAD_KEYS + _GRAPH_KEYS)
     add_to_head(sheet, (), {key: value for key, value in known.items() if key in _HEAD_KEYS})
     for place, element in (*_items(sheet, (), known, "concepts"), *_items(sheet, (), known, "elements")):
@@ -89,4 +90,4 @@ def read(sheet: Sheet, document: Any) -> None:
     if isinstance(prerequisites := known.get("prerequisites") or {}, dict):
         _add_prerequisites(sheet, prerequisites)
     else:
-        sheet.fault(("prerequisites",), '"prerequisites" should look like {name: [names]}.')
+        sheet.fault(("prerequisites",), Sentence("prerequisites_shape"))

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from tutor_actors.exchange import json_files
 from tutor_actors.exchange.courses import from_json, gift
 from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, check_counts, excerpt, names_in
+from tutor_actors.exchange.sentences import Sentence
 
 EXACT_BLOCK = "tutor"  # a fenced block of JSON, for whatever lines cannot say
 _PARSER = MarkdownIt("commonmark").disable(["inline", "text_join", "lheading", "reference", "list"])
@@ -33,7 +34,7 @@ class _Reader:
         fields = self._concept.fields if self._concept else self._sheet.fields
         if text := "\n".join(self._notes).strip("\n"):
             if "notes" in fields:
-                self._sheet.fault(self._concept.place if self._concept else 0, "Its notes are given in two ways.")
+                self._sheet.fault(self._concept.place if self._concept else 0, Sentence("notes_twice"))
             fields["notes"] = text
         self._notes = []
 
@@ -44,18 +45,18 @@ class _Reader:
             self._sheet.concepts.append(concept := RawConcept(line, {"name": title}))
             self._concept = concept
         elif self._named or self._concept:
-            self._sheet.fault(line, 'Only the first heading may have a single "#". Start a concept with "##".')
+            self._sheet.fault(line, Sentence("second_title"))
         else:
             self._sheet.fields["name"], self._named = title, True
 
     def fence(self, line: int, token: Token, source: list[str]) -> None:
         language = token.info.strip().lower()
         if len(source) < 2 or not source[-1].strip(" >").startswith(token.markup):
-            self._sheet.fault(line, f"This block has no closing {token.markup}.")
+            self._sheet.fault(line, Sentence("open_block", mark=token.markup))
         elif language == "gift" and self._concept:
             self._concept.questions += gift.questions_in(self._sheet, token.content, line + 1)
         elif language == "gift":
-            self._sheet.fault(line, 'Questions belong under a concept\'s "##" heading.')
+            self._sheet.fault(line, Sentence("stray_question"))
         elif language == EXACT_BLOCK:
             self._exact(line, token.content)
         else:
@@ -65,10 +66,10 @@ class _Reader:
         try:
             given = json_files.parsed(content)
         except json_files.BadJson as bad:
-            self._sheet.fault(line + bad.line, f"This block {bad.text}")
+            self._sheet.fault(line + bad.line, bad.about(Sentence("this_block")))
             return
         if not isinstance(given, dict):
-            self._sheet.fault(line, 'This block should look like {"questions": [...]}.')
+            self._sheet.fault(line, Sentence("block_shape"))
         elif self._concept:
             from_json.add_to_concept(self._sheet, self._concept, line, given)
         else:
@@ -80,24 +81,23 @@ class _Reader:
     def _setting(self, line: int, key: str, value: str) -> None:
         fields = self._concept.fields if self._concept else self._sheet.fields
         if key not in (("requires", "summary", "heading", "kind", "formerly") if self._concept else ("goal", "kind")):
-            self._sheet.fault(line, f'"{key.title()}:" belongs under a concept\'s "##" heading.')
+            self._sheet.fault(line, Sentence("stray_setting", key=key.title()))
         elif self._concept and key in ("requires", "formerly") and isinstance(fields.setdefault(key, []), list):
             if not value:
-                self._sheet.fault(line, f'Write the names on the same line as "{key.title()}:", or delete the line.')
+                self._sheet.fault(line, Sentence("empty_setting", key=key.title()))
             fields[key] += names_in(value, ";" if ";" in value or key == "formerly" else ",")
             self._concept.requires_place = line if key == "requires" else self._concept.requires_place
         elif key in fields:
-            self._sheet.fault(line, f'"{key.title()}:" is given twice.')
+            self._sheet.fault(line, Sentence("setting_twice", key=key.title()))
         else:
             fields[key] = value
 
     def _question(self, line: int, text: str, cuts: list[int]) -> None:
         question, answer = (part.strip().replace("\\::", "::") for part in (text[: cuts[0]], text[cuts[0] + 2 :]))
         if len(cuts) > 1 or not question or not answer or answer.startswith(":"):
-            hint = 'should be a question, one "::" and its answer. Elsewhere, write \\:: or use `backticks`.'
-            self._sheet.fault(line, f'"{excerpt(text)}" {hint}')
+            self._sheet.fault(line, Sentence("question_line", text=excerpt(text)))
         elif self._concept is None:
-            self._sheet.fault(line, 'Questions belong under a concept\'s "##" heading.')
+            self._sheet.fault(line, Sentence("stray_question"))
         else:
             code = re.fullmatch("`([^`]+)`", answer)
             terms = {"check": "code", "key": code[1]} if code else {"key": answer}
@@ -110,7 +110,7 @@ class _Reader:
         if setting and not (self._concept and setting[2].lower() == "goal"):
             self._setting(line, setting[2].lower(), setting[3].strip())
         elif _STRAY_HEADING.match(source):
-            self._sheet.fault(line, 'A concept\'s heading needs a space after "##", and an empty line above it.')
+            self._sheet.fault(line, Sentence("stray_heading"))
         elif "::" in text and (cuts := [cut.start() for cut in _CODE_OR_SEPARATOR.finditer(text) if cut[1]]):
             self._question(line, text, cuts)
         else:
@@ -128,7 +128,7 @@ def _blocks(text: str) -> Iterator[tuple[int, int, Token, str]]:
 
 def read(sheet: Sheet, text: str) -> None:
     if front := _FRONT_MATTER.match(text):
-        sheet.remark(1, 'The front matter between the lines of "---" was ignored.')
+        sheet.remark(1, Sentence("front_matter"))
         text = "\n" * front[0].count("\n") + text[front.end() :]
     check_counts(concepts=text.count("\n## "), questions=text.count("::") // 2)
     lines, reader, done = text.split("\n"), _Reader(sheet), 0
@@ -144,8 +144,8 @@ def read(sheet: Sheet, text: str) -> None:
             reader.fence(start + 1, token, lines[start:end])
         elif token.type == "html_block":
             if not token.content.rstrip().endswith("-->"):
-                sheet.fault(start + 1, 'A comment should end with "-->" at the end of a line.')
+                sheet.fault(start + 1, Sentence("open_comment"))
         else:
             if token.type == "code_block" and any("::" in each or _SETTING.search(each) for each in lines[start:end]):
-                sheet.remark(start + 1, "These lines are indented as code, so they were kept as notes.")
+                sheet.remark(start + 1, Sentence("indented"))
             reader.notes(lines[start:end])

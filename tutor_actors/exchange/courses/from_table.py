@@ -9,6 +9,7 @@ from tutor_actors.exchange.courses.decks import Card, Deck
 from tutor_actors.exchange.courses.fields import unknown
 from tutor_actors.exchange.courses.rows import Row, rows_of
 from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, Unreadable, excerpt, names_in
+from tutor_actors.exchange.sentences import Sentence
 
 SEPARATORS = "\t;,|"  # where two fit equally well, the first is the less likely to be part of the text
 LOOK_AHEAD = 20  # rows
@@ -16,7 +17,6 @@ _ABOUT_THE_CONCEPT = ["summary", "heading", "kind"]
 _COLUMNS = ["concept", "requires", "formerly", *_ABOUT_THE_CONCEPT, "question", "answer", "also", "explanation"]
 _ALIASES = {"concepts": "concept", "prerequisites": "requires", "front": "question", "back": "answer"}
 _EXCEL_HINT = re.compile(r"sep=([\t;,|])[\t;,|]*(?=\n)", re.IGNORECASE)
-_QUOTE_IT = "Put a cell that holds the separator in quotation marks."
 
 
 def _column(cell: str) -> str:
@@ -54,21 +54,21 @@ def _records(sheet: Sheet, header: Row, rows: Iterator[Row]) -> Iterator[tuple[i
     names = [_column(title) for title in titles]
     for title, name in zip(titles, names, strict=True):
         if name in _COLUMNS and names.count(name) > 1:
-            raise Unreadable(f'There are two columns for "{name}".', line)
+            raise Unreadable(Sentence("column_twice", name=name), line)
         if name not in _COLUMNS:
             sheet.remark(line, unknown("column", title, tuple(_COLUMNS)))
     for line, cells in rows:
         if len(cells) > len(names):
-            sheet.fault(line, f"This row has {len(cells)} cells, and the header has {len(names)}. {_QUOTE_IT}")
+            sheet.fault(line, Sentence("wide_row", count=len(cells), width=len(names)))
         if cells == titles:
-            sheet.remark(line, "This repeat of the header was ignored.")
+            sheet.remark(line, Sentence("header_again"))
         elif record := {name: cell for name, cell in zip(names, cells, strict=False) if cell and name in _COLUMNS}:
             yield line, record
 
 
 def _has_both_sides(sheet: Sheet, line: int, record: dict[str, str]) -> bool:
     if missing := [side for side in ("question", "answer") if side not in record]:
-        sheet.fault(line, f'The row with "{excerpt(next(iter(record.values())))}" has no {missing[0]}.')
+        sheet.fault(line, Sentence(f"row_without_{missing[0]}", text=excerpt(next(iter(record.values())))))
     return not missing
 
 
@@ -83,7 +83,7 @@ def _add_row(sheet: Sheet, concept: RawConcept, line: int, record: dict[str, str
         concept.requires_place = concept.requires_place or line
     for key in _ABOUT_THE_CONCEPT:
         if key in record and concept.fields.setdefault(key, record[key]).casefold() != record[key].casefold():
-            sheet.fault(line, f'"{excerpt(concept.fields["name"])}" has another {key} in an earlier row.')
+            sheet.fault(line, Sentence("rows_disagree", name=excerpt(concept.fields["name"]), column=key))
     if record.keys() & {"question", "answer", "also", "explanation"} and _has_both_sides(sheet, line, record):
         asked = {"question": record["question"], "key": record["answer"], "explanation": record.get("explanation", "")}
         others = {"also": _listed(record, "also")} if "also" in record else {}
@@ -98,7 +98,7 @@ def _read_outline(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -
         if name := record.get("concept"):
             concept = concepts.setdefault(name, RawConcept(line, {"name": name}))
         elif concept is None or "question" not in record or record.keys() & {"requires", "formerly", "summary"}:
-            sheet.fault(line, "This row names no concept.")
+            sheet.fault(line, Sentence("row_without_concept"))
             continue
         _add_row(sheet, concept, line, record)
     sheet.concepts += concepts.values()
@@ -116,19 +116,19 @@ def _read_cards(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -> 
 def _pairs(sheet: Sheet, rows: Iterator[Row]) -> Iterator[tuple[int, dict[str, str]]]:
     for line, cells in rows:
         if len(cells) > 2:
-            sheet.fault(line, f"This row has {len(cells)} cells, and a card has two. {_QUOTE_IT}")
+            sheet.fault(line, Sentence("wide_card", count=len(cells)))
         else:
             yield line, {side: cell for side, cell in zip(("question", "answer"), cells, strict=False) if cell}
 
 
 def _read_headless(sheet: Sheet, head: list[Row], rows: Iterator[Row]) -> None:
     if head and all(len(cells) != 2 for _, cells in head):
-        raise Unreadable('It needs a header with a column "concept", or just two columns: question and answer.', 1)
+        raise Unreadable(Sentence("no_shape"), 1)
     if head and len(head[0][1]) == 2:
         line, (front, back) = head[0]
         if {_column(front), _column(back)} & {"requires", "formerly"}:
-            raise Unreadable('The header needs a column "concept".', line)
-        sheet.remark(line, f'There is no header, so "{excerpt(front)}" is the first card, with "{excerpt(back)}".')
+            raise Unreadable(Sentence("no_concept_column"), line)
+        sheet.remark(line, Sentence("no_header", front=excerpt(front), back=excerpt(back)))
     _read_cards(sheet, _pairs(sheet, rows))
 
 
@@ -145,11 +145,11 @@ def read(sheet: Sheet, text: str) -> None:
         return
     for line, cells in islice(rows, head.index(header) + 1):
         if line != header[0]:
-            sheet.remark(line, f'"{excerpt(" ".join(cells))}" is above the header, and was ignored.')
+            sheet.remark(line, Sentence("above_header", text=excerpt(" ".join(cells))))
     names = {_column(title) for title in header[1]}
     if "concept" in names:
         _read_outline(sheet, _records(sheet, header, rows))
     elif {"question", "answer"} <= names and not names & {"requires", "formerly", "summary", "kind"}:
         _read_cards(sheet, _records(sheet, header, rows))
     else:
-        raise Unreadable('The header needs a column "concept". Cards need only "question" and "answer".', header[0])
+        raise Unreadable(Sentence("no_concept_column") + Sentence("card_columns"), header[0])

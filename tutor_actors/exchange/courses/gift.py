@@ -8,7 +8,8 @@ from decimal import Decimal
 from msgspec import Struct
 
 from tutor_actors.exchange.courses.html_text import seen
-from tutor_actors.exchange.courses.sheet import Json, RawConcept, RawQuestion, Sheet, excerpt
+from tutor_actors.exchange.courses.sheet import Json, RawConcept, RawQuestion, Sheet, Unusable, excerpt
+from tutor_actors.exchange.sentences import Sentence
 
 MAX_QUESTION = 20_000  # characters, with all its markup
 BLANK = "_____"
@@ -21,12 +22,9 @@ _NUMERIC = re.compile(rf"{_NUMBER}(?:(:|\.\.){_NUMBER})?", re.ASCII)
 _TRUTH = {"T": "True", "TRUE": "True", "F": "False", "FALSE": "False"}
 
 
-class _Unusable(Exception):
-    """Good GIFT that cannot be asked here."""
-
-
 class _Malformed(Exception):
-    pass
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.cause = Sentence(key, **values)
 
 
 class _Answer(Struct):
@@ -51,17 +49,14 @@ class _Question:
         if block.startswith("::"):
             _, block = _split(block[2:], "::")
             if not block.strip():
-                raise _Malformed('Its title has no closing "::", or no question after it.')
+                raise _Malformed("open_title")
         self._markup = given[1] if (given := _FORMAT.match(block)) else "plain"
         self.partial_credit = False
         braces = re.findall("[{}]", _masked(block))
         if not braces:
-            raise _Unusable("It has no answers in braces.")
+            raise Unusable("no_braces")
         if braces != ["{", "}"]:
-            raise _Malformed(
-                "It should have one { and then one }. Leave an empty line between questions, and write \\{ or \\} "
-                "for a brace in the text."
-            )
+            raise _Malformed("braces")
         self._before, rest = _split(block, "{")
         inside, self._after = _split(rest, "}")
         body, self._general = _split(inside, "####")
@@ -75,13 +70,13 @@ class _Question:
             return text.strip()
         shown = seen(text)
         if essential and (shown.picture or shown.sound):
-            raise _Unusable("It needs a picture or a sound.")
+            raise Unusable("needs_media")
         return shown.text
 
     def _answers(self, body: str) -> list[_Answer]:
         starts = [mark.start() for mark in re.finditer("[=~]", _masked(body))]
         if starts and starts[0]:
-            raise _Malformed('Each answer should start with "=" or "~". Write \\= or \\~ for these signs in the text.')
+            raise _Malformed("unmarked_answer")
         pieces = [body[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)] or [f"={body}"]
         found = []
         for piece in pieces:
@@ -102,25 +97,25 @@ class _Question:
     def _terms(self) -> tuple[Json, list[_Answer]]:
         body, numeric = self._body.removeprefix("#").strip(), self._body.startswith("#")
         if not self._body:
-            raise _Unusable("It is an essay question.")
+            raise Unusable("essay")
         truth = _TRUTH.get(_split(self._body, "#")[0].strip().upper())
         answers = self._true_or_false(truth) if truth else self._answers(body)
         right = [each.text for each in answers if each.weight >= 100]
         choice = not numeric and any(each.mark == "~" for each in answers)
         if not choice and len(answers) > 1 and all("->" in each.text for each in answers):
-            raise _Unusable("It is a matching question.")
+            raise Unusable("matching")
         if not any(each.weight > 0 for each in answers):
-            raise _Malformed('It has no right answer. Mark one with "=".')
+            raise _Malformed("none_right")
         if not right or (len(right) > 1 and (choice or numeric)):
-            raise _Unusable("It has several right answers to choose, or none with full credit.")
+            raise Unusable("several_right")
         if numeric:
             return _number(right[0]), answers
         if not all(each.text for each in answers):
-            raise _Malformed("One of its answers is empty. Write \\=, \\~ or \\# for these signs in the text.")
+            raise _Malformed("empty_answer")
         if choice:
             return {"check": "choice", "key": right[0], "options": [each.text for each in answers]}, answers
         if any(len(text) > 1 and "*" in (text[0], text[-1]) for text in right):
-            raise _Unusable("Its answer has a wildcard.")
+            raise Unusable("wildcard")
         return {"check": "text", "key": right[0], "also": right[1:]}, answers
 
     def fields(self) -> Json:
@@ -130,7 +125,7 @@ class _Question:
         if missing_word or (self._after.strip() == "." and not asked.endswith(("?", ".", ":"))):
             asked = self._plain(f"{self._before}{BLANK}{self._after}")
         if not asked:
-            raise _Malformed("It has answers but no question. Leave no empty line before the {.")
+            raise _Malformed("only_answers")
         said = {each.text: each.feedback for each in answers if each.feedback}
         if terms["check"] == "number":
             said = {text.removesuffix(":0"): feedback for text, feedback in said.items()}
@@ -140,7 +135,7 @@ class _Question:
 
 def _number(text: str) -> Json:
     if not (found := _NUMERIC.fullmatch(text)):
-        raise _Malformed(f'"{excerpt(text)}" is not a number such as 3.14, 3.14:0.01 or 3.1..3.2.')
+        raise _Malformed("bad_number", text=excerpt(text))
     value, other = (Decimal(each.replace("−", "-")) for each in (found[1], found[3] or "0"))
     if found[2] == "..":
         value, other = (value + other) / 2, (other - value) / 2
@@ -169,22 +164,22 @@ def _blocks(lines: list[str], first_line: int) -> Iterator[tuple[int, str]]:
 def _read_question(sheet: Sheet, line: int, block: str) -> Iterator[RawQuestion]:
     try:
         if len(block) > MAX_QUESTION:
-            raise _Unusable("It is too long, or holds a picture.")
+            raise Unusable("question_too_long")
         question = _Question(block)
         yield RawQuestion(line, question.fields(), foreign=True)
         if question.partial_credit:
-            sheet.remark(line, "An answer with partial credit counts as wrong here.")
-    except _Unusable as reason:
-        sheet.leave_out(line, str(reason), block)
+            sheet.remark(line, Sentence("partial_credit"))
+    except Unusable as unusable:
+        sheet.leave_out(line, unusable.reason, block)
     except _Malformed as fault:
-        sheet.fault(line, f'The question "{excerpt(block)}": {fault}')
+        sheet.fault(line, Sentence("about_question", question=excerpt(block), cause=fault.cause))
 
 
 def questions_in(sheet: Sheet, text: str, first_line: int) -> Iterator[RawQuestion]:
     """Of a block in a Markdown file, where the heading says what the concept is."""
     for line, block in _blocks(text.split("\n"), first_line):
         if block.upper().startswith(_CATEGORY):
-            sheet.remark(line, "The category was ignored, as these questions belong to the heading above them.")
+            sheet.remark(line, Sentence("category_ignored"))
         else:
             yield from _read_question(sheet, line, block)
 

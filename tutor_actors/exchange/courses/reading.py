@@ -12,6 +12,7 @@ from tutor_actors.exchange.courses import anki_package, from_json, from_markdown
 from tutor_actors.exchange.courses.checking import syllabus_from
 from tutor_actors.exchange.courses.sheet import Finding, Place, Sheet, Unreadable
 from tutor_actors.exchange.courses.tracking import Track, untracked
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.teaching.graph.syllabus import Syllabus
 
 SUFFIXES = (".md", ".csv", ".tsv", ".txt", ".gift", ".json", ".apkg")
@@ -44,22 +45,23 @@ class FaultyFile(Refusal):
 
 def _bounded(file: IO[bytes]) -> bytes:
     if len(data := file.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
-        raise Unreadable(f"It is over the limit of {MAX_TEXT_BYTES // 10**6} MB.")
+        raise Unreadable(Sentence("too_many_bytes", limit=MAX_TEXT_BYTES // 10**6))
     return data
 
 
 def _text(data: bytes) -> str:
     if data.startswith(b"PK\x03\x04"):
-        raise Unreadable('It is a workbook or an archive, and not text. Save a spreadsheet as "CSV UTF-8".')
+        raise Unreadable(Sentence("workbook"))
     try:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise Unreadable(f"It {json_files.NOT_UTF8}", error.object.count(b"\n", 0, error.start) + 1) from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Unreadable(Sentence("not_utf8", subject=Sentence("it")), line) from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise Unreadable(f"It holds a NUL character, so it {json_files.NOT_UTF8}", line)
+        raise Unreadable(Sentence("not_utf8", subject=Sentence("holds_nul")), line)
     if text.count("\n") > MAX_LINES:
-        raise Unreadable(f"It is over the limit of {MAX_LINES:,} lines.")
+        raise Unreadable(Sentence("too_many_lines", limit=MAX_LINES))
     return text
 
 
@@ -67,13 +69,13 @@ def _read_json(sheet: Sheet, data: bytes) -> str:
     try:
         from_json.read(sheet, json_files.parsed(text := json_files.decoded(data)))
     except json_files.BadJson as bad:
-        raise Unreadable(f"It {bad.text}", bad.line) from bad
+        raise Unreadable(bad.about(Sentence("it")), bad.line) from bad
     return text
 
 
 def _read_text(sheet: Sheet, text: str, path: PurePath) -> None:
     if path.suffix.lower() != ".md" and text.lstrip().startswith("```"):
-        raise Unreadable("It starts with ```, as when it is copied from a chat. Delete the lines of ```.", 1)
+        raise Unreadable(Sentence("from_a_chat"), 1)
     if path.suffix.lower() == ".gift":
         gift.read(sheet, text, path.stem)
     elif path.suffix.lower() != ".md":
@@ -81,10 +83,10 @@ def _read_text(sheet: Sheet, text: str, path: PurePath) -> None:
     else:
         from_markdown.read(sheet, text)
         if not sheet.concepts and not sheet.faults:
-            raise Unreadable('It has no concept. Start each with a line such as "## Fractions", outside any ``` block.')
+            raise Unreadable(Sentence("no_concept"))
 
 
-def _notices(sheet: Sheet, json_text: str) -> tuple[list[Notice], list[Notice], dict[str, list[Notice]]]:
+def _notices(sheet: Sheet, json_text: str, language: str) -> tuple[list[Notice], list[Notice], dict[str, list[Notice]]]:
     """Faults, remarks and omissions, each with its line."""
     paths = {each.place for each in (*sheet.faults, *sheet.remarks) if isinstance(each.place, tuple)}
     paths |= {each.place for each in sheet.omissions if isinstance(each.place, tuple)}
@@ -94,16 +96,23 @@ def _notices(sheet: Sheet, json_text: str) -> tuple[list[Notice], list[Notice], 
         return Notice(lines.get(place, 0) if isinstance(place, tuple) else place, text)
 
     def in_order(findings: list[Finding]) -> list[Notice]:
-        return sorted(dict.fromkeys(notice(each.place, each.text) for each in findings), key=lambda each: each.line)
+        notices = dict.fromkeys(notice(each.place, each.sentence.text(language)) for each in findings)
+        return sorted(notices, key=lambda each: each.line)
 
     left_out: dict[str, list[Notice]] = {}
     for each in sheet.omissions:
-        left_out.setdefault(each.reason, []).append(notice(each.place, each.what))
+        left_out.setdefault(each.reason.text(language), []).append(notice(each.place, each.what))
     return in_order(sheet.faults), in_order(sheet.remarks), left_out
 
 
 def read_course(
-    content: bytes | IO[bytes], file_name: str, *, name: str = "", with_history: bool = False, track: Track = untracked
+    content: bytes | IO[bytes],
+    file_name: str,
+    *,
+    name: str = "",
+    with_history: bool = False,
+    track: Track = untracked,
+    language: str = "en",
 ) -> Reading:
     """Raises `FaultyFile`. The course is called `name`, or else what the file calls it, or else after the file.
 
@@ -113,7 +122,7 @@ def read_course(
     sheet, suffix, json_text, syllabus = Sheet(), path.suffix.lower(), "", None
     try:
         if with_history and suffix != ".apkg":
-            raise Unreadable("Only an Anki deck (.apkg) has a history of reviews.")
+            raise Unreadable(Sentence("no_history"))
         if suffix == ".apkg":
             anki_package.read(sheet, file, track, with_history=with_history)
         elif _JSON_START.match(data := _bounded(file)) or suffix == ".json":
@@ -121,12 +130,12 @@ def read_course(
         elif suffix in SUFFIXES:
             _read_text(sheet, _text(data), path)
         else:
-            raise Unreadable(f'Its name should end in one of {", ".join(SUFFIXES)}. Save a spreadsheet as "CSV UTF-8".')
+            raise Unreadable(Sentence("suffix", suffixes=", ".join(SUFFIXES)))
         sheet.fields = {"name": path.stem} | sheet.fields | ({"name": name} if name else {})
         syllabus = syllabus_from(sheet, track)
     except Unreadable as unreadable:
         sheet.faults.append(unreadable.finding)
-    faults, remarks, left_out = _notices(sheet, json_text)
+    faults, remarks, left_out = _notices(sheet, json_text, language)
     if faults or syllabus is None:
         raise FaultyFile(faults, remarks, left_out)
     return Reading(syllabus, remarks, left_out)

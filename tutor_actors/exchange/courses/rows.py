@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 
 from tutor_actors.exchange.courses.sheet import Unreadable
+from tutor_actors.exchange.sentences import Sentence
 
 Row = tuple[int, list[str]]
 
@@ -22,8 +23,4 @@ def rows_of(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise Unreadable(
-            "A cell starts with a quotation mark and does not end with one, or is far too long. Put the whole cell "
-            "in quotation marks, and double those inside it.",
-            line,
-        ) from error
+        raise Unreadable(Sentence("open_quote"), line) from error

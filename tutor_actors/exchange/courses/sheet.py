@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from tutor_actors.exchange.courses.words import explain
+from tutor_actors.exchange.courses.words import cause_of
+from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.model.questions import MAX_QUESTIONS
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
@@ -20,20 +21,27 @@ MAX_FAULTS = 1_000
 
 class Finding(Struct, frozen=True, gc=False):
     place: Place
-    text: str
+    sentence: Sentence
 
 
 class Omission(Struct, frozen=True, gc=False):
     place: Place
-    reason: str
+    reason: Sentence
     what: str
 
 
 class Unreadable(Exception):
     """A fault after which there is no reading on."""
 
-    def __init__(self, text: str, place: Place = 0) -> None:
-        self.finding = Finding(place, text)
+    def __init__(self, sentence: Sentence, place: Place = 0) -> None:
+        self.finding = Finding(place, sentence)
+
+
+class Unusable(Exception):
+    """A card or a question that is sound in its own format, and is left out."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.reason = Sentence(key, **values)
 
 
 class RawQuestion(Struct, gc=False):
@@ -59,24 +67,24 @@ class Sheet:
     remarks: list[Finding] = field(default_factory=list)
     omissions: list[Omission] = field(default_factory=list)
 
-    def fault(self, place: Place, text: str) -> None:
+    def fault(self, place: Place, sentence: Sentence) -> None:
         if len(self.faults) == MAX_FAULTS:
-            raise Unreadable(f"Reading stopped after {MAX_FAULTS:,} faults.", place)
-        self.faults.append(Finding(place, text))
+            raise Unreadable(Sentence("too_many_faults", limit=MAX_FAULTS), place)
+        self.faults.append(Finding(place, sentence))
 
-    def remark(self, place: Place, text: str) -> None:
-        self.remarks.append(Finding(place, text))
+    def remark(self, place: Place, sentence: Sentence) -> None:
+        self.remarks.append(Finding(place, sentence))
 
-    def leave_out(self, place: Place, reason: str, what: str) -> None:
+    def leave_out(self, place: Place, reason: Sentence, what: str) -> None:
         self.omissions.append(Omission(place, reason, excerpt(what)))
 
 
 def check_counts(*, concepts: int = 0, questions: int = 0) -> None:
     """A reader calls this as soon as it can count, so that a file that is far too large is refused quickly."""
     if concepts > MAX_CONCEPTS + MAX_FACTS:
-        raise Unreadable(explain(Refused("too_many_concepts")))
+        raise Unreadable(cause_of(Refused("too_many_concepts")))
     if questions > MAX_QUESTIONS:
-        raise Unreadable(f"A course has at most {MAX_QUESTIONS:,} questions. Split it into several.")
+        raise Unreadable(Sentence("too_many_questions", limit=MAX_QUESTIONS))
 
 
 def excerpt(text: str, length: int = 60) -> str:
