@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from babel.numbers import format_decimal
+
 from tutor_actors.messages import CATALOGUES, say
 from tutor_actors.teaching.names import SHOWN
 
@@ -29,7 +31,7 @@ def _shown(value: Any, language: str) -> object:
     if isinstance(value, Sentence):
         return value.text(language)
     if isinstance(value, int):
-        return f"{value:,}".replace(",", say(language, "file.thousands"))
+        return format_decimal(value, locale=language)
     if isinstance(value, list | tuple):
         names = ", ".join(say(language, "file.quoted", name=name) for name in value[:SHOWN])
         return say(language, "file.and_more", names=names) if len(value) > SHOWN else names

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import orjson
+from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -24,6 +25,15 @@ class Strict(BaseModel):
 
 
 A = TypeVar("A", bound=Strict)
+
+
+class Misfit(Struct, frozen=True):
+    """One value that was refused, with what a reader needs to mend it."""
+
+    error: ErrorDetails
+    where: str
+    keys: str = ""  # that the object may have
+    guess: str = ""  # the one that an unknown key is nearest to
 
 
 @cache
@@ -74,7 +84,7 @@ def _mend(value: Any, schema: Json) -> Any:
     return value
 
 
-def _explain(error: ErrorDetails, schema: Json, noun: str) -> str:
+def _locate(error: ErrorDetails, schema: Json, noun: str) -> Misfit:
     path = [part for part in error["loc"] if part != "[key]"]
     where = ".".join(str(part)[:60] for part in path) or f"{noun}s"
     parent = schema
@@ -85,14 +95,23 @@ def _explain(error: ErrorDetails, schema: Json, noun: str) -> str:
             known = list(parent["properties"])
             sent = str(path[-1])[:60].lower()
             close = [name for name in known if sent in name.split("_")] or get_close_matches(sent, known, 1, 0.5)
-            guess = f' Did you mean "{close[0]}"?' if close else ""
-            return f'Unknown {noun} "{where}".{guess} Known: {", ".join(known)}.'
+            return Misfit(error, where, ", ".join(known), close[0] if close else "")
+        case "model_type" | "dict_type":
+            return Misfit(error, where, ", ".join(parent.get("items", {}).get("properties", ())))
+    return Misfit(error, where)
+
+
+def _explain(misfit: Misfit, noun: str) -> str:
+    error, where, keys = misfit.error, misfit.where, misfit.keys
+    match error["type"]:
+        case "extra_forbidden":
+            guess = f' Did you mean "{misfit.guess}"?' if misfit.guess else ""
+            return f'Unknown {noun} "{where}".{guess} Known: {keys}.'
         case "missing":
             return f"{where}: required."
         case "string_pattern_mismatch":
             return f"{where}: must not be empty."
         case "model_type" | "dict_type":
-            keys = ", ".join(parent.get("items", {}).get("properties", ()))
             return f"{where}: should be an object{keys and f' with {keys}'}."
     return f"{where}: {error['msg'].removeprefix('Input ').removeprefix('Value error, ')}."
 
@@ -120,6 +139,7 @@ def parse(model: type[A], given: Any, *, noun: str = "key") -> A:
             parsed = validate(_mend(given, schema))
         except ValidationError as error:
             found = error.errors(include_url=False, include_input=False)[:_ERRORS_SHOWN]
-            problems = " ".join(_explain(problem, schema, noun) for problem in found)
-            raise Refused("invalid", problems=problems, errors=found, field=next(iter(found[0]["loc"]), "")) from None
+            misfits = [_locate(each, schema, noun) for each in found]
+            problems, field = " ".join(_explain(each, noun) for each in misfits), next(iter(found[0]["loc"]), "")
+            raise Refused("invalid", problems=problems, misfits=misfits, field=field) from None
     return parsed

@@ -4,15 +4,13 @@ import re
 from functools import reduce
 from operator import add
 
-from pydantic_core import ErrorDetails
-
 from tutor_actors.exchange.sentences import Sentence, is_worded
+from tutor_actors.inputs.parsing import Misfit
 from tutor_actors.teaching.refusals import Refused
 
 
-def _misfit(error: ErrorDetails) -> Sentence:
-    key, limits = f"value_{error['type']}", error.get("ctx", {})
-    where = ".".join(str(part)[:60] for part in error["loc"] if part != "[key]")
+def _misfit(misfit: Misfit) -> Sentence:
+    key, limits, where = f"value_{misfit.error['type']}", misfit.error.get("ctx", {}), misfit.where
     choices = ", ".join(re.findall("'(.*?)'", limits.get("expected", "")))
     return Sentence(key if is_worded(key) else "value_other", where=where, choices=choices, **limits)
 
@@ -21,7 +19,7 @@ def cause_of(refused: Refused) -> Sentence:
     """For any refusal that making a course or checking a key can give."""
     facts = refused.facts
     if refused.code == "invalid":
-        return reduce(add, map(_misfit, facts["errors"]))
+        return reduce(add, map(_misfit, facts["misfits"]))
     if refused.code in ("bad_key", "bad_variable"):
         return Sentence(f"{refused.code}_{facts['cause']}", **facts)
     if refused.code == "template_fails":
