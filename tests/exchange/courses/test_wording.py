@@ -7,7 +7,7 @@ from string import Formatter
 
 import pytest
 
-from tests.support.courses import read
+from tests.support.courses import faults, read
 from tutor_actors import exchange
 from tutor_actors.exchange.courses.reading import FaultyFile
 from tutor_actors.exchange.sentences import Sentence
@@ -59,3 +59,15 @@ def test_numbers_and_lists_of_names_follow_the_language():
 def test_a_value_that_does_not_fit_is_explained_in_both(question, english, french):
     assert said("en", **question).endswith(english)
     assert said("fr", **question).endswith(french)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ({"titel": "x"}, 'Unknown key "sources.0.titel". Did you mean "title"? Known: title, url.'),
+        ({"zzz": "x"}, 'Unknown key "sources.0.zzz". Known: title, url.'),
+        (3, "sources.0: should be an object with title, url."),
+    ],
+)
+def test_a_wrong_object_is_told_which_keys_it_may_have(source, expected):
+    assert faults(".json", json.dumps({"concepts": ["a"], "sources": [source]})) == [expected]

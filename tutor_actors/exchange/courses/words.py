@@ -11,6 +11,11 @@ from tutor_actors.teaching.refusals import Refused
 
 def _misfit(misfit: Misfit) -> Sentence:
     key, limits, where = f"value_{misfit.error['type']}", misfit.error.get("ctx", {}), misfit.where
+    if key == "value_extra_forbidden":
+        unknown, known = Sentence(key, where=where), Sentence("known_keys", keys=misfit.keys)
+        return unknown + Sentence("did_you_mean", name=misfit.guess) + known if misfit.guess else unknown + known
+    if misfit.keys:
+        return Sentence("object_with_keys", where=where, keys=misfit.keys)
     choices = ", ".join(re.findall("'(.*?)'", limits.get("expected", "")))
     return Sentence(key if is_worded(key) else "value_other", where=where, choices=choices, **limits)
 
