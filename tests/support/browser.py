@@ -18,8 +18,10 @@ from tests.support.web import PASSWORD
 APP_HOST = Path(__file__).parents[1] / "connector/host/node_modules/host.bundle.js"  # scripts/test builds it
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1100, "height": 800}
 LOOKS = {
-    "phone-fr-dark": {"viewport": PHONE, "locale": "fr-FR", "color_scheme": "dark"},
-    "desktop-en-light": {"viewport": DESKTOP, "locale": "en-GB", "color_scheme": "light"},
+    f"{size}-{locale[:2]}-{theme}": {"viewport": viewport, "locale": locale, "color_scheme": theme}
+    for size, viewport in {"phone": PHONE, "desktop": DESKTOP}.items()
+    for locale in ("en-GB", "fr-FR")
+    for theme in ("light", "dark")
 }
 _OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 _SMALLEST_TEXT = """Math.min(...[...document.body.querySelectorAll("*")].filter(each => each.innerText)

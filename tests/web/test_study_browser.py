@@ -62,14 +62,15 @@ async def test_a_french_page_says_what_is_wrong_with_a_file_in_french(new_page, 
     assert "C’est une question de composition." in seen
 
 
-async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(site, new_page, tmp_path):
+@pytest.mark.parametrize("variant", LOOKS)
+async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(site, new_page, tmp_path, variant):
     file = package(tmp_path, [("Basic", "Words", f"word {n}", f"SEALED{n}") for n in range(2)])
-    page = await signed_in(new_page, viewport=DESKTOP, locale="fr-FR")
+    page = await signed_in(new_page, **LOOKS[variant])
     await press(page, "#now .button")
     await page.set_input_files("[type=file]", file)
-    await look(page, "upload")
+    await look(page, f"upload-{variant}")
     await press(page, "main form button")
-    await look(page, "uploaded")
+    await look(page, f"uploaded-{variant}")
     await press(page, "#ready .button >> nth=0")
     requests = []
     page.on("request", lambda request: request.resource_type == "fetch" and requests.append(request.url))
@@ -80,7 +81,8 @@ async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(sit
     rows = await answer_rows(site.tutor)
     assert len({row["concept"] for row in rows}) == 2
     assert requests == [f"{site.url}/study/step"] * len(rows)  # from Enter to the next question is one request
-    assert "Revenez le mardi 9 mars 2027" in await page.inner_text(".ending")
+    next_day = "Revenez le mardi 9 mars 2027" if "fr" in variant else "Come back on Tuesday, March 9, 2027"
+    assert next_day in await page.inner_text(".ending")
 
 
 async def test_a_mock_exam_then_a_dispute_then_what_was_missed(site, new_page):
