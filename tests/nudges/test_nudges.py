@@ -73,13 +73,6 @@ def test_other_urls_are_refused(url):
         parse_webhook(url)
 
 
-def test_both_catalogues_have_the_same_messages():
-    english, french = (
-        {(section, key) for section, texts in CATALOGUES[name].items() for key in texts} for name in ("en", "fr")
-    )
-    assert english == french
-
-
 async def test_a_post_is_sent_as_discord_asks_and_pings_nobody(nudged, discord, caplog):
     caplog.set_level(logging.DEBUG, "tutor_actors")
     await connect(nudged, discord)

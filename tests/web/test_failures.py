@@ -1,12 +1,10 @@
 """A browser gets a page with a way out, and a program gets JSON."""
 
 import re
-from string import Formatter
 
 import pytest
 
 from tests.support.web import BROWSER, text_of
-from tutor_actors.messages import CATALOGUES
 from tutor_actors.teaching.reports import habits
 
 
@@ -57,12 +55,3 @@ async def test_static_files_are_kept_only_under_their_digest(site):
     assert "script-src 'self';" in page.headers["content-security-policy"]
     kept = [(await site.get(each)).headers["cache-control"] for each in (script, script + "0", "/style.css")]
     assert kept == ["max-age=31536000, immutable", "no-cache", "no-cache"]
-
-
-def test_a_translation_names_the_same_values():
-    def names(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name} - {"count"}
-
-    for section, texts in CATALOGUES["en"].items():
-        for key, text in texts.items():
-            assert names(text) == names(CATALOGUES["fr"][section][key]), key

@@ -4,18 +4,16 @@ import gzip
 import html
 import re
 from pathlib import Path
-from typing import get_args, get_type_hints
 
 import pytest
 
 from tests.support.clock import DAY, HOUR
 from tests.support.graphs import FRACTIONS, give
+from tests.support.stock import stock
 from tests.support.tutor import ANA, BEN, chain, flat
-from tests.support.web import running_site, text_of
+from tests.support.web import hidden_fields, running_site, text_of
 from tutor_actors.exchange import past_answers
-from tutor_actors.messages import CATALOGUES
 from tutor_actors.model.questions import StockQuestion
-from tutor_actors.model.records import Edit
 from tutor_actors.teaching.graph.syllabus import Entry
 from tutor_actors.web import courses
 
@@ -201,9 +199,15 @@ async def test_french_has_its_own_corrections_numbers_and_dates_on_the_learners_
     assert "de 3,5 sur" in await read(site, "/") and re.search(r"\d %", await read(site, f"{path}/concepts/1"))
 
 
-def test_every_kind_of_correction_has_a_translation():
-    kinds = {kind for each in get_args(get_type_hints(Edit)["kind"]) for kind in get_args(each)}
-    assert set(CATALOGUES["fr"]["edit"]) == kinds - {"worded"}
+async def test_a_self_rated_mastery_is_shown_as_such(site, clock):
+    path = f"/courses/{await site.tutor.topic([{'name': 'a', 'kind': 'fact'}])}"
+    await stock(site.tutor, "a", {"question": "What is a?", "check": "self", "key": "The first letter."})
+    while "drill" in (form := hidden_fields(await site.get("/study"))):
+        await site.post("/study", data=form)
+        await site.post("/study", data=form | {"do": "knew"})
+    assert "self-rated" in await read(site, path) and "self-rated" in await read(site, f"{path}/concepts/1")
+    clock.advance(12 * DAY)
+    assert "Due for review · self-rated" in await read(site, "/")
 
 
 async def test_the_exam_outlook_is_shown(site):

@@ -17,6 +17,7 @@ from tutor_actors.teaching.reports.figures import LETTERS, Trouble, Wrong
 
 AWAY_DAYS = 7
 HARDEST_SHOWN = 5
+Flag = Literal["unvouched", "unlocked", "reset"]
 Forecast = Literal["", "finished", "on_course", "behind", "missed"]
 _STATES = {letter: state for state, letter in LETTERS.items()}
 
@@ -51,7 +52,7 @@ class Cell(Struct, frozen=True, gc=False):
     state: str
     answers: int
     right: int
-    flags: list[str]
+    flags: list[Flag]
 
 
 class Case(Struct, frozen=True):
@@ -155,6 +156,7 @@ async def summary(register: Register) -> Summary:
 def cells(pupil: Pupil, concepts: Iterable[Concept]) -> Iterator[Cell]:
     figures = pupil.figures
     places, locked = dict(zip(figures.touched, range(len(figures.touched)), strict=True)), set(figures.locked)
+    flagged: dict[Flag, set[int]]
     flagged = {"unvouched": set(figures.unvouched), "unlocked": set(figures.unlocked), "reset": set(figures.reset)}
     for concept in concepts:
         flags = [name for name, keys in flagged.items() if concept.id in keys]

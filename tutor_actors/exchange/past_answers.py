@@ -7,6 +7,7 @@ so it costs the same after any history.
 import asyncio
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
 
@@ -19,9 +20,11 @@ from tutor_actors.model.records import Concept, Voucher
 from tutor_actors.model.stored.codec import EventReader
 from tutor_actors.storage.store import Row, Store
 
+Fate = Literal["", "undone", "overruled", "disputed"]
+
 WINDOW, HEAD_BYTES, A_PAGE = 1_000, 200, 20
 _KIND = re.compile(rb'\[\d+,\{"event":"(Answered|Probed|AnswerUndone|MarkOverruled)"')
-_FATES = {b"AnswerUndone": "undone", b"MarkOverruled": "overruled"}
+_FATES: dict[bytes, Fate] = {b"AnswerUndone": "undone", b"MarkOverruled": "overruled"}
 _UNMARKED: Voucher = "model"
 _reader = EventReader(lambda _: EMPTY)  # no answer names a course, or needs the learner as they then were
 
@@ -35,7 +38,7 @@ class PastAnswer(Struct, frozen=True):
     concept: int
     voucher: Voucher
     hints: int
-    fate: str = ""  # why it does not count
+    fate: Fate = ""  # why it does not count
 
 
 class Page(Struct):
@@ -56,7 +59,7 @@ async def _disputed(store: Store, learner: str, heads: Sequence[Row]) -> set[str
     return {event.dispute.drill_id for _, body in bodies if isinstance(event := _event(body), ev.MarkDisputed)}
 
 
-def _read(body: bytes, enrolment: str, disputed: set[str], fate: str) -> PastAnswer | None:
+def _read(body: bytes, enrolment: str, disputed: set[str], fate: Fate) -> PastAnswer | None:
     event = _event(body)
     assert isinstance(event, ev.Answered | ev.Probed)
     if isinstance(event, ev.Answered):
@@ -89,11 +92,12 @@ async def on_concept(
     # The second spelling is that of format 1.
     number = b"%d" % concept.id if concept else rb"\d+"
     ours = re.compile(rb'"%b",(?:"concept":)?%b,' % (re.escape(enrolment.encode()), number))
-    page, taken_back, fate = Page(older=until), 0, ""
+    page, taken_back = Page(older=until), 0
+    fate: Fate = ""
     later = await store.event_heads(learner, after=until, until=until + WINDOW, length=HEAD_BYTES)
     disputed = await _disputed(store, learner, later)  # a dispute may come some answers after its own
     while page.older:
-        after, fates, resume_at = max(0, page.older - WINDOW), dict[int, str](), dict[int, int]()
+        after, fates, resume_at = max(0, page.older - WINDOW), dict[int, Fate](), dict[int, int]()
         heads = await store.event_heads(learner, after=after, until=page.older, length=HEAD_BYTES)
         disputed |= await _disputed(store, learner, heads)
         for seq, head in heads:

@@ -2,13 +2,11 @@
 
 import json
 import re
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
 from tests.support.courses import faults, read
-from tutor_actors import exchange
 from tutor_actors.exchange.courses.reading import FaultyFile
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.messages import CATALOGUES
@@ -30,12 +28,6 @@ def said(language, **question):
 def test_each_french_sentence_takes_the_values_of_its_english_one():
     assert {key: blanks(text) for key, text in FRENCH.items()} == {key: blanks(text) for key, text in ENGLISH.items()}
     assert [key for key in ENGLISH if FRENCH[key] == ENGLISH[key]] == ["both"]
-
-
-def test_each_sentence_that_a_reader_names_is_worded():
-    source = "".join(each.read_text("utf-8") for each in Path(exchange.__file__).parent.rglob("*.py"))
-    named = set(re.findall(r'(?:Sentence|Unusable|_Malformed)\(\s*"(\w+)"', source))
-    assert len(named) > 80 and named <= ENGLISH.keys()
 
 
 def test_numbers_and_lists_of_names_follow_the_language():

@@ -13,6 +13,7 @@ from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import sessions
 
 Trend = Literal["improving", "stable", "declining"]
+Pattern = Literal["", "dependency_increasing", "hint_overuse", "no_initiative", "calibration_drift"]
 Mode = Literal["normal", "scaffolding", "lighter"]
 
 AFFECT_LASTS = 7 * DAY
@@ -126,7 +127,7 @@ class Mirror(Struct, frozen=True, gc=False):
     open_question: str
 
 
-def _mirror_pattern(ctx: Context, tallies: Sequence[Tally]) -> str:
+def _mirror_pattern(ctx: Context, tallies: Sequence[Tally]) -> Pattern:
     """The first pattern of dependence that the last seven days show, if any."""
     opened = initiated = known = hints = 0
     for tally in tallies[-7:]:
