@@ -207,7 +207,7 @@ async def test_a_self_rated_mastery_is_shown_as_such(site, clock):
         await site.post("/study", data=form | {"do": "knew"})
     assert "self-rated" in await read(site, path) and "self-rated" in await read(site, f"{path}/concepts/1")
     clock.advance(12 * DAY)
-    assert "Due for review · self-rated" in await read(site, "/")
+    assert re.search("1 review due.*self-rated", await read(site, "/"))
 
 
 async def test_the_exam_outlook_is_shown(site):
