@@ -76,7 +76,7 @@ class Process:
         self.child.wait()
 
     def get(self, path: str) -> str:
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection = HTTPConnection(self.environment.get("HOST", "127.0.0.1"), self.port, timeout=60)
         try:
             connection.request("GET", path)
             return connection.getresponse().read().decode()

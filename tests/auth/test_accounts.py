@@ -158,10 +158,10 @@ async def test_guessing_is_slowed_by_account_and_by_address(tmp_path, clock):
         assert (await sign_in(site)).status_code == 303
 
 
-async def test_registrations_get_half_and_token_failures_block_no_good_request(site):
+async def test_a_class_can_register_and_token_failures_block_no_good_request(site):
     client, tokens = await site.connect()  # approved, so not counted
-    registered = [await site.post("/register", json={"redirect_uris": [CALLBACK]}) for _ in range(6)]
-    assert [response.status_code for response in registered] == [201] * 5 + [429]
+    registered = [await site.post("/register", json={"redirect_uris": [CALLBACK]}) for _ in range(51)]
+    assert [response.status_code for response in registered] == [201] * 50 + [429]
     assert [(await site.refresh(client, "no")).status_code for _ in range(11)] == [400] * 10 + [429]
     assert (await site.refresh(client, tokens["refresh_token"])).status_code == 200
 

@@ -8,12 +8,13 @@ from functools import partial
 import pytest
 import trustme
 
-from tests.support.web import CALLBACK
+from bench.harness.servers import free_port
+from tests.support.processes import run
+from tests.support.web import CALLBACK, running_site
 from tutor_actors.auth import client_documents
 from tutor_actors.auth.addresses import is_public
-from tutor_actors.auth.client_documents import ClientDocuments, document_url, fetch_document
+from tutor_actors.auth.client_documents import document_url, fetch_document
 from tutor_actors.auth.protocol import OAuthError
-from tutor_actors.config import BadSetting, Settings
 
 
 @pytest.mark.parametrize(
@@ -146,30 +147,31 @@ async def test_documents_that_are_refused(publisher, monkeypatch, document, beha
         ("Expires: 0", 0),
     ],
 )
-async def test_a_document_is_kept_for_as_long_as_its_headers_say(publisher, clock, monkeypatch, headers, seconds):
+async def test_a_document_is_kept_for_as_long_as_its_headers_say(site, publisher, clock, monkeypatch, headers, seconds):
     monkeypatch.setattr(client_documents, "fetch_document", publisher.fetch)
-    publisher.headers, documents = headers, ClientDocuments(Settings(), clock)
-    client = await documents.fetch(publisher.url)
-    if seconds:
-        clock.advance(seconds - 1)
-        assert documents.known(publisher.url) == client
-        clock.advance(1)
-    assert documents.known(publisher.url) is None
+    publisher.headers = headers
+    for wait, fetches in [(0, 1), (seconds - 1, 1), (1, 2)] if seconds else [(0, 1), (0, 2)]:
+        clock.advance(wait)
+        assert ((await site.authorize(publisher.document)).status_code, publisher.connections) == (200, fetches)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-async def test_with_fetching_off_only_a_pinned_document_is_known(publisher, clock, tmp_path, encoding):
-    (tmp_path / "client-metadata").write_text(json.dumps(publisher.document), encoding)
-    (tmp_path / ".DS_Store").write_bytes(b"\0")
-    documents = ClientDocuments(Settings.load(pinned_clients=tmp_path, client_documents="off"), clock)
-    assert documents.known(publisher.url).redirect_uris == [CALLBACK]
-    with pytest.raises(OAuthError, match="fetches none"):
-        await documents.fetch(f"{publisher.url}2")
+async def test_with_fetching_off_only_a_pinned_client_signs_in(publisher, clock, tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(client_documents, "fetch_document", publisher.fetch)
+    (pins := tmp_path / "pins").mkdir()
+    (pins / "client-metadata").write_text(json.dumps(client := publisher.document), encoding)
+    (pins / ".DS_Store").write_bytes(b"\0")
+    async with running_site(tmp_path / "t.db", clock, pinned_clients=pins, client_documents="off") as site:
+        tokens = (await site.redeem(client, await site.code(client))).json()
+        assert (await site.call(tokens["access_token"])).status_code == 200
+        assert "fetches none" in (await site.authorize(client, client_id=f"{publisher.url}2")).text
     assert publisher.connections == 0
 
 
 @pytest.mark.parametrize("text", ["<html>Just a moment", "[]", '{"client_id": "https://a.example/c"}'])
-def test_a_bad_pin_is_named(clock, tmp_path, text):
-    (tmp_path / "claude.json").write_text(text)
-    with pytest.raises(BadSetting, match=r"PINNED_CLIENTS: .*claude\.json"):
-        ClientDocuments(Settings.load(pinned_clients=tmp_path), clock)
+def test_a_bad_pin_stops_the_server_and_is_named(tmp_path, text):
+    (pins := tmp_path / "pins").mkdir()
+    (pins / "claude.json").write_text(text)
+    ended = run("serve", DB_PATH=tmp_path / "t.db", PORT=free_port(), PINNED_CLIENTS=pins)
+    assert ended.returncode == 1 and f"PINNED_CLIENTS: {pins / 'claude.json'}" in ended.stderr
+    assert "Traceback" not in ended.stderr

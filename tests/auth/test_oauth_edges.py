@@ -152,8 +152,8 @@ async def test_a_loopback_callback_may_change_its_port_but_not_its_query(site, q
 
 
 async def test_only_a_clients_first_approval_makes_room_for_another_registration(tmp_path, clock):
-    async with running_site(tmp_path / "t.db", clock, auth_rate_limit=2) as site:  # one registration a minute
-        client = await site.register()
+    async with running_site(tmp_path / "t.db", clock, auth_rate_limit=1) as site:  # five registrations a minute
+        client, *_ = [await site.register() for _ in range(5)]
         for status in (201, 429):
             assert (await site.redeem(client, await site.code(client))).status_code == 200
             assert (await site.post("/register", json={"redirect_uris": [CALLBACK]})).status_code == status

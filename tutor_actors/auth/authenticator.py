@@ -5,6 +5,7 @@ minute from anywhere, and an address five times that over all accounts.
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from starlette.requests import Request
 
@@ -29,9 +30,9 @@ def _checked(text: str, normal: Callable[[str], str]) -> str:
 class Authenticator:
     def __init__(self, engine: Engine) -> None:
         self._engine, limit = engine, engine.settings.auth_rate_limit
-        self._by_account, self._by_address = RateLimit(limit), RateLimit(limit * SHARED_ADDRESS_FACTOR)
-        self.token_failures, self.registrations = RateLimit(limit), RateLimit((limit + 1) // 2)
-        self.fetches, self.wrong_codes = RateLimit(limit), RateLimit(limit * SHARED_ADDRESS_FACTOR)
+        self._by_account, self.token_failures = RateLimit(limit), RateLimit(limit)
+        shared = partial(RateLimit, limit * SHARED_ADDRESS_FACTOR)
+        self._by_address, self.registrations, self.fetches, self.wrong_codes = shared(), shared(), shared(), shared()
 
     def address(self, request: Request) -> str:
         peer = request.client.host if request.client else ""

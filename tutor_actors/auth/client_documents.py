@@ -147,7 +147,3 @@ class ClientDocuments:
             raise _refused("this server fetches none. Remove the connector and add it again, so that it registers")
         fetched = self._kept[client_id] = await fetch_document(client_id)
         return fetched.client
-
-
-async def fetch_client(client_id: str) -> Client:
-    return (await fetch_document(client_id)).client

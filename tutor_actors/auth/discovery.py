@@ -5,9 +5,11 @@ from starlette.routing import Route
 
 from tutor_actors.auth.clients import AUTH_METHODS, GRANT_TYPES
 from tutor_actors.auth.tokens import SCOPE
+from tutor_actors.config import Settings
 
 
-def discovery_routes(origin: str, *, client_documents: bool = True) -> list[Route]:
+def discovery_routes(settings: Settings) -> list[Route]:
+    origin = settings.origin
     server = {
         "issuer": origin,
         "authorization_endpoint": f"{origin}/authorize",
@@ -22,7 +24,7 @@ def discovery_routes(origin: str, *, client_documents: bool = True) -> list[Rout
         "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
         "code_challenge_methods_supported": ["S256"],
         "authorization_response_iss_parameter_supported": True,
-        "client_id_metadata_document_supported": client_documents,
+        "client_id_metadata_document_supported": settings.client_documents,
     }
 
     def route(path: str, document: object) -> Route:

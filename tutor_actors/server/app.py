@@ -76,5 +76,6 @@ async def open_app(engine: Engine) -> AsyncIterator[App]:
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
     fast_path = FastPath(engine, toolbox, server.server_info_stamp, metrics.observe if metrics else None)
     mcp = McpEndpoint(engine, tokens, fast_path, manager.handle_request)
-    async with manager.run(), open_site(engine, tokens, metrics) as site:
+    # The site is first, or the SDK's task group would wrap the error of a bad setting.
+    async with open_site(engine, tokens, metrics) as site, manager.run():
         yield App(engine.settings, mcp, site)

@@ -139,7 +139,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
     site = Starlette(
         routes=[
             *_probes(engine, metrics),
-            *discovery_routes(engine.settings.origin),
+            *discovery_routes(engine.settings),
             *Endpoints(engine, tokens, authenticator).routes(),
             *ConsentPages(engine, tokens, authenticator, sessions, pages).routes(),
             *pages.assets.routes(),

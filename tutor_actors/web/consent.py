@@ -9,13 +9,12 @@ import secrets
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from cachetools import TTLCache
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from tutor_actors.auth import client_documents
 from tutor_actors.auth.authenticator import Authenticator
+from tutor_actors.auth.client_documents import ClientDocuments
 from tutor_actors.auth.clients import LOOPBACK_HOSTS, is_registered
 from tutor_actors.auth.protocol import OAuthError, parameters, too_many
 from tutor_actors.auth.tokens import Tokens
@@ -29,7 +28,6 @@ from tutor_actors.web.sessions import Sessions
 
 CODE_SECONDS = 300
 FORM_SECONDS = 3_600
-DOCUMENT_SECONDS = 600
 _AUDIENCE = "authorize"
 _CHALLENGE = re.compile(r"[\w-]{43}", re.ASCII)
 
@@ -54,7 +52,7 @@ class ConsentPages:
         self._sessions, self._door = sessions, DoorPages(engine.settings, authenticator, sessions, pages)
         self._tokens, self._authenticator, self._pages, self._now = tokens, authenticator, pages, engine.clock.now
         self._issuer = engine.settings.origin
-        self._documents: TTLCache[str, Client] = TTLCache(200, DOCUMENT_SECONDS, engine.clock.now)
+        self._documents = ClientDocuments(engine.settings, engine.clock)
 
     def routes(self) -> list[Route]:
         return [Route("/authorize", self.show), Route("/authorize", self.submit, methods=["POST"])]
@@ -64,11 +62,11 @@ class ConsentPages:
             if client := await self._tokens.grants.client(client_id):
                 return client
             raise OAuthError("invalid_client", "Unknown client. Remove the connector, and add it again.")
-        if (client := self._documents.get(client_id)) is None:
-            if wait := self._authenticator.fetches.take(self._authenticator.address(request), self._now()):
-                raise too_many(wait)
-            client = self._documents[client_id] = await client_documents.fetch_client(client_id)
-        return client
+        if client := self._documents.known(client_id):
+            return client
+        if wait := self._authenticator.fetches.take(self._authenticator.address(request), self._now()):
+            raise too_many(wait)
+        return await self._documents.fetch(client_id)
 
     def _callback(self, asked: Asked, **result: str) -> str:
         query = urlencode(result | ({"state": asked["state"]} if asked["state"] else {}) | {"iss": self._issuer})
