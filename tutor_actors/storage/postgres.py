@@ -129,7 +129,7 @@ async def _migrate(db: "PoolConnectionProxy[Any]") -> None:
             await db.execute("UPDATE tutor_actors_format SET format = $1", migrations.FORMAT)
 
 
-async def _keep_as_is(connection: object) -> None:
+async def _keep_as_is(_connection: object) -> None:
     """No session state is ever left behind, so the pool's reset would only cost a round trip."""
 
 

@@ -118,7 +118,7 @@ def record_interaction(call: Call, args: Interaction) -> Outcome:
 class Negotiation(Arguments):
     session_id: Short = ""
     learner_concept: Short = Field("", description="What the learner would rather study")
-    learner_rationale: Long = ""
+    learner_rationale: Long = ""  # unread: v0.3 takes it, and decides without it
 
 
 def _plan(call: Call, enrolment: Enrolment) -> Json | None:

@@ -1,6 +1,5 @@
 """What is due, and what was missed, across courses."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import chain, islice
@@ -96,12 +95,3 @@ def most_forgotten(ctx: Context) -> tuple[float, str] | None:
     """Its retention and its name."""
     found = ((node.progress.recall(ctx.day_end), node.name) for node in with_cards(ctx))
     return min((each for each in found if each[0] < 1), default=None)
-
-
-def forecast(ctx: Context, *, days: int) -> dict[int, int]:
-    """How many reviews fall on each day from today, which also has those that are overdue."""
-    counts = Counter[int]()
-    for enrolment in ctx.learner.active():
-        view = frontier(ctx, enrolment)
-        counts.update({day: view.reviews_on(day) for day in range(ctx.day, ctx.day + days)} | {ctx.day: len(view.due)})
-    return {day: counts[day] for day in range(ctx.day, ctx.day + days)}
