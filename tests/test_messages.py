@@ -49,7 +49,8 @@ def written(pattern):
 # What can stand in each gap. Take the values from the type or the constant that the code uses, so that a new one shows.
 BUILT = {
     "classes.by_{voucher}": values(records.Voucher),
-    "classes.concepts_{kind}": EMPTY.changes_from(EMPTY),
+    "classes.concepts_{kind}": EMPTY.changes_from(EMPTY).keys() - {"removed"},
+    "upload.lacking_{kind}": ("concepts", "questions", "notes"),
     "classes.fate_{fate}": values(past_answers.Fate),
     "classes.flag_{flag}": values(overview.Flag),
     "classes.forecast_{forecast}": values(overview.Forecast),

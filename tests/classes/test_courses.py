@@ -27,6 +27,12 @@ async def test_pupils_get_only_the_version_that_the_teacher_previewed_and_keep_t
     assert "not assigned yet" not in text_of(await taught.teacher.get(taught.address))
 
 
+async def test_a_draft_shows_the_concepts_and_questions_that_it_would_remove(taught):
+    page = text_of(await taught.upload(sealed_course({"Sums": "", "Products": "Sums"}, questions=7)))
+    assert "for every pupil. One card or concept Powers 2 questions Sums 7? Products 7?" in page
+    assert (await taught.gradebook())["ana"]["total"] == "3"
+
+
 async def test_a_faulty_file_and_a_bad_date_are_explained(taught):
     page = await taught.teacher.send(f"{taught.address}/upload", files={"file": ("c.md", "# C\n## a\nRequires: b\n")})
     assert page.status_code == 400 and "Line 3" in text_of(page)

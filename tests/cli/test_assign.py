@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from bench.harness.servers import COMMAND, Server
 from tests.support import data
 from tests.support.clock import DAY
 from tests.support.courses import EXAMPLES, package
+from tests.support.stock import stock
 from tests.support.tutor import ANA, BEN, flat
 from tutor_actors import Clock
 from tutor_actors.algorithms import fsrs
@@ -55,6 +57,29 @@ async def test_an_update_keeps_progress_and_says_what_it_did(assign, tutor, cli)
     await assign(FIRST, ANA, "--update")
     assert [(await tutor.rows())[name]["status"] for name in "ac"] == ["done", "done"]
     assert "changed:" not in await cli("report") and (await cli("check")).startswith("OK")
+
+
+async def test_a_learners_own_topic_loses_nothing_until_the_operator_says_so(assign, tutor):
+    await tutor.topic([{"name": "a"}, {"name": "mine"}])
+    said = await assign(FIRST, ANA, "--name", "Maths", "--update", status=1)
+    assert "left out: 1" in said and list(await tutor.rows()) == ["a", "mine"]
+    assert 'kept, 1: "mine"' in await assign(FIRST, ANA, "--name", "Maths", "--update", "--keep")
+    assert list(await tutor.rows()) == ["a", "mine", *"bcd"]
+    assert 'removed, 1: "mine"' in await assign(FIRST, ANA, "--name", "Maths", "--update", "--remove")
+
+
+@pytest.mark.parametrize(("reply", "says"), [(b"\n", "questions kept, 1"), (b"y\n", "questions removed, 1")])
+async def test_at_a_terminal_an_update_asks_before_it_removes(assign, tutor, tmp_path, reply, says):
+    await assign(FIRST, ANA)
+    await stock(tutor, "a", {"question": "From a chat?", "check": "number", "key": "1"})
+    ours, theirs = os.openpty()
+    os.write(ours, reply)
+    command = [COMMAND, "assign", tmp_path / "course.md", ANA, "--update"]
+    subprocess.run(command, stdin=theirs, stdout=theirs, check=True, timeout=120)
+    said = os.read(ours, 10_000).decode()
+    os.close(ours), os.close(theirs)
+    assert 'questions not in the file, 1: "From a chat?"' in said and says in said
+    assert bool((await tutor.state()).current().course.questions) == ("kept" in says)
 
 
 @pytest.mark.parametrize("flags", [[], ["--guided"]])

@@ -40,6 +40,9 @@ async def test_four_nodes_each_get_about_a_quarter_of_the_learners():
         url = (await asyncio.to_thread(stack.enter_context, router(nodes))).url  # it waits for a node on this loop
         client = await stack.enter_async_context(httpx2.AsyncClient(trust_env=False))
         replies = [await client.get(url, headers={"Authorization": f"Bearer {token}"}) for token in tokens]
+        for token, reply in zip(tokens[:20], replies, strict=False):
+            for name in ("tutor_session", "__Host-tutor_session"):
+                assert (await client.get(url, headers={"Cookie": f"a=b; {name}={token}"})).text == reply.text
     shares = Counter(reply.text for reply in replies)
     assert sorted(shares) == list("abcd")
     assert all(440 < share < 560 for share in shares.values()), shares

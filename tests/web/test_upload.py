@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.support.stock import deck
+from tests.support.stock import deck, stock
 from tests.support.web import BROWSER, hidden_fields, problems_of, text_of
+from tutor_actors.teaching.graph import draft
 from tutor_actors.web import uploads
 
 
@@ -19,6 +20,70 @@ async def upload(site):
     return send
 
 
+def answer(site, page, removed):
+    assert 'id="removals"' in page.text
+    return site.post("/upload/removals", data=hidden_fields(page) | {"removed": removed}, headers=BROWSER)
+
+
+async def course_of(site):
+    (enrolment,) = (await site.tutor.state()).active()
+    return enrolment.course
+
+
+SUMS = "# Sums\n## Adding\nPut the two heaps together and count them all.\n\nWhat is 2 + 3?::6\n## Halving\n"
+MENDED = "# Sums\n## Adding\nPut the two heaps together, and then count them all.\n\nWhat is 2 + 3?::5\n"
+
+
+@pytest.mark.parametrize("removed", ["keep", "remove", ""])
+async def test_nothing_from_a_file_or_a_chat_goes_until_the_learner_has_seen_it_and_agreed(site, upload, removed):
+    await upload("s.md", SUMS)
+    await stock(site.tutor, "Adding", {"question": "What is 1 + 4?", "check": "number", "key": "5"})
+    await site.tutor("research", notes="## Adding\nOrder never matters.", sources=[{"title": "Abacus", "url": "u"}])
+    await site.tutor("edit_graph", summaries={"Adding": "From the chat"})
+    before = await course_of(site)
+    page = await upload("s.md", MENDED, replace="on")
+    listed = "One card or concept Halving One question What is 1 + 4? 2 notes From the chat Adding Order never matters."
+    assert listed in text_of(page) and await course_of(site) == before
+    assert "is ready" in text_of(await answer(site, page, removed))
+    course, kept = await course_of(site), removed != "remove"
+    assert list(course.ids) == ["Adding", *["Halving"] * kept]
+    assert [(each.text, each.key) for each in course.questions[1]] == [
+        ("What is 2 + 3?", "5"),
+        *[("What is 1 + 4?", "5")] * kept,
+    ]
+    assert (len(course.notes), bool(course.concepts[1].summary), len(course.sources)) == (1 + kept, kept, 1)
+    assert "no longer waiting" in text_of(await answer(site, page, "remove")) and await course_of(site) == course
+
+
+async def test_a_file_that_only_mends_and_adds_asks_nothing(upload):
+    await upload("s.md", SUMS)
+    assert "is ready" in text_of(await upload("s.md", MENDED + "## Halving\n## Doubling\n", replace="on"))
+
+
+async def test_the_list_is_shown_again_if_the_course_changed_meanwhile(site, upload):
+    await upload("s.md", SUMS)
+    page = await upload("s.md", MENDED, replace="on")
+    await stock(site.tutor, "Adding", {"question": "What is 7 + 1?", "check": "number", "key": "8"})
+    page = await answer(site, page, "remove")
+    assert "has changed since" in text_of(page) and "What is 7 + 1?" in text_of(page)
+    assert len((await course_of(site)).concepts) == 2
+    assert "Concepts: 1. Questions: 1." in text_of(await answer(site, page, "remove"))
+
+
+async def test_an_answer_is_for_the_file_whose_list_was_shown(site, upload):
+    await upload("w.csv", deck(5))
+    first, second = [await upload("w.csv", deck(cards), replace="on") for cards in (4, 1)]
+    assert (await answer(site, first, "remove")).status_code == 409
+    assert "Concepts: 5." in text_of(await answer(site, second, "keep"))
+
+
+async def test_keeping_cannot_take_a_course_past_its_limit(site, upload, monkeypatch):
+    await upload("w.csv", deck(3))
+    monkeypatch.setattr(draft, "MAX_FACTS", 3)
+    page = await answer(site, await upload("w.csv", "other,card\n", replace="on"), "keep")
+    assert "A course has at most" in text_of(page) and len((await course_of(site)).concepts) == 3
+
+
 async def test_a_deck_larger_than_a_form_becomes_a_course_and_is_replaced_only_on_request(site, upload):
     page = await upload("<b>Words.csv", deck(4_000), history="on")
     assert "“<b>Words” is ready Concepts: 4,000. Questions: 4,000." in text_of(page)
@@ -26,7 +91,9 @@ async def test_a_deck_larger_than_a_form_becomes_a_course_and_is_replaced_only_o
 
     page = await upload("other.csv", deck(3), name=" <B>words ")
     assert "You already have a course named “<b>Words”" in problems_of(page)["name"]
-    assert "Concepts: 3." in text_of(await upload("other.csv", deck(3), name="<b>Words", replace="on"))
+    page = await upload("other.csv", deck(3), name="<b>Words", replace="on")
+    assert "3,997 cards or concepts word 3 word 4" in text_of(page) and "<b>Words" not in page.text
+    assert "Concepts: 3." in text_of(await answer(site, page, "remove"))
     assert [len(each.course.concepts) for each in (await site.tutor.state()).active()] == [3]
 
 

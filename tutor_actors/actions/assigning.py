@@ -14,7 +14,8 @@ from tutor_actors.model.records import Assignment, Edit, ProgressRecord
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
-from tutor_actors.teaching.graph.syllabus import Syllabus, course_for
+from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.graph.versions import version_for
 from tutor_actors.teaching.mastery.review_logs import progress_from
 from tutor_actors.teaching.names import fold
 
@@ -31,10 +32,11 @@ class Difference(Struct, frozen=True):
 
 
 class Given(Struct, frozen=True):
-    outcome: Literal["assigned", "updated", "up_to_date", "already_there", "not_guided"]
+    outcome: Literal["assigned", "updated", "up_to_date", "already_there", "not_guided", "would_remove"]
     difference: Difference = Difference()
     with_history: int = 0  # concepts whose progress came from a review log
     displaced: bool = False  # the learner's own course of that name was archived
+    lacking: dict[str, list[str]] = {}  # what their course had, and the file has not
 
 
 def _difference(ctx: Context, enrolment: Enrolment, course: Course) -> Difference:
@@ -57,9 +59,18 @@ def _history(
 
 
 def _install(
-    ctx: Context, enrolment: Enrolment, syllabus: Syllabus, first: list[ev.Event], *, displaced: bool = False
+    ctx: Context,
+    enrolment: Enrolment,
+    syllabus: Syllabus,
+    first: list[ev.Event],
+    *,
+    displaced: bool = False,
+    keep: bool | None = None,
 ) -> Change[Given]:
-    course, now, key = course_for(enrolment, syllabus), ctx.now, enrolment.id
+    version = version_for(enrolment, syllabus, keep=bool(keep))
+    course, now, key = version.course, ctx.now, enrolment.id
+    if version.lacking and keep is None and key not in ctx.learner.assignments:
+        return giving(Given("would_remove", lacking=version.lacking))
     record, history = (
         Assignment(enrolment.name, enrolment.guided, len(course.concepts)),
         _history(ctx, enrolment, syllabus, course),
@@ -74,11 +85,19 @@ def _install(
     if not enrolment.course.concepts:
         return giving(Given("assigned", with_history=len(history), displaced=displaced), events)
     return giving(
-        Given("updated" if events else "up_to_date", _difference(ctx, enrolment, course), len(history)), events
+        Given(
+            "updated" if events else "up_to_date",
+            _difference(ctx, enrolment, course),
+            len(history),
+            lacking=version.lacking,
+        ),
+        events,
     )
 
 
-def assign(ctx: Context, syllabus: Syllabus, *, guided: bool = False, update: bool = False) -> Change[Given]:
+def assign(
+    ctx: Context, syllabus: Syllabus, *, guided: bool = False, update: bool = False, keep: bool | None = None
+) -> Change[Given]:
     """All of it is one append, and a second call changes nothing, so a run that was cut short can be repeated."""
     learner = ctx.learner
     earlier = [(key, each) for key, each in learner.assignments.items() if fold(each.name) == fold(syllabus.name)]
@@ -100,7 +119,7 @@ def assign(ctx: Context, syllabus: Syllabus, *, guided: bool = False, update: bo
     elif present and guided and not present.guided:
         return giving(Given("not_guided"))
     elif present:
-        return _install(ctx, present, syllabus, [ev.Archived(ctx.now, present.id, False)] * present.archived)
+        return _install(ctx, present, syllabus, [ev.Archived(ctx.now, present.id, False)] * present.archived, keep=keep)
     enrolled, empty = courses.enrol(ctx, courses.NewCourse(syllabus.name, guided=guided))
     enrolled.edits, empty.guided = (Edit("restored", ()),) if deleted else (), guided
     return _install(ctx, empty, syllabus, [*first, enrolled], displaced=bool(present and present.course.concepts))

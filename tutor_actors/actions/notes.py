@@ -12,11 +12,8 @@ from tutor_actors.model.records import Revision, Source
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
-from tutor_actors.teaching.graph.passages import parts, passages
+from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, parts, passages
 from tutor_actors.teaching.refusals import Refused
-
-MAX_CHARACTERS = 100_000
-MAX_SOURCES = 200
 
 
 class Saved(Struct, frozen=True):

@@ -12,10 +12,10 @@ from tutor_actors.actions import courses, lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.goals import Purpose, purpose_events
 from tutor_actors.model import events as ev
-from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Changes, Enrolment
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.graph.syllabus import Entry, Syllabus, building, course_for
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
+from tutor_actors.teaching.graph.versions import Version, building, version_for
 from tutor_actors.teaching.mastery.review_logs import progress_from
 from tutor_actors.teaching.refusals import Refused
 
@@ -23,7 +23,8 @@ from tutor_actors.teaching.refusals import Refused
 class Prepared(Struct, frozen=True):
     syllabus: Syllabus
     basis: Enrolment
-    course: Course
+    version: Version
+    keep: bool
 
 
 def _target(ctx: Context, name: str) -> tuple[list[ev.Event], Enrolment]:
@@ -42,23 +43,28 @@ def basis(ctx: Context, name: str) -> Enrolment:
     return Enrolment("", target.name, 0.0, target.course, changes=changes)
 
 
-def preparing(syllabus: Syllabus, basis: Enrolment) -> Iterator[Prepared]:
+def preparing(syllabus: Syllabus, basis: Enrolment, *, keep: bool = False) -> Iterator[Prepared]:
     """Only the last one is ready."""
-    return (Prepared(syllabus, basis, course) for course in building(basis, syllabus))
+    return (Prepared(syllabus, basis, each, keep) for each in building(basis, syllabus, keep=keep))
 
 
-def install(ctx: Context, prepared: Prepared, *, replace: bool = False) -> Change[str]:
-    """Gives the enrolment's id. A course of that name is changed only with `replace`, and keeps its progress."""
-    syllabus, course = prepared.syllabus, prepared.course
+def install(ctx: Context, prepared: Prepared, *, replace: bool = False, seen: str = "") -> Change[str]:
+    """Gives the enrolment's id. A course of that name is changed only with `replace`, and keeps its progress.
+
+    If the file lacks anything, `seen` must be the version of the course that the learner compared it with.
+    """
+    syllabus, version = prepared.syllabus, prepared.version
     events, target = _target(ctx, syllabus.name)
     if (target.course, target.changes.next_concept_id) != (
         prepared.basis.course,
         prepared.basis.changes.next_concept_id,
     ):
-        course = course_for(target, syllabus)
-    if course != target.course:
-        if target.course.concepts and not replace:
-            raise Refused("name_in_use", name=target.name)
+        version = version_for(target, syllabus, keep=prepared.keep)
+    if version.course != target.course and target.course.concepts and not replace:
+        raise Refused("name_in_use", name=target.name)
+    if version.lacking and seen != target.course.version:
+        raise Refused("would_remove", name=target.name, lacking=version.lacking, seen=target.course.version)
+    if (course := version.course) != target.course:
         events.append(ev.CourseRevised(ctx.now, target.id, course))
     return giving(target.id, [*events, *purpose_events(ctx, target, Purpose(syllabus.goal, syllabus.framings))])
 

@@ -20,7 +20,8 @@ from tutor_actors.model.records import Dispute, Revision
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.class_courses import ClassCourse
 from tutor_actors.storage.classes import Member
-from tutor_actors.teaching.graph.syllabus import Syllabus, building
+from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.graph.versions import Version, building
 
 MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
 
@@ -53,8 +54,8 @@ async def named(school: School, group: str, name: str) -> ClassCourse | None:
 
 
 async def prepare(
-    school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None
-) -> tuple[ClassCourse, Course]:
+    school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None, *, keep: bool = False
+) -> tuple[ClassCourse, Version]:
     """As the next version of `old`, or else of the class's course of that name. Nothing is stored."""
     if len(syllabus.entries) > MAX_CONCEPTS:
         raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
@@ -64,15 +65,17 @@ async def prepare(
     course = old or ClassCourse(new_id(), group, syllabus.name, school.engine.clock.now())
     changes = Changes(next_concept_id=course.next_concept_id)
     basis = Enrolment("", course.name, 0.0, await school.content(course), changes=changes)
-    content = (await gently(building(basis, syllabus)))[-1]
-    if len(_body(content)) > MAX_MEGABYTES * 10**6:
+    version = (await gently(building(basis, syllabus, keep=keep)))[-1]
+    if len((content := version.course).concepts) > MAX_CONCEPTS or len(_body(content)) > MAX_MEGABYTES * 10**6:
         raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
-    return course._replace(goal=syllabus.goal, draft_version=content.version), content
+    return course._replace(goal=syllabus.goal, draft_version=content.version), version
 
 
-async def save_draft(school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None) -> ClassCourse:
-    course, content = await prepare(school, group, syllabus, old)
-    if not await school.courses.save_draft(course, _body(content)):
+async def save_draft(
+    school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None, *, keep: bool = False
+) -> ClassCourse:
+    course, version = await prepare(school, group, syllabus, old, keep=keep)
+    if not await school.courses.save_draft(course, _body(version.course)):
         raise ClassProblem("changed", field="file", status=409)
     return course
 

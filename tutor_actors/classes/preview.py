@@ -5,6 +5,7 @@ from msgspec import Struct
 from tutor_actors.algorithms import kst
 from tutor_actors.model.course import Course
 from tutor_actors.model.records import Concept
+from tutor_actors.teaching.graph.versions import lacking
 
 
 class Preview(Struct, frozen=True):
@@ -12,6 +13,7 @@ class Preview(Struct, frozen=True):
     questions: int
     need_a_tutor: list[str]  # they cannot be mastered on the course's own questions
     changes: dict[str, list[str]]  # from the version before, by kind
+    lacking: dict[str, list[str]]  # what of that version goes
 
 
 def _stands_alone(course: Course, concept: Concept) -> bool:
@@ -28,5 +30,10 @@ def of(course: Course, before: Course) -> Preview:
         steps=sorted(((step[key], each) for key, each in course.concepts.items()), key=lambda pair: pair[0]),
         questions=sum(map(len, course.questions.values())),
         need_a_tutor=[each.name for each in course.concepts.values() if not _stands_alone(course, each)],
-        changes={kind: names for kind, names in course.changes_from(before).items() if names and before.concepts},
+        changes={
+            kind: names
+            for kind, names in course.changes_from(before).items()
+            if names and before.concepts and kind != "removed"
+        },
+        lacking=lacking(course, before),
     )

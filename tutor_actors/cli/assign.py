@@ -11,7 +11,7 @@ import click
 from tutor_actors.actions import assigning
 from tutor_actors.actions.assigning import Given
 from tutor_actors.classes.school import School
-from tutor_actors.cli import classes
+from tutor_actors.cli import classes, removals
 from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside, TutorError
@@ -33,6 +33,7 @@ _OUTCOMES = {
     "up_to_date": "is up to date",
     "already_there": "already there, left as it is. Add --update to move it to this version",
     "not_guided": "already there, but not guided, so left as it is. Give the guided one another --name",
+    "would_remove": "is their own and has more than the file, so left as it is. Add --keep or --remove",
 }
 
 
@@ -74,12 +75,14 @@ def _read(file: Path, name: str, *, with_history: bool, dry_run: bool) -> Syllab
     return reading.syllabus
 
 
-def _outcome_lines(email: str, syllabus: Syllabus, given: Given) -> Iterator[str]:
+def _outcome_lines(email: str, syllabus: Syllabus, given: Given, *, kept: bool) -> Iterator[str]:
     yield f'{email}: "{syllabus.name}" {_OUTCOMES[given.outcome].format(count=len(syllabus.entries))}'
-    for kind in ("added", "removed", "renamed", "changed", "relocked"):
+    for kind in ("added", "renamed", "changed", "relocked"):
         if names := getattr(given.difference, kind):
             yield f"    {kind}, {len(names):,}: {quoted(names)}"
-    if given.difference.notes_replaced:
+    fate = "not in the file" if given.outcome == "would_remove" else "kept" if kept else "removed"
+    yield from removals.lines(given.lacking, fate)
+    if given.difference.notes_replaced and not kept:
         yield "    The notes are now those of the file."
     if given.with_history:
         yield f"    Facts that keep their history from Anki: {given.with_history:,}"
@@ -107,6 +110,7 @@ async def _accounts(engine: Engine, emails: Iterable[str]) -> list[Account]:
 @click.option("--name", default="", help="The topic's name. Default: the name in the file, or else the file's own.")
 @click.option("--guided", is_flag=True, help="Take evidence only from drills.")
 @click.option("--update", is_flag=True, help="Move learners who have the topic to this version, keeping progress.")
+@click.option("--keep/--remove", default=None, help="With --update, what to do with all that the file lacks.")
 @click.option(
     "--with-history", is_flag=True, help="Bring an Anki deck's reviews too, for the one learner who made them."
 )
@@ -119,6 +123,7 @@ async def assign(
     name: str,
     guided: bool,
     update: bool,
+    keep: bool | None,
     with_history: bool,
     dry_run: bool,
 ) -> None:
@@ -130,7 +135,7 @@ async def assign(
     if with_history and len(emails) > 1:
         raise Refusal("A deck's history is one person's. Give --with-history one EMAIL, and assign the others apart.")
     syllabus = _read(file, name, with_history=with_history, dry_run=dry_run)
-    giving = partial(assigning.assign, syllabus=syllabus, guided=guided, update=update)
+    giving = partial(assigning.assign, syllabus=syllabus, guided=guided, update=update, keep=keep)
 
     def foreseen(ctx: Context) -> Given:
         return giving(ctx).result()
@@ -139,18 +144,22 @@ async def assign(
     if group is not None:
         async with opened() as engine:
             found = await classes.named(school := School(engine), group)
-            failures = await classes.assign(school, found, syllabus, update=update, dry_run=dry_run)
+            failures = await classes.assign(school, found, syllabus, update=update, keep=keep, dry_run=dry_run)
     if emails:
         async with opened() as engine:
             for account in await _accounts(engine, emails):
                 try:
-                    given = await engine.supervisor.ask(account.id, foreseen if dry_run else giving)
+                    kept = keep
+                    if update and keep is None and not dry_run and removals.can_ask():
+                        lacking = (await engine.supervisor.ask(account.id, foreseen)).lacking
+                        kept = removals.wants_to_keep(account.email, lacking) if lacking else None
+                    given = await engine.supervisor.ask(account.id, foreseen if dry_run else partial(giving, keep=kept))
                 except (Refusal, SetAside) as error:
                     note(f"{account.email}: {explain(error) if isinstance(error, Refused) else error}")
                     failures += 1
                     continue
-                failures += given.outcome == "not_guided"
-                for line in _outcome_lines(account.email, syllabus, given):
+                failures += given.outcome in ("not_guided", "would_remove")
+                for line in _outcome_lines(account.email, syllabus, given, kept=bool(kept)):
                     echo(line)
                 await engine.supervisor.evict_idle(seconds=0)  # so that memory holds one learner at a time
     if dry_run:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tutor_actors.classes import coursework
 from tutor_actors.classes.school import School
+from tutor_actors.cli import removals
 from tutor_actors.cli.common import echo, note
 from tutor_actors.errors import Refusal
 from tutor_actors.model.course import Course
@@ -28,25 +29,34 @@ async def named(school: School, text: str) -> Class:
 
 def _changes(content: Course, before: Course) -> Iterator[str]:
     for kind, names in content.changes_from(before).items():
-        if names and before.concepts:
+        if names and before.concepts and kind != "removed":
             yield f"    {kind}, {len(names):,}: {quoted(names)}"
 
 
-async def assign(school: School, group: Class, syllabus: Syllabus, *, update: bool, dry_run: bool) -> int:
+async def assign(
+    school: School, group: Class, syllabus: Syllabus, *, update: bool, keep: bool | None, dry_run: bool
+) -> int:
     """The teacher's date and choices are kept. Returns how many members could not be given it."""
-    course, content = await coursework.prepare(school, group.id, syllabus)
+    course, version = await coursework.prepare(school, group.id, syllabus, keep=bool(keep))
     subject, left_out = f'{group.name}: "{course.name}"', []
     if course.version and not update:
         echo(f"{subject} already there, left as it is. Add --update to move it to this version")
         return 0
-    before = await school.content(course)
+    if version.lacking and keep is None and not dry_run and removals.can_ask():
+        keep = removals.wants_to_keep(subject, version.lacking)
+        return await assign(school, group, syllabus, update=update, keep=keep, dry_run=dry_run)
+    before, content = await school.content(course), version.course
     if not dry_run and content == before:
         left_out = await school.hand_out(group.id)
     elif not dry_run:
-        course = await coursework.save_draft(school, group.id, syllabus)
+        course = await coursework.save_draft(school, group.id, syllabus, keep=bool(keep))
         left_out = await coursework.assign(school, course, coursework.choices_of(course))
     news = "updated" if course.version else f"assigned, {len(content.concepts)} concepts"
-    for line in (f"{subject} {'is up to date' if content == before else news}", *_changes(content, before)):
+    for line in (
+        f"{subject} {'is up to date' if content == before else news}",
+        *_changes(content, before),
+        *removals.lines(version.lacking, "kept" if keep else "removed"),
+    ):
         echo(line)
     for member in await school.classes.members(group.id):
         if member.id in left_out:

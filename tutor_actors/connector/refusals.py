@@ -73,6 +73,7 @@ TEXTS: dict[Code, str] = {
         'In "{name}" the teacher counts only answers that the learner enters. Nothing was recorded. '
         "Teach in the chat, then call practice and give them its url."
     ),
+    "would_remove": 'The topic "{name}" has more than the file. Ask the learner whether to keep it.',
     "name_assigned": 'The topic "{name}" was assigned, so it cannot be replaced. Choose another name.',
     "cannot_dispute": (
         "dispute: only a graded, stocked question can be disputed, within ten answers and before the next on its "

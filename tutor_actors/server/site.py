@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
@@ -169,4 +169,5 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
         engine.tasks.keep("classes", lambda: keep_teachers_informed(school)),
     ):
         guarded = _guarded(site, https=engine.settings.origin.startswith("https:"))
-        yield StudySteps(engine, tokens, sessions, pages, guarded)
+        with closing(uploads):
+            yield StudySteps(engine, tokens, sessions, pages, guarded)

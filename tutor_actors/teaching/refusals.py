@@ -26,6 +26,7 @@ Code = Literal[
     "cycle",
     "name_in_use",
     "name_assigned",
+    "would_remove",
     "class_course",
     "entered_only",
     # Answers

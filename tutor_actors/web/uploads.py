@@ -5,10 +5,12 @@ The form has `enctype="multipart/form-data"` and the fields `file`, and optional
 """
 
 import asyncio
+import os
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import PurePath
+from typing import IO
 
 from starlette.datastructures import UploadFile
 from starlette.requests import ClientDisconnect, Request
@@ -18,12 +20,13 @@ from tutor_actors.exchange.courses.apart import read_apart
 from tutor_actors.exchange.courses.reading import SUFFIXES, Reading
 from tutor_actors.limits import RateLimit
 from tutor_actors.messages import Problem, say
-from tutor_actors.storage.accounts import Account
+from tutor_actors.storage.accounts import Account, new_id
 from tutor_actors.web.pages import Form, Pages
 
 MAX_MEGABYTES = 100
 A_MINUTE = 10  # from one account
 READERS = 2  # processes at once
+MAX_HELD, HELD_SECONDS = 100, 3_600  # files that wait for an answer
 FIELD = {"suffixes": SUFFIXES, "megabytes": MAX_MEGABYTES}  # for the macro `file_field`
 _FORM_BYTES = 8_000  # of each other field, and of what surrounds them
 
@@ -40,17 +43,17 @@ class UploadProblem(Problem):
 
 
 class Upload:
-    def __init__(self, form: Form, file: object, language: str, readers: asyncio.Semaphore) -> None:
-        self.form, self._file, self._language, self._readers = form, file, language, readers
+    def __init__(self, form: Form, file: IO[bytes] | None, file_name: str, readers: asyncio.Semaphore) -> None:
+        self.form, self.file, self.file_name, self._readers, self.id = form, file, file_name, readers, new_id()
 
-    async def read(self) -> Reading:
+    async def read(self, language: str) -> Reading:
         """Raises `UploadProblem` or `FaultyFile`."""
-        if not isinstance(file := self._file, UploadFile) or not file.filename:
+        if not self.file or not self.file_name:
             raise UploadProblem("no_file")
-        history = bool(self.form["history"]) and PurePath(file.filename).suffix.lower() == ".apkg"
+        history = bool(self.form["history"]) and PurePath(self.file_name).suffix.lower() == ".apkg"
         async with self._readers:
             name = self.form["name"].strip()
-            return await read_apart(file.file, file.filename, name=name, with_history=history, language=self._language)
+            return await read_apart(self.file, self.file_name, name=name, with_history=history, language=language)
 
 
 class Uploads:
@@ -59,6 +62,20 @@ class Uploads:
     def __init__(self, engine: Engine, pages: Pages) -> None:
         self._now, self._pages = engine.clock.now, pages
         self._rate, self._readers, self._senders = RateLimit(A_MINUTE), asyncio.Semaphore(READERS), set[str]()
+        self._held: dict[str, Upload] = {}  # by owner, oldest first
+
+    def language(self, request: Request) -> str:
+        return self._pages.wording(request).language
+
+    @contextmanager
+    def _turn(self, owner: Account) -> Iterator[None]:
+        if owner.id in self._senders or self._rate.take(owner.id, self._now()):
+            raise UploadProblem("busy", status=429)
+        self._senders.add(owner.id)
+        try:
+            yield
+        finally:
+            self._senders.discard(owner.id)
 
     @asynccontextmanager
     async def receive(self, request: Request, owner: Account) -> AsyncIterator[Upload]:
@@ -66,15 +83,40 @@ class Uploads:
         request.scope["max_body_bytes"] = most = MAX_MEGABYTES * 10**6 + _FORM_BYTES
         if int(request.headers.get("content-length", 0)) > most:
             raise UploadProblem("too_large", status=413, megabytes=MAX_MEGABYTES)
-        if owner.id in self._senders or self._rate.take(owner.id, self._now()):
-            raise UploadProblem("busy", status=429)
-        self._senders.add(owner.id)
         try:
-            async with request.form(max_files=1, max_fields=20, max_part_size=_FORM_BYTES) as posted:
-                form = defaultdict(str, {name: value for name, value in posted.items() if isinstance(value, str)})
-                self._pages.check(request, form["csrf"], owner)
-                yield Upload(form, posted.get("file"), self._pages.wording(request).language, self._readers)
+            with self._turn(owner):
+                async with request.form(max_files=1, max_fields=20, max_part_size=_FORM_BYTES) as posted:
+                    form = defaultdict(str, {name: value for name, value in posted.items() if isinstance(value, str)})
+                    self._pages.check(request, form["csrf"], owner)
+                    sent = posted.get("file")
+                    file, name = (sent.file, sent.filename or "") if isinstance(sent, UploadFile) else (None, "")
+                    yield Upload(form, file, name, self._readers)
         except ClientDisconnect:
             raise UploadProblem("no_file") from None
-        finally:
-            self._senders.discard(owner.id)
+
+    def hold(self, owner: Account, upload: Upload) -> str:
+        """Keep its file on this node's disk while its owner answers a question. Gives the id for `resume`."""
+        assert upload.file
+        held = Upload(upload.form, os.fdopen(os.dup(upload.file.fileno()), "rb", 0), upload.file_name, self._readers)
+        for key in (owner.id, *list(self._held)[:-MAX_HELD]):
+            self._release(key)
+        self._held[owner.id] = held
+        asyncio.get_running_loop().call_later(HELD_SECONDS, self._release, owner.id, held.id)
+        return held.id
+
+    def _release(self, owner: str, only: str = "") -> None:
+        if (held := self._held.get(owner)) and held.file and only in ("", held.id):
+            held.file.close()
+            del self._held[owner]
+
+    def close(self) -> None:
+        for owner in list(self._held):
+            self._release(owner)
+
+    @asynccontextmanager
+    async def resume(self, owner: Account, held_id: str) -> AsyncIterator[Upload]:
+        """As `receive`, for a file that was held."""
+        if not (held := self._held.get(owner.id)) or not held.file or held.id != held_id:
+            raise UploadProblem("not_held", status=409)
+        with self._turn(owner), held.file:
+            yield self._held.pop(owner.id)

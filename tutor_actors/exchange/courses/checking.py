@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tutor_actors.actions.notes import MAX_CHARACTERS, MAX_SOURCES
 from tutor_actors.algorithms import kst
 from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead
 from tutor_actors.exchange.courses.plain_answers import with_check
@@ -19,7 +18,7 @@ from tutor_actors.model.names import NameIndex
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Kind, Source
 from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, shortened
-from tutor_actors.teaching.graph.passages import passages
+from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, passages
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 from tutor_actors.teaching.marking import stock
 from tutor_actors.teaching.names import ConceptNames, clean
@@ -163,7 +162,7 @@ def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
     except Refused as refused:
         sheet.fault(0, cause_of(refused))
     if sum(map(len, syllabus.passages())) > MAX_CHARACTERS or len(syllabus.sources) > MAX_SOURCES:
-        sheet.fault(0, Sentence("too_many_notes", characters=MAX_CHARACTERS, sources=MAX_SOURCES))
+        sheet.fault(0, Sentence("refused_too_many_notes", characters=MAX_CHARACTERS, sources=MAX_SOURCES))
     if not graph.entries and not sheet.faults:
         sheet.fault(0, Sentence("nothing_to_study"))
     return syllabus

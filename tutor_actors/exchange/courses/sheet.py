@@ -84,7 +84,7 @@ def check_counts(*, concepts: int = 0, questions: int = 0) -> None:
     if concepts > MAX_CONCEPTS + MAX_FACTS:
         raise Unreadable(cause_of(Refused("too_many_concepts")))
     if questions > MAX_QUESTIONS:
-        raise Unreadable(Sentence("too_many_questions", limit=MAX_QUESTIONS))
+        raise Unreadable(Sentence("refused_too_many_questions", limit=MAX_QUESTIONS))
 
 
 def excerpt(text: str, length: int = 60) -> str:

@@ -58,7 +58,8 @@ class CourseworkPages:
         if request.method == "POST":
             try:
                 async with self._uploads.receive(request, visit.teacher) as upload:
-                    form, reading = upload.form, await upload.read()
+                    form = upload.form
+                    reading = await upload.read(self._uploads.language(request))
                     course = await coursework.save_draft(visit.school, visit.group.id, reading.syllabus, old)
             except (UploadProblem, ClassProblem) as problem:
                 values["problems"] = [problem]
