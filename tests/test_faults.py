@@ -174,4 +174,4 @@ async def test_hot_state_and_the_replay_on_waking_are_bounded(tutor, clock):
             sizes.append(len(snapshots.encode(await tutor.state())))
     await tutor.engine.supervisor.journal.drain()
     (loaded,) = await tutor.engine.store.load([(await tutor.state()).id])
-    assert sizes[1] < 1.1 * sizes[0] and len(loaded.events) < 200
+    assert sizes[1] < 1.1 * sizes[0] and len(loaded.tail.events) < 200

@@ -8,11 +8,13 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from tutor_actors import packing, standings
+from tutor_actors.actions import classwork
 from tutor_actors.actions.change import Change, Decision
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
@@ -20,13 +22,15 @@ from tutor_actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.model.apply import apply
 from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, ProgressSet
 from tutor_actors.model.learner import Learner
+from tutor_actors.model.records import Terms
 from tutor_actors.model.stored import codec, snapshots
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.batcher import Batcher
-from tutor_actors.storage.class_courses import Standing
+from tutor_actors.storage.class_courses import ClassCourses, Standing
 from tutor_actors.storage.journal import Journal
-from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store
+from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store, Tail
 from tutor_actors.teaching.context import Context, context_at
+from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.rules import Rules
 from tutor_actors.teaching.scheduling import activity, frontier
 
@@ -51,6 +55,7 @@ class ActorServices(Struct):
 
     journal: Journal
     library: Library
+    class_courses: ClassCourses
     standings: Batcher[Standing, None]
     clock: Clock
     rules: Rules
@@ -210,37 +215,61 @@ class LearnerActor:
         return True
 
     async def _catch_up(self, epoch: int) -> Learner:
-        """The state, with all that other processes had written by that epoch."""
+        """The state, with all that other processes and the learner's teachers had written by that epoch."""
         journal = self._services.journal
-        state, page = self._state, None
+        state, tail, self._epoch = self._state, None, _STALE
         if state is None:
-            state, page = await self._load()
+            state, tail = await self._load()
         replayed = self._state is None
         while True:
-            page = await journal.tail((self.id, state.seq)) if page is None else page
-            if page is None:  # erased, or the database has gone back in time
+            tail = tail or await journal.tail((self.id, state.seq))
+            if tail is None:  # erased, or the database has gone back in time
                 self.drop()
                 return await self._catch_up(epoch)
-            await self._replay(state, page)
-            replayed = replayed or bool(page)
-            if len(page) < Store.PAGE:
+            await self._replay(state, tail.events)
+            replayed = replayed or bool(tail.events)
+            if len(tail.events) < Store.PAGE:
                 break
-            page = None
-        self._state, self._epoch = state, epoch
+            tail = None
+        self._state = state
         if replayed:
             self._resize()
+        try:
+            if not classwork.is_in_step(state, tail.editions) and not await self._follow_classes(state):
+                return await self._catch_up(epoch)
+        except Refused:  # they have no room for a course, so the next message tries again
+            return state
+        self._epoch = epoch
         return state
 
-    async def _load(self) -> tuple[Learner, list[bytes] | None]:
+    async def _follow_classes(self, state: Learner) -> bool:
+        """Take what their classes hold now, and end what they hold no longer. False if another writer came first."""
+        stored = self._services.class_courses
+        given = await stored.of_learner(self.id)
+        if (events := classwork.end(self._context(state), but={each.id for each in given})) and not await self._commit(
+            state, events
+        ):
+            return False
+        held = classwork.held(state)
+        for each in sorted(given, key=lambda each: each.id not in held):  # only a new one can be refused
+            if classwork.is_behind(held[each.id].terms if each.id in held else None, each.edition):
+                course = await self._services.library.whole(each.version, partial(stored.body, each.id, each.version))
+                terms = Terms(each.id, each.edition, each.due_day, bool(each.entered_only))
+                handout = classwork.Handout(each.name, each.goal, terms, course)
+                if not await self._commit(state, classwork.take(self._context(state), handout)):
+                    return False
+        return True
+
+    async def _load(self) -> tuple[Learner, Tail | None]:
         loaded = await self._services.journal.load(self.id)
         if loaded is None:
             raise LearnerGone
         self._snapshot_bytes = self._unsaved_bytes = 0
         if loaded.snapshot is None:
-            return Learner(self.id, loaded.created_at), loaded.events
+            return Learner(self.id, loaded.created_at), loaded.tail
         if state := await self._services.library.read_snapshot(loaded.snapshot):
             self._snapshot_bytes = len(loaded.snapshot)
-            return state, loaded.events
+            return state, loaded.tail
         if not snapshots.is_outdated(loaded.snapshot):
             log.warning("The snapshot of learner %s is damaged: rebuilding it from the journal", self.id)
         return Learner(self.id, loaded.created_at), None

@@ -49,11 +49,20 @@ class Supervisor:
         self._unpacked: OrderedDict[str, LearnerActor] = OrderedDict()  # likewise
         self.size = 0  # of the learners and courses in memory
         self.library = Library(self.journal, self._on_resize)
-        self.standings = Batcher(ClassCourses(store).save_standings, limit=STANDINGS_AT_ONCE)
+        class_courses = ClassCourses(store)
+        self.standings = Batcher(class_courses.save_standings, limit=STANDINGS_AT_ONCE)
         self._clock, self._hot_bytes = clock, hot_bytes
         self._giants: dict[str, int] = {}  # the weights of learners who take over a quarter of the cap
         self._services = ActorServices(
-            self.journal, self.library, self.standings, clock, rules, self._on_alarm, self._on_resize, self._on_weigh
+            self.journal,
+            self.library,
+            class_courses,
+            self.standings,
+            clock,
+            rules,
+            self._on_alarm,
+            self._on_resize,
+            self._on_weigh,
         )
         self._closing = False
         self._wake = asyncio.Event()

@@ -11,7 +11,7 @@ from tutor_actors.engine import open_store
 from tutor_actors.storage.accounts import Accounts
 from tutor_actors.storage.grants import Client, Grants
 from tutor_actors.storage.journal import Journal
-from tutor_actors.storage.store import Append, Snapshot, Store
+from tutor_actors.storage.store import Append, Snapshot, Store, Tail
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
@@ -50,7 +50,7 @@ async def test_a_conflict_stores_none_of_its_events_and_fails_nobody_else(store,
     batch = [Append(ana, 1, [b"x", b"y"], 1.0), Append(ben, 1, [b"b1", b"b2"]), Append("nobody", 1, [b"z"])]
     assert await store.commit(batch, [Snapshot("nobody", 1, b"s")]) == {ana, "nobody"}
     asked = [(ana, 0), (ben, 1), (ben, 2), (ben, 3), ("nobody", 0)]
-    assert await store.tails(asked) == [[b"a1"], [b"b2"], [], None, None]
+    assert await store.tails(asked) == [Tail([b"a1"]), Tail([b"b2"]), Tail([]), None, None]
     assert await store.next_alarm() == 10.0
 
 
@@ -59,8 +59,8 @@ async def test_load_gives_the_newest_snapshot_and_what_follows_it(store, pair):
     await store.commit([Append(ana, 1, [b"1", b"2", b"3"])], [Snapshot(ana, 1, b"old"), Snapshot(ana, 2, b"new")])
     await store.commit([], [Snapshot(ana, 1, b"late"), Snapshot(ben, 7, b"ahead of its journal")])
     first, second, missing = await store.load([ana, ben, "nobody"])
-    assert (first.created_at, first.snapshot, first.events) == (5.5, b"new", [b"3"])
-    assert (second.snapshot, second.events, missing) == (None, [], None)
+    assert (first.created_at, first.snapshot, first.tail.events) == (5.5, b"new", [b"3"])
+    assert (second.snapshot, second.tail.events, missing) == (None, [], None)
 
 
 async def test_a_long_history_is_read_in_order(store, pair):

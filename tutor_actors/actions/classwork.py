@@ -11,6 +11,7 @@ from tutor_actors.actions.goals import Purpose, purpose_events
 from tutor_actors.model import events as ev
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.learner import Learner
 from tutor_actors.model.progress import to_record
 from tutor_actors.model.records import Terms
 from tutor_actors.teaching.context import Context
@@ -27,13 +28,13 @@ class Handout(Struct, frozen=True):
     course: Course
 
 
-def held(ctx: Context) -> dict[str, Enrolment]:
+def held(learner: Learner) -> dict[str, Enrolment]:
     """By the id of the class's course, even if they have left the class."""
-    return {each.terms.course: each for each in ctx.learner.enrolments.values() if each.terms}
+    return {each.terms.course: each for each in learner.enrolments.values() if each.terms}
 
 
 def require(ctx: Context, class_course: str) -> Enrolment:
-    if enrolment := held(ctx).get(class_course):
+    if enrolment := held(ctx.learner).get(class_course):
         return enrolment
     raise Refused("no_course")
 
@@ -42,14 +43,19 @@ def is_behind(terms: Terms | None, edition: int) -> bool:
     return terms is None or terms.ended or terms.edition < edition
 
 
-def take(ctx: Context, handout: Handout) -> Change[None]:
-    """It can be repeated, and an edition that comes late changes nothing."""
+def is_in_step(learner: Learner, editions: str) -> bool:
+    """With their classes' courses, which the store lists as "id:edition,id:edition"."""
+    running = [terms for each in learner.enrolments.values() if (terms := each.terms) and not terms.ended]
+    if not running or not editions:
+        return not running and not editions
+    return {f"{each.course}:{each.edition}" for each in running} == set(editions.split(","))
+
+
+def take(ctx: Context, handout: Handout) -> list[ev.Event]:
     now, terms, events = ctx.now, handout.terms, list[ev.Event]()
-    if not (enrolment := held(ctx).get(terms.course)):
+    if not (enrolment := held(ctx.learner).get(terms.course)):
         enrolled, enrolment = courses.enrol(ctx, courses.NewCourse(handout.name, guided=True))
         events.append(ev.Enrolled(now, enrolled.enrolment, enrolled.name, guided=True))  # it inherits no progress
-    elif not is_behind(enrolment.terms, terms.edition):
-        return giving(None)
     events.append(ev.TermsSet(now, enrolment.id, terms))
     if enrolment.archived:
         events.append(ev.Archived(now, enrolment.id, False))
@@ -58,19 +64,19 @@ def take(ctx: Context, handout: Handout) -> Change[None]:
     had_date = enrolment.terms and enrolment.terms.due_day
     if (terms.due_day or had_date) and terms.due_day != enrolment.goal.exam_day:
         events.append(ev.ExamSet(now, enrolment.id, terms.due_day))
-    return giving(None, [*events, *purpose_events(ctx, enrolment, Purpose(enrolment.goal.text or handout.goal))])
+    return [*events, *purpose_events(ctx, enrolment, Purpose(enrolment.goal.text or handout.goal))]
 
 
-def end(ctx: Context, class_courses: Container[str]) -> Change[None]:
+def end(ctx: Context, *, but: Container[str]) -> list[ev.Event]:
     """A course of a class that they have left is archived. They may bring it back, and it is still the teacher's."""
     events: list[ev.Event] = []
-    for key, each in held(ctx).items():
-        if each.terms and not each.terms.ended and key in class_courses:
+    for key, each in held(ctx.learner).items():
+        if each.terms and not each.terms.ended and key not in but:
             events += [
                 ev.TermsSet(ctx.now, each.id, replace(each.terms, ended=True)),
                 ev.Archived(ctx.now, each.id, True),
             ]
-    return giving(None, events)
+    return events
 
 
 def unlock(ctx: Context, class_course: str, concept_id: int) -> Change[bool]:

@@ -49,18 +49,11 @@ def by_name(members: list[Member]) -> list[Member]:
     return sorted(members, key=lambda each: (sort_key(each.name), each.login))
 
 
-async def _afresh(school: School, learner: str, courses: list[ClassCourse]) -> dict[str, Figures | None]:
-    async def look() -> dict[str, Figures | None]:
-        return {each.course: standings.read(each.figures) for each in await school.engine.supervisor.publish(learner)}
-
+async def _afresh(school: School, learner: str) -> dict[str, Figures | None]:
     try:
-        found = await look()
-        if any(_is_stale(found.get(each.id), each) for each in courses):
-            await school.catch_up_all([learner])
-            found = await look()
+        return {each.course: standings.read(each.figures) for each in await school.engine.supervisor.publish(learner)}
     except (Refusal, SetAside):
         return {}
-    return found
 
 
 def _is_stale(figures: Figures | None, course: ClassCourse) -> bool:
@@ -85,7 +78,7 @@ async def read(school: School, group: str, *, only: str = "", course: str = "") 
     await gently(decoding())
     for learner, found in stored.items():
         if any(_is_stale(found.get(each.id), each) for each in courses):
-            stored[learner] = await _afresh(school, learner, courses)
+            stored[learner] = await _afresh(school, learner)
             await asyncio.sleep(REST_SECONDS)
     now, registers = school.engine.clock.now(), []
     for each, content in zip(courses, contents, strict=True):

@@ -1,7 +1,7 @@
 """Keeping each learner's record in step with their classes.
 
-A change is stored with the class first, and then given to each learner. So whatever a crash or a race leaves out is
-made up by `catch_up`, which runs when the learner or their teacher next opens a page.
+A change is stored with the class, and each learner's actor takes it before its next message, whoever sends that. So a
+crash leaves nobody behind. Waking the members afterwards only does it sooner.
 """
 
 import asyncio
@@ -23,8 +23,8 @@ from tutor_actors.teaching.context import Context
 log = logging.getLogger(__name__)
 
 
-def _terms_held(ctx: Context) -> dict[str, Terms]:
-    return {key: each.terms for key, each in classwork.held(ctx).items() if each.terms and not each.terms.ended}
+def _editions_held(ctx: Context) -> dict[str, Terms | None]:
+    return {key: each.terms for key, each in classwork.held(ctx.learner).items()}
 
 
 class School:
@@ -35,26 +35,20 @@ class School:
         version = course.draft_version if draft else course.version
         return await self.engine.library.whole(version, partial(self.courses.body, course.id, version))
 
-    async def catch_up(self, learner: str) -> None:
-        """Give the learner what their classes hold now, and end what they hold no longer."""
-        ask = partial(self.engine.supervisor.ask, learner)
-        held, given = await ask(_terms_held), await self.courses.of_learner(learner)
-        if gone := held.keys() - {each.id for each in given}:
-            await ask(partial(classwork.end, class_courses=gone))
-        for each in given:
-            if classwork.is_behind(held.get(each.id), each.edition):
-                terms = Terms(each.id, each.edition, each.due_day, bool(each.entered_only))
-                handout = classwork.Handout(each.name, each.goal, terms, await self.content(each))
-                await ask(partial(classwork.take, handout=handout))
+    async def _is_left_out(self, learner: str) -> bool:
+        given = await self.courses.of_learner(learner)
+        try:
+            held = await self.engine.supervisor.ask(learner, _editions_held)
+        except (Refusal, SetAside):
+            return True
+        return any(classwork.is_behind(held.get(each.id), each.edition) for each in given)
 
     async def catch_up_all(self, learners: Iterable[str]) -> list[str]:
         """One at a time, so that other calls go on. Returns those who could not be given everything."""
         left_out = []
         for learner in learners:
-            try:
-                await self.catch_up(learner)
-            except (Refusal, SetAside) as error:
-                log.warning("Learner %s was not given a class's course: %s", learner, type(error).__name__)
+            if await self._is_left_out(learner):
+                log.warning("Learner %s was not given a class's course", learner)
                 left_out.append(learner)
             await asyncio.sleep(REST_SECONDS)
         return left_out
@@ -74,11 +68,9 @@ class School:
     async def join(self, group: str, learner: str, name: str) -> None:
         if not await self.classes.admit(group, learner, name, "joined", self.engine.clock.now()):
             raise ClassProblem("full", status=409, limit=MAX_MEMBERS)
-        await self.catch_up_all([learner])
 
     async def leave(self, group: str, learner: str) -> None:
         await self.classes.remove(group, learner)
-        await self.catch_up_all([learner])
 
     async def erase(self, account: str) -> None:
         """A teacher's classes go with them."""

@@ -70,19 +70,19 @@ class ClassCourses:
 
     async def publish(self, old: ClassCourse, new: ClassCourse, body: bytes | None) -> bool:
         """`body` is that of a new version. False if the course is no longer `old`."""
-        rows = await self._store.execute(
+        sql = (
             "UPDATE class_courses SET edition = edition + 1, due_day = $4, entered_only = $5, next_concept_id = $6,"
             " version = $7, draft_version = $8, body = coalesce($9, body), draft = CASE $8 WHEN '' THEN $10 ELSE draft"
-            " END WHERE id = $1 AND edition = $2 AND draft_version = $3 RETURNING id",
-            *(old.id, old.edition, old.draft_version, *new[-5:], body, b""),
+            " END WHERE id = $1 AND edition = $2 AND draft_version = $3 RETURNING id"
         )
+        (rows,) = await self._store.announce((sql, (old.id, old.edition, old.draft_version, *new[-5:], body, b"")))
         return bool(rows)
 
     async def drop_draft(self, course: str) -> None:
         await self._store.execute("UPDATE class_courses SET draft_version = '', draft = $2 WHERE id = $1", course, b"")
 
     async def delete(self, course: str) -> None:
-        await self._store.execute("DELETE FROM class_courses WHERE id = $1", course)
+        await self._store.announce(("DELETE FROM class_courses WHERE id = $1", (course,)))
 
     async def figures(self, group: str) -> Sequence[Row]:
         """Each member and assigned course, with their figures if those are up to date."""

@@ -102,7 +102,7 @@ class Classes:
         await self._store.execute("UPDATE classes SET name = $2, code = $3 WHERE id = $1", group.id, *group[3:])
 
     async def delete(self, group: str) -> None:
-        await self._store.execute("DELETE FROM classes WHERE id = $1", group)
+        await self._store.announce(("DELETE FROM classes WHERE id = $1", (group,)))
 
     async def members(self, group: str) -> list[Member]:
         return [Member._make((*row[:-1], bool(row[-1]))) for row in await self._store.query(_MEMBER, group)]
@@ -128,7 +128,7 @@ class Classes:
 
     async def admit(self, group: str, learner: str, name: str, state: State, now: float) -> bool:
         """False if the class is full."""
-        return bool((await self._store.transact([self._admitting(group, learner, name, state, now)]))[0])
+        return bool((await self._store.announce(self._admitting(group, learner, name, state, now)))[0])
 
     async def make_ward(self, group: Class, login: str, password_hash: str, name: str, now: float) -> str | None:
         """A new account, in the class. `None` if the login is taken or the class is full."""
@@ -152,4 +152,4 @@ class Classes:
         await self._store.execute(sql, group, learner, name)
 
     async def remove(self, group: str, learner: str) -> None:
-        await self._store.execute("DELETE FROM members WHERE class = $1 AND learner = $2", group, learner)
+        await self._store.announce(("DELETE FROM members WHERE class = $1 AND learner = $2", (group, learner)))

@@ -72,7 +72,7 @@ class Journal:
 
     async def history(self, learner: str, *, after: int = 0) -> AsyncIterator[list[bytes]]:
         """A learner's events in order, a page at a time."""
-        while page := (await self.store.tails([(learner, after)]))[0]:
+        while (tail := (await self.store.tails([(learner, after)]))[0]) and (page := tail.events):
             after += len(page)
             yield page
 

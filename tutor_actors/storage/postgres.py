@@ -21,6 +21,7 @@ from asyncpg.pool import PoolConnectionProxy
 from tutor_actors.storage import migrations
 from tutor_actors.storage.postgres_url import connection_arguments
 from tutor_actors.storage.store import (
+    EDITIONS,
     KEEP_ALARM,
     MEND_COURSE,
     Append,
@@ -31,6 +32,7 @@ from tutor_actors.storage.store import (
     Statement,
     Store,
     StoreUnavailable,
+    Tail,
     holdings_in,
 )
 
@@ -94,11 +96,12 @@ JOIN events USING (learner, seq, body)
 _PAGE = f"ARRAY(SELECT body FROM events WHERE learner = l.id AND seq > %s ORDER BY seq LIMIT {Store.PAGE})"
 _TAILS = f"""
 SELECT (SELECT {_PAGE % "asked.seq"} FROM learners l WHERE l.id = asked.learner
-    AND (asked.seq = 0 OR EXISTS (SELECT FROM events WHERE learner = l.id AND seq = asked.seq)))
+    AND (asked.seq = 0 OR EXISTS (SELECT FROM events WHERE learner = l.id AND seq = asked.seq))),
+    {EDITIONS % ("string_agg", "asked.learner")}
 FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS asked (learner, seq, n) ORDER BY n
 """
 _LOAD = f"""
-SELECT l.id, l.created_at, s.body, {_PAGE % "coalesce(s.seq, 0)"}
+SELECT l.id, l.created_at, s.body, {_PAGE % "coalesce(s.seq, 0)"}, {EDITIONS % ("string_agg", "l.id")}
 FROM learners l LEFT JOIN snapshots s ON s.learner = l.id
     AND EXISTS (SELECT FROM events e WHERE e.learner = l.id AND e.seq = s.seq)
 WHERE l.id = ANY($1::text[])
@@ -186,6 +189,9 @@ class PostgresStore(Store):
     def epoch(self) -> int:
         return next(self._epochs)
 
+    def move_epoch(self) -> None:
+        """It never stands still."""
+
     async def _run(
         self,
         work: Callable[["PoolConnectionProxy[Any]"], Awaitable[T]],
@@ -240,11 +246,11 @@ class PostgresStore(Store):
                     raise
                 await asyncio.sleep(0.1)
 
-    async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
-        return [row[0] for row in await self.query(_TAILS, *_columns(after, 2))]
+    async def tails(self, after: Sequence[tuple[str, int]]) -> list[Tail | None]:
+        return [None if row[0] is None else Tail(*row) for row in await self.query(_TAILS, *_columns(after, 2))]
 
     async def load(self, learners: Sequence[str]) -> list[Loaded | None]:
-        found = {row[0]: Loaded(row[1], row[2], row[3]) for row in await self.query(_LOAD, learners)}
+        found = {row[0]: Loaded(row[1], row[2], Tail(row[3], row[4])) for row in await self.query(_LOAD, learners)}
         return [found.get(learner) for learner in learners]
 
     async def query(self, sql: str, *parameters: Any) -> Sequence[Row]:

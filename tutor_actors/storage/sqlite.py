@@ -29,6 +29,7 @@ import aiosqlite
 from tutor_actors.errors import TutorError
 from tutor_actors.storage.sqlite_file import BUSY_SECONDS, DURABLE, prepare
 from tutor_actors.storage.store import (
+    EDITIONS,
     KEEP_ALARM,
     MEND_COURSE,
     Append,
@@ -38,6 +39,7 @@ from tutor_actors.storage.store import (
     Statement,
     Store,
     StoreUnavailable,
+    Tail,
     holdings_in,
 )
 
@@ -121,8 +123,11 @@ _PAGE = (
 )
 
 
-def _lines(page: bytes | None) -> list[bytes]:
-    return page.split(b"\n") if page else []
+_EDITIONS = EDITIONS % ("group_concat", "learners.id")
+
+
+def _tail(page: bytes | None, editions: str) -> Tail:
+    return Tail(page.split(b"\n") if page else [], editions)
 
 
 class SqliteStore(Store):
@@ -165,6 +170,9 @@ class SqliteStore(Store):
             self._epoch += 1  # so the caller asks the reader, which may wait, and reports what is wrong
         return self._epoch
 
+    def move_epoch(self) -> None:
+        self._epoch += 1
+
     async def _on_writer(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
             return await self._loop.run_in_executor(self._thread, work, self._writer)
@@ -200,21 +208,21 @@ class SqliteStore(Store):
     async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
         return await self._write(lambda db: _commit(db, appends, snapshots))
 
-    async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
-        sql = f"SELECT column3, {_PAGE % 'column2'} FROM (VALUES {{}}) JOIN learners ON id = column1"
+    async def tails(self, after: Sequence[tuple[str, int]]) -> list[Tail | None]:
+        sql = f"SELECT column3, {_PAGE % 'column2'}, {_EDITIONS} FROM (VALUES {{}}) JOIN learners ON id = column1"
         sql += " WHERE column2 = 0 OR EXISTS (SELECT 1 FROM events WHERE learner = id AND seq = column2)"
         rows = [(learner, seq, index) for index, (learner, seq) in enumerate(after)]
-        pages = dict(await self._read_rows(sql, rows))
-        return [_lines(pages[index]) if index in pages else None for index in range(len(after))]
+        found = {index: _tail(page, editions) for index, page, editions in await self._read_rows(sql, rows)}
+        return [found.get(index) for index in range(len(after))]
 
     async def load(self, learners: Sequence[str]) -> list[Loaded | None]:
         sql = (
-            f"SELECT id, created_at, CAST(s.body AS BLOB), {_PAGE % 'coalesce(s.seq, 0)'}"
+            f"SELECT id, created_at, CAST(s.body AS BLOB), {_PAGE % 'coalesce(s.seq, 0)'}, {_EDITIONS}"
             " FROM learners LEFT JOIN snapshots s ON s.learner = id"
             " AND EXISTS (SELECT 1 FROM events e WHERE e.learner = id AND e.seq = s.seq) WHERE id IN (VALUES {})"
         )
         rows = await self._read_rows(sql, [(key,) for key in learners])
-        found = {key: Loaded(created_at, snapshot, _lines(page)) for key, created_at, snapshot, page in rows}
+        found = {key: Loaded(created_at, snapshot, _tail(*tail)) for key, created_at, snapshot, *tail in rows}
         return [found.get(key) for key in learners]
 
     async def query(self, sql: str, *parameters: Any) -> Sequence[Row]:
@@ -233,7 +241,7 @@ class SqliteStore(Store):
             finally:
                 db.execute(f"PRAGMA busy_timeout = {int(BUSY_SECONDS * 1_000)}")
 
-        self._epoch += 1
+        self.move_epoch()
         for _ in range(SCRUB_TRIES):
             if await self._on_writer(truncate):
                 return

@@ -17,6 +17,11 @@ MEND_COURSE = (
     "ON CONFLICT (version) DO UPDATE SET base = excluded.base, body = excluded.body"
     " WHERE (courses.base, courses.body) != (excluded.base, excluded.body)"
 )
+# Each assigned course of a learner's classes, with its edition. The blanks are the aggregate's name and the learner.
+EDITIONS = (
+    "coalesce((SELECT %s(k.id || ':' || k.edition, ',') FROM members m JOIN class_courses k ON k.class = m.class"
+    " WHERE m.learner = %s AND k.version != '' AND m.state != 'invited'), '')"
+)
 HELD_REVISIONS = "SELECT version, body FROM holdings JOIN courses USING (version) WHERE learner = $1 ORDER BY version"
 
 
@@ -57,10 +62,15 @@ class Snapshot(Struct, gc=False):
     courses: Sequence[CourseRow] = ()
 
 
+class Tail(NamedTuple):
+    events: list[bytes]  # up to a page
+    editions: str = ""  # of their classes' courses, read with the events so that it costs no trip of its own
+
+
 class Loaded(Struct, gc=False):
     created_at: float
     snapshot: bytes | None
-    events: list[bytes]  # those after the snapshot, up to a page
+    tail: Tail  # after the snapshot
 
 
 def holdings_in(batch: Iterable[Append | Snapshot]) -> list[tuple[str, str, str, bytes]]:
@@ -78,11 +88,14 @@ class Store(ABC):
         """A number that has changed if another process may have written. It must not wait."""
 
     @abstractmethod
+    def move_epoch(self) -> None: ...
+
+    @abstractmethod
     async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
         """Store a batch durably. Returns the learners whose append hit the fence, or who no longer exist."""
 
     @abstractmethod
-    async def tails(self, after: Sequence[tuple[str, int]]) -> list[list[bytes] | None]:
+    async def tails(self, after: Sequence[tuple[str, int]]) -> list[Tail | None]:
         """For each learner and seq, up to a page of later events; `None` if the journal does not reach that seq."""
 
     @abstractmethod
@@ -104,6 +117,13 @@ class Store(ABC):
 
     async def execute(self, sql: str, *parameters: Any) -> Sequence[Row]:
         return (await self.transact([(sql, parameters)]))[0]
+
+    async def announce(self, *statements: Statement) -> list[Sequence[Row]]:
+        """`transact`, for a change to a class. This process's actors then learn of it as those of any other do."""
+        try:
+            return await self.transact(statements)
+        finally:
+            self.move_epoch()
 
     async def revision(self, version: str) -> dict[str, bytes]:
         rows = await self.query("SELECT version, body FROM courses WHERE version = $1", version)

@@ -51,7 +51,6 @@ class HomePages:
 
     async def show(self, request: Request) -> Response:
         account, classes = await self._sessions.account(request), self._school.classes
-        await self._school.catch_up_all([account.id])
         values, courses = await self._sessions.ask(request, _of_the_learner), []
         for enrolment_id in values["active"]:
             await asyncio.sleep(0)  # a course's first glance of the day sorts it, so let other learners go on
