@@ -35,18 +35,16 @@ COLUMNS = (
     "stuck",
     "disputed_marks",
     "to_mend",
+    "misconceptions",
+    "no_progress",
 )
-_BLANK = dict.fromkeys(COLUMNS, 0) | dict.fromkeys(("topic", "stuck_on", "assigned", "changes", "to_mend"), "")
+_TROUBLES = {"stuck_on": "stuck on", "misconceptions": "misconceptions", "no_progress": "no progress on"}
+_BLANK = dict.fromkeys(COLUMNS, 0) | dict.fromkeys(("topic", "assigned", "changes", "to_mend", *_TROUBLES), "")
 _BLANK |= {"last_studied": "never"}
 _FATES = {
     "archived": "The assigned topic is archived, so it is not being studied.",
     "deleted": "The assigned topic was deleted.",
     "namesake": "This is the learner's own topic, and not the one that was assigned.",
-}
-_CAUSES = {
-    "misconception": "misconception: {0.label}",
-    "failures": "{0.count} wrong in a row",
-    "plateau": "no progress in {0.count} answers",
 }
 
 
@@ -59,13 +57,15 @@ def _dispute(enrolment: Enrolment, dispute: Dispute) -> str:
 
 def _row(ctx: Context, enrolment: Enrolment) -> Json:
     seen, stuck = standing.last_studied(enrolment), troubles.stuck(ctx, enrolment)
+    beliefs, plateaus = troubles.active(ctx, enrolment), troubles.plateaus(ctx, enrolment)
     return summary(ctx, enrolment) | {
         "last_studied": iso_day(learner_day(seen, ctx.learner.profile.timezone)) if seen else "never",
-        "stuck_on": "; ".join(f"{each.concept} ({_CAUSES[each.cause].format(each)})" for each in stuck),
+        "stuck_on": "; ".join(f"{each.concept} ({each.fail_run} wrong in a row)" for each in stuck),
+        "misconceptions": "; ".join(f"{each.concept} ({each.misconception.label})" for each in beliefs),
+        "no_progress": "; ".join(f"{each.concept} ({each.answers} answers)" for each in plateaus),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
         "edits": len(enrolment.changes.edits),
-        "stuck": len(stuck),
         "disputed_marks": enrolment.changes.disputed_marks,
         "to_mend": "\n".join(_dispute(enrolment, each) for each in enrolment.changes.disputes),
     }
@@ -104,8 +104,9 @@ def _print_table(rows: list[Json]) -> None:
         )
         if row["changes"]:
             echo(f"    changed: {row['changes']}")
-        if row["stuck_on"]:
-            echo(f"    stuck on: {row['stuck_on']}")
+        for column, label in _TROUBLES.items():
+            if row[column]:
+                echo(f"    {label}: {row[column]}")
         if row["undone_failures"] or row["edits"]:
             echo(f"    wrong answers undone: {row['undone_failures']}; edits to look at in `status`: {row['edits']}")
         if row["overruled_marks"]:

@@ -14,7 +14,7 @@ from tutor_actors.model.calendar import iso_time, zone
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.names import fold, quoted
-from tutor_actors.teaching.reports import edits, reviews, standing
+from tutor_actors.teaching.reports import edits, reviews, standing, troubles
 
 Json = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -49,7 +49,7 @@ def summary(ctx: Context, enrolment: Enrolment) -> Json:
         "mastered": overview.mastered,
         "total": overview.total,
         "due": overview.due,
-        "stuck": len(standing.stuck(ctx, enrolment)),
+        "stuck": len(troubles.stuck(ctx, enrolment)),
     }
 
 

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from msgspec.structs import asdict
-
 from tutor_actors.messages import say
 from tutor_actors.model.calendar import DAY, learner_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import metacognition
-from tutor_actors.teaching.reports import alerts, learner_model, reviews
+from tutor_actors.teaching.reports import alerts, learner_model, reviews, standing, troubles
 
 MAX_OLM_COURSES = 3
 _MARKDOWN = re.compile(r"([\\`*_~|\[\]()<>#@:-])")
@@ -76,7 +74,8 @@ def _learner_model(ctx: Context, enrolment: Enrolment) -> str:
     portrait, language = learner_model.portrait(ctx, enrolment), ctx.learner.profile.language
     if not portrait.actionable:
         return ""
-    lines = [say(language, "olm.buckets", **asdict(portrait.buckets))]
+    counts, stuck = standing.overview(ctx, enrolment), len(troubles.stuck(ctx, enrolment))
+    lines = [say(language, "olm.counts", mastered=counts.mastered, total=counts.total, due=counts.due, stuck=stuck)]
     if portrait.focus:
         lines.append(say(language, "olm.focus", concept=plain(portrait.focus.concept)))
     trends = (
@@ -85,7 +84,7 @@ def _learner_model(ctx: Context, enrolment: Enrolment) -> str:
         if trend not in (None, "stable")
     )
     lines.append(_bias_line(ctx) or next(trends, ""))
-    share, nearly = portrait.buckets.share_solid, ctx.rules.unlocks_at or ctx.rules.mastery
+    share, nearly = counts.mastered / max(1, counts.total), ctx.rules.unlocks_at or ctx.rules.mastery
     stage = "starting" if share < 0.30 else "midway" if share < nearly else "nearly"
     return "\n".join(filter(None, [*lines, say(language, f"olm.{stage}")]))
 

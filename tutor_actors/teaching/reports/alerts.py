@@ -11,7 +11,7 @@ from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.mastery.update import on_plateau
+from tutor_actors.teaching.mastery.update import is_stuck, on_plateau
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.scheduling.frontier import Node, frontier
@@ -68,7 +68,7 @@ def transfer_blocked(ctx: Context, enrolment: Enrolment, concept_id: int) -> boo
 
 def _struggles(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[Alert]:
     progress, found = ctx.progress(enrolment, concept.id), []
-    if progress.fail_run >= ctx.rules.stuck_after:
+    if is_stuck(ctx.rules, progress):
         errors = [a.error_type for a in ctx.learner.recent if a.concept == concept.id and a.enrolment == enrolment.id]
         usual = next((kind for kind in ("KNOWLEDGE_GAP", "LOGIC_ERROR", "SYNTAX_ERROR") if errors.count(kind) >= 3), "")
         rate = round(progress.fail_run / (progress.fail_run + 1), 4)
@@ -84,7 +84,7 @@ def _of_concept(ctx: Context, enrolment: Enrolment, node: Node) -> list[Alert]:
     progress, rules = node.progress, ctx.rules
     found = [_forgetting(ctx, node)] if node.retention < rules.fading else []
     found += _struggles(ctx, enrolment, node.concept)
-    if progress.attempts and progress.fail_run < rules.stuck_after:
+    if progress.attempts and not is_stuck(rules, progress):
         chance = prediction.predict(learner=ctx.ability(enrolment), concept=progress.skill)
         if chance < rules.too_hard_below:
             found.append(Alert("ZPD_DRIFT", "info", node.name, error_rate=round(1 - chance, 4)))

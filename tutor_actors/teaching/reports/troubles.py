@@ -1,7 +1,6 @@
-"""Where a learner is going wrong: misconceptions, and concepts that they are stuck on."""
+"""Where a learner is going wrong: misconceptions, being stuck, and plateaus."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
 
@@ -10,7 +9,8 @@ from tutor_actors.model.progress import Misconception
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery import misconceptions
-from tutor_actors.teaching.mastery.update import is_stuck, on_plateau
+from tutor_actors.teaching.mastery.update import on_plateau
+from tutor_actors.teaching.reports.standing import state_of
 from tutor_actors.teaching.scheduling.frontier import frontier
 
 
@@ -20,11 +20,14 @@ class WrongBelief(Struct, frozen=True, gc=False):
     active: bool
 
 
-class Stuck(Struct, frozen=True, order=True):
+class Stuck(Struct, frozen=True):
     concept: str
-    cause: Literal["misconception", "failures", "plateau"]
-    count: int = 0  # of answers
-    label: str = ""  # of the misconception
+    fail_run: int
+
+
+class Plateau(Struct, frozen=True):
+    concept: str
+    answers: int
 
 
 def active_on(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[WrongBelief]:
@@ -47,14 +50,14 @@ def recorded(ctx: Context, enrolment: Enrolment) -> Iterator[WrongBelief]:
 
 
 def stuck(ctx: Context, enrolment: Enrolment) -> list[Stuck]:
-    """The open concepts on which a teacher's help would count."""
-    view, found = frontier(ctx, enrolment), []
-    for node in view.nodes({*view.started, *view.waiting, *view.misconceived}):
-        progress = node.progress
-        if wrong := misconceptions.active(ctx.rules, progress):
-            found.append(Stuck(node.name, "misconception", label=wrong[0].label))
-        elif is_stuck(ctx.rules, progress):
-            found.append(Stuck(node.name, "failures", progress.fail_run))
-        elif on_plateau(ctx.rules, progress):
-            found.append(Stuck(node.name, "plateau", progress.stalled))
-    return sorted(found)
+    """Every concept in that state, whether or not it serves the goal."""
+    view = frontier(ctx, enrolment)
+    found = (node for node in view.touched() if state_of(ctx, view, node.concept) == "stuck")
+    return [Stuck(node.name, node.progress.fail_run) for node in found]
+
+
+def plateaus(ctx: Context, enrolment: Enrolment) -> list[Plateau]:
+    """The concepts that get no better, although the learner is not stuck on them."""
+    view = frontier(ctx, enrolment)
+    learning = (node for node in view.offered() if state_of(ctx, view, node.concept) == "learning")
+    return [Plateau(node.name, node.progress.stalled) for node in learning if on_plateau(ctx.rules, node.progress)]
