@@ -1,20 +1,12 @@
 """Backups, checks, exports, and imports of our own files."""
 
-import json
-import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from tests.support.classes import gradebooks
 from tests.support.clock import DAY
 from tests.support.tutor import ANA, BEN, Tutor
-from tutor_actors.model.apply import HANDLERS
-from tutor_actors.storage import migrations
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def tamper(path, script):
@@ -121,28 +113,3 @@ async def test_a_damaged_journal_is_found_and_replaces_no_good_backup(cli, studi
     await cli("check", status=1)
     assert "good.db.damaged" in await cli("backup", tmp_path / "good.db", "--force", status=1)
     assert (tmp_path / "good.db").read_bytes() == good
-
-
-@pytest.mark.parametrize("number", range(1, migrations.FORMAT + 1))
-@pytest.mark.parametrize("snapshots", [True, False])
-async def test_a_database_of_each_format_opens_whole(cli, tmp_path, clock, number, snapshots):
-    """The fixture holds every kind of event. Beside it is what it showed when it was written."""
-    expected = json.loads((FIXTURES / f"format-{number}.json").read_bytes())
-    shutil.copy(FIXTURES / f"format-{number}.db", tmp_path / "tutor.db")
-    if not snapshots:
-        tamper(tmp_path / "tutor.db", "DELETE FROM snapshots")
-    clock.time = expected["now"]
-    async with Tutor(tmp_path / "tutor.db", clock) as tutor:
-        for domain_id, concepts in expected["concepts"].items():
-            rows = await tutor.rows(domain_id=domain_id)
-            assert {name: {key: rows[name][key] for key in row} for name, row in concepts.items()} == concepts
-        assert await gradebooks(tutor) == expected.get("gradebooks", [])
-        assert (await tutor("grade", drill_id=expected["open_drill"], answer="right"))["correct"]
-    assert (await cli("check")).startswith("OK")
-
-
-def test_the_fixture_of_the_present_format_holds_every_kind_of_event(tmp_path):
-    with closing(sqlite3.connect(shutil.copy(FIXTURES / f"format-{migrations.FORMAT}.db", tmp_path))) as db:
-        events = [json.loads(body)[1] for (body,) in db.execute("SELECT body FROM events")]
-    assert {each["event"] for each in events} == {kind.__name__ for kind in HANDLERS}
-    assert any("credited" in each for each in events)

@@ -2,11 +2,11 @@
 
 import subprocess
 
-from tests.releases.internals import postgres_programs
+from bench.harness.postgres import programs
 
 
 def _run(program, *arguments, stdin=None):
-    command = [postgres_programs() / program, *arguments]
+    command = [programs() / program, *arguments]
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True, timeout=120).stdout
 
 

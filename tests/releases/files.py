@@ -1,32 +1,23 @@
-"""Where each release's fixtures are, and how they are packed."""
+"""Where each release's fixtures are, and how they are packed. `write_data.py` describes the files."""
 
 import gzip
 import json
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
-RELEASES = sorted((ROOT / "tests" / "fixtures").glob("release-*"))
+RELEASES = sorted((Path(__file__).parents[1] / "fixtures").glob("release-*"))
 
 
 def pack(path, content):
     """Without a date, so that the same content gives the same file."""
-    path.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+    path.write_bytes(gzip.compress(content, mtime=0))
 
 
 def unpack(path):
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-
-
-def write_steps(path, steps):
-    pack(path, "".join(json.dumps(step, ensure_ascii=False, separators=(",", ":")) + "\n" for step in steps).encode())
-
-
-def read_steps(path):
-    return [json.loads(line) for line in unpack(path).splitlines()]
+    return gzip.decompress(path.read_bytes())
 
 
 def write_json(path, value):
-    pack(path, (json.dumps(value, ensure_ascii=False, indent=1) + "\n").encode())
+    pack(path, json.dumps(value, ensure_ascii=False, indent=1).encode())
 
 
 def read_json(path):

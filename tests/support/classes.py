@@ -12,7 +12,6 @@ import httpx2
 from tests.support.courses import read
 from tests.support.web import BROWSER, PASSWORD, hidden_fields
 from tutor_actors.actions import practice
-from tutor_actors.classes import gradebook, register
 from tutor_actors.classes.coursework import save_draft
 from tutor_actors.classes.school import School
 from tutor_actors.storage.classes import Classes
@@ -39,13 +38,6 @@ def slips(page):
     """Each new account's password, by its login."""
     found = [html.unescape(each) for each in re.findall(r"<dd><code>(.*?)</code>", page.text)]
     return dict(zip(found[::2], found[1::2], strict=True))
-
-
-async def gradebooks(tutor):
-    """Of every class's courses."""
-    school = School(tutor.engine)
-    found = [each for group in await school.classes.all() for each in await register.read(school, group.id)]
-    return [table("".join(gradebook.lines(each))) for each in found]
 
 
 class Visitor:
