@@ -12,7 +12,7 @@ from tutor_actors.connector import refusals
 from tutor_actors.connector.classic.activity import RATIONALES, TASKS
 from tutor_actors.model import events, records
 from tutor_actors.model.apply import HANDLERS
-from tutor_actors.teaching.refusals import Code
+from tutor_actors.refusals import Code
 from tutor_actors.teaching.rules import Rules
 from tutor_actors.teaching.scheduling import exercises
 

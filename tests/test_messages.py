@@ -8,20 +8,20 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 
 from tests.support import message_keys
+from tutor_actors import refusals
 from tutor_actors.classes import enrolling, overview
 from tutor_actors.connector.classic import closing
 from tutor_actors.exchange import past_answers
+from tutor_actors.marking import verdicts
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.model import questions, records
 from tutor_actors.model.course import EMPTY
 from tutor_actors.storage import classes
-from tutor_actors.study import app, sitting
-from tutor_actors.teaching import refusals
-from tutor_actors.teaching.marking import verdicts
 from tutor_actors.teaching.nudging import rounds
 from tutor_actors.teaching.reflection import metacognition
 from tutor_actors.teaching.reports import standing
 from tutor_actors.web import account, failures, own_courses
+from tutor_actors.web.study import app, sitting
 
 PACKAGE = Path(__file__).parents[1] / "tutor_actors"
 SOURCE = {path.relative_to(PACKAGE).as_posix(): path.read_text("utf-8") for path in PACKAGE.rglob("*.py")}

@@ -13,24 +13,24 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from tutor_actors import packing, standings
 from tutor_actors.actions import classwork
 from tutor_actors.actions.change import Change, Decision
+from tutor_actors.actors import packing, standings
+from tutor_actors.actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
-from tutor_actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.model.apply import apply
 from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, ProgressSet
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.records import Terms
 from tutor_actors.model.stored import codec, snapshots
+from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.batcher import Batcher
 from tutor_actors.storage.class_courses import ClassCourses, Standing
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store, Tail
 from tutor_actors.teaching.context import Context, context_at
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.rules import Rules
 from tutor_actors.teaching.scheduling import activity, frontier
 

@@ -13,10 +13,10 @@ from itertools import islice, takewhile
 from typing import Any, TypeVar, overload
 
 from tutor_actors.actions.change import Change, Decision
+from tutor_actors.actors.library import Library, rested
 from tutor_actors.clock import Clock
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.learner_actor import ActorServices, LearnerActor
-from tutor_actors.library import Library, rested
 from tutor_actors.model.calendar import DAY, age
 from tutor_actors.storage.batcher import Batcher
 from tutor_actors.storage.class_courses import ClassCourses, Standing

@@ -5,9 +5,9 @@ from collections import Counter
 from bench.harness.measuring import parser, positive, progress, report
 from bench.marking import judge
 from bench.marking.pairs import Pair, pairs
+from tutor_actors.marking import answers, keys
 from tutor_actors.model.records import Drill
-from tutor_actors.teaching.marking import answers, keys
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 
 def passes(pair: Pair) -> bool:

@@ -17,9 +17,9 @@ from bench.harness.measuring import parser, positive, progress, report
 from bench.marking import fuzz
 from bench.marking.pairs import pairs
 from tutor_actors import open_runtime
+from tutor_actors.marking import answers, keys
 from tutor_actors.model.records import Drill
-from tutor_actors.teaching.marking import answers, keys
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 
 def _milliseconds(call: Callable[[], object]) -> float:

@@ -8,7 +8,7 @@ from tests.support.clock import DAY
 from tests.support.stock import PRODUCT, WHY, act, answer_rows, deck, give, meaning, product, stock
 from tutor_actors.actions import disputes, practice
 from tutor_actors.model.stored import snapshots
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 LONG = "SEALED is an answer that is far too long for anyone to type word for word"
 

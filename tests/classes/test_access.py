@@ -10,7 +10,7 @@ from tests.support.web import PASSWORD, bearer, hidden_fields, message, running_
 from tutor_actors.actions import disputes
 from tutor_actors.connector.catalogue import TOOLS
 from tutor_actors.server import site as sites
-from tutor_actors.web.study_steps import PATH as STUDY_STEP
+from tutor_actors.web.study.endpoint import PATH as STUDY_STEP
 
 OTHER, STRANGER = "other@example.org", "stranger@example.org"
 # Of every form. Those of one's own account are left out, since they take no id and would end the session.

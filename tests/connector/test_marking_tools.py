@@ -16,7 +16,7 @@ from tests.support.tutor import ANA, BEN
 from tutor_actors import Refusal
 from tutor_actors.connector.guided.marking_words import CAUSES, NEAR_MISSES
 from tutor_actors.exchange.exporting import answers_csv
-from tutor_actors.teaching.marking import loading, verdicts
+from tutor_actors.marking import loading, verdicts
 
 
 @pytest.mark.data

@@ -1,8 +1,8 @@
 """Marking as one word: "right", "wrong", "wrong: <near miss>" or "again: <cause>"."""
 
+from tutor_actors.marking import answers, keys
 from tutor_actors.model.records import Drill
-from tutor_actors.teaching.marking import answers, keys
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 
 def frozen(check, key, question="?", drill_id="id", **terms):

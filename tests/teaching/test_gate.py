@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.clock import DAY, FakeClock
 from tests.support.tutor import Tutor, chain, flat
-from tutor_actors.teaching.names import clean
+from tutor_actors.model.names import clean
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ async def test_no_tool_takes_a_locked_concept(tutor, tool, arguments):
 
 
 async def test_negotiation_refuses_a_locked_concept_whatever_its_score(tutor, monkeypatch):
-    monkeypatch.setattr("tutor_actors.connector.classic.study.LOCKED_TRADEOFF", 0.0)
+    monkeypatch.setattr("tutor_actors.connector.classic.exercises.LOCKED_TRADEOFF", 0.0)
     await tutor.domain()
     before = await tutor.events()
     result = await tutor("learning_negotiation", learner_concept="b")

@@ -4,7 +4,7 @@ from tests.support.clock import DAY
 from tests.support.stock import answer_rows, deck, give
 from tests.support.tutor import ANA, BEN
 from tests.support.web import hidden_fields, running_site, text_of
-from tutor_actors.study.steps import MAX_BYTES
+from tutor_actors.web.study.forms import MAX_BYTES
 
 
 async def opened(site):

@@ -11,13 +11,13 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import AnswerUndone
 from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import ActivityType, Answer, Concept, ErrorType, Feedback
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES, Attempt
 from tutor_actors.teaching.mastery.evidence import assess
 from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.reflection import metacognition
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.scheduling.activity import activity_for, next_activity
 from tutor_actors.teaching.scheduling.frontier import frontier
 from tutor_actors.teaching.scheduling.selection import Choice

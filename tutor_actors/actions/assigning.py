@@ -10,6 +10,7 @@ from tutor_actors.actions.goals import Purpose, purpose_events
 from tutor_actors.model import events as ev
 from tutor_actors.model.course import SLICE, Course
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.names import fold
 from tutor_actors.model.records import Assignment, Edit, ProgressRecord
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
@@ -17,7 +18,6 @@ from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.graph.versions import version_for
 from tutor_actors.teaching.mastery.review_logs import progress_from
-from tutor_actors.teaching.names import fold
 
 
 class Difference(Struct, frozen=True):

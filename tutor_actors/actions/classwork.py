@@ -14,8 +14,8 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.progress import to_record
 from tutor_actors.model.records import Terms
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.reports import standing
 
 

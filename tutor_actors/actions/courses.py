@@ -10,12 +10,12 @@ from tutor_actors.actions.goals import Purpose, purpose_events
 from tutor_actors.algorithms import bkt
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.names import clean, fold
 from tutor_actors.model.records import Edit, Scheduler
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.draft import Draft, NewConcept
-from tutor_actors.teaching.names import clean, fold
-from tutor_actors.teaching.refusals import Refused
 
 MAX_ENROLMENTS = 200
 

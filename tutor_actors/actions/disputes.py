@@ -4,13 +4,13 @@ from msgspec import Struct
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.marking import keys
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import MarkDisputed
 from tutor_actors.model.learner import Disputable
 from tutor_actors.model.records import Dispute
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import keys
-from tutor_actors.teaching.refusals import Refused
 
 MAX_OPEN = 100  # in one course
 CHARACTERS = 500  # of the answer, and of the reason

@@ -7,9 +7,12 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.marking import answers, digests, keys, loading, stock
+from tutor_actors.marking.verdicts import Mark
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Answered, DrillOpened, KeyShown
+from tutor_actors.model.names import clean
 from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import (
     APPLY,
@@ -23,16 +26,13 @@ from tutor_actors.model.records import (
     Marking,
     Words,
 )
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import answers, digests, keys, loading, stock
-from tutor_actors.teaching.marking.verdicts import Mark
 from tutor_actors.teaching.mastery import placement, rotation
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.mastery.evidence import assess
 from tutor_actors.teaching.mastery.update import rung_of
-from tutor_actors.teaching.names import clean
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.reports import standing
 
 

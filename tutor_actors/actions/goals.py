@@ -8,10 +8,10 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Event, ExamSet, GoalSet, RelevanceSet
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.names import ConceptNames
-from tutor_actors.teaching.refusals import Refused
 
 MAX_EXAM_DAYS = 3_660
 

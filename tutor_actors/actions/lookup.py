@@ -5,10 +5,11 @@ from typing import Literal
 
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Event, Focused
+from tutor_actors.model.names import clean, fold
 from tutor_actors.model.records import Concept
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.names import SHOWN, ConceptNames, clean, fold
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.names import SHOWN, ConceptNames
 from tutor_actors.teaching.reports import standing
 
 Instead = Literal["exercise", "drill", "placement", "probe"]

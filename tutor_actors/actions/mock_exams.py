@@ -12,8 +12,8 @@ from tutor_actors.actions.trial import trying
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.records import Drill
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.reports import standing
 
 LENGTH = serving.MAX_ROUND  # so that each of its marks can still be disputed

@@ -9,11 +9,11 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
 from tutor_actors.model.records import Revision, Source
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, parts, passages
-from tutor_actors.teaching.refusals import Refused
 
 
 class Saved(Struct, frozen=True):

@@ -7,9 +7,9 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.events import NudgeQueued
 from tutor_actors.model.records import Nudge
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.nudging import alarms, rounds, windows
-from tutor_actors.teaching.refusals import Refused
 
 MAX_QUEUED = 50
 CLOCK_SLACK_SECONDS = 300.0  # a caller's "now" is a little behind ours

@@ -8,9 +8,9 @@ from tutor_actors.actions.trial import trying
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.events import MarkOverruled
 from tutor_actors.model.records import Answer, Drill, Overruling
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.refusals import Refused
 
 CHECKS = ("text", "code")
 ANSWER_CHARACTERS = 200

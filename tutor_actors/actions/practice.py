@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from tutor_actors.actions import drills, lookup, serving
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.trial import trying
+from tutor_actors.marking import keys, loading, replies, stock
+from tutor_actors.marking.verdicts import RIGHT
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.records import Check, Concept, Drill, Form
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import keys, loading, replies, stock
-from tutor_actors.teaching.marking.verdicts import RIGHT
 from tutor_actors.teaching.mastery import rotation
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.scheduling.frontier import frontier
 

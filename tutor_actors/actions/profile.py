@@ -11,10 +11,10 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.timezone_hints import hints
 from tutor_actors.model.events import ProfileSet
 from tutor_actors.model.records import Profile, Window
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.nudging import alarms
 from tutor_actors.teaching.nudging.webhooks import parse_webhook
-from tutor_actors.teaching.refusals import Refused
 
 NO_WEBHOOK = "off"
 

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.names import clean
 from tutor_actors.model.records import Affect, Concept, Prediction, Transfer
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.names import clean
 from tutor_actors.teaching.nudging import alarms
 from tutor_actors.teaching.reflection import metacognition
-from tutor_actors.teaching.refusals import Refused
 
 
 class Feelings(Struct, frozen=True, kw_only=True):

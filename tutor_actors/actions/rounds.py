@@ -9,8 +9,8 @@ from tutor_actors.actions import drills, lookup, serving
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.trial import trying
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.refusals import Refused
 
 Verdict = drills.Graded | drills.ToJudge | Refused
 

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import drills
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.marking import keys, loading, stock, templates
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.records import Concept, Drill
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import keys, loading, stock, templates
 from tutor_actors.teaching.mastery import rotation
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.scheduling.activity import next_activity
 from tutor_actors.teaching.scheduling.frontier import frontier
 from tutor_actors.teaching.scheduling.selection import reviews_today

@@ -8,18 +8,18 @@ from msgspec import Struct, json
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.errors import NotLoaded
+from tutor_actors.marking import stock
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
 from tutor_actors.model.questions import MAX_QUESTIONS, StockQuestion
 from tutor_actors.model.records import Concept, Edit, Kind, Revision
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import stock
 from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.names import quoted
-from tutor_actors.teaching.refusals import Refused
 
 MAX_AT_ONCE = 100
 MAX_ON_A_CONCEPT = 200

@@ -13,11 +13,11 @@ from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.goals import Purpose, purpose_events
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Changes, Enrolment
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 from tutor_actors.teaching.graph.versions import Version, building, version_for
 from tutor_actors.teaching.mastery.review_logs import progress_from
-from tutor_actors.teaching.refusals import Refused
 
 
 class Prepared(Struct, frozen=True):

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from tutor_actors.actions import classwork
 from tutor_actors.actions.goals import MAX_EXAM_DAYS
+from tutor_actors.actors.library import gently
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
-from tutor_actors.library import gently
 from tutor_actors.model.course import Course, encode_revision
 from tutor_actors.model.enrolment import Changes, Enrolment
 from tutor_actors.model.names import fold

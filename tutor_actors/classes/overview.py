@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tutor_actors.actors.library import gently
 from tutor_actors.classes.register import Pupil, Register
-from tutor_actors.library import gently
 from tutor_actors.model.calendar import learner_day
 from tutor_actors.model.names import fold
 from tutor_actors.model.records import Concept, Dispute

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tutor_actors import standings
 from tutor_actors.actions.classwork import is_behind
+from tutor_actors.actors import standings
+from tutor_actors.actors.library import REST_SECONDS, gently
 from tutor_actors.classes.school import School
 from tutor_actors.errors import Refusal, SetAside
-from tutor_actors.library import REST_SECONDS, gently
 from tutor_actors.model.calendar import learner_day
 from tutor_actors.model.course import Course
 from tutor_actors.model.names import sort_key

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from functools import partial
 
 from tutor_actors.actions import classwork
+from tutor_actors.actors.library import REST_SECONDS
 from tutor_actors.classes.problems import ClassProblem, display_name
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside
-from tutor_actors.library import REST_SECONDS
 from tutor_actors.model.course import Course
 from tutor_actors.model.records import Terms
 from tutor_actors.storage.class_courses import ClassCourse, ClassCourses

@@ -16,11 +16,11 @@ from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside, TutorError
 from tutor_actors.exchange.courses.words import explain
+from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.names import SHOWN, quoted
-from tutor_actors.teaching.refusals import Refused
 
 if TYPE_CHECKING:
     from tutor_actors.exchange.courses.reading import Notice

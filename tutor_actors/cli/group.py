@@ -9,7 +9,7 @@ from tutor_actors.classes.register import by_name
 from tutor_actors.classes.school import School
 from tutor_actors.cli import classes
 from tutor_actors.cli.common import asynchronous, echo, note, opened
-from tutor_actors.cli.study import Json, summary
+from tutor_actors.cli.progress import Json, summary
 from tutor_actors.engine import Engine
 from tutor_actors.errors import SetAside, TutorError
 from tutor_actors.exchange.exporting import BOM, csv_line

@@ -2,7 +2,7 @@
 
 import click
 
-from tutor_actors.cli import assign, connect, course, data, group, serving, study, users
+from tutor_actors.cli import assign, connect, course, data, group, progress, serving, users
 from tutor_actors.version import NAME, VERSION
 
 
@@ -14,9 +14,9 @@ from tutor_actors.version import NAME, VERSION
         users.token,
         users.invite,
         users.user,
-        study.topics,
-        study.status,
-        study.due,
+        progress.topics,
+        progress.status,
+        progress.due,
         assign.assign,
         course.course,
         group.report,

@@ -1,17 +1,17 @@
 """Every tool, in the order in which clients list them."""
 
 from tutor_actors.config import Settings
-from tutor_actors.connector.classic import challenges, closing, context, domains, goals, progress, reflection, study
+from tutor_actors.connector.classic import challenges, closing, context, domains, exercises, goals, progress, reflection
 from tutor_actors.connector.common import corrections, practice, profile, shelving
-from tutor_actors.connector.guided import drills, grading, steps, stock, topics
+from tutor_actors.connector.guided import drills, grading, lessons, stock, topics
 from tutor_actors.connector.tool import Tool
 
 TOOLS = (
     topics.start,
     topics.research,
     topics.decompose,
-    steps.next_step,
-    steps.review,
+    lessons.next_step,
+    lessons.review,
     drills.drill,
     grading.grade,
     drills.placement,
@@ -20,9 +20,9 @@ TOOLS = (
     context.get_learner_context,
     domains.init_domain,
     domains.add_concepts,
-    study.get_next_activity,
-    study.record_interaction,
-    study.learning_negotiation,
+    exercises.get_next_activity,
+    exercises.record_interaction,
+    exercises.learning_negotiation,
     goals.set_goal_relevance,
     goals.get_goal_relevance,
     challenges.check_mastery,

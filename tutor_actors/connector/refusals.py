@@ -4,8 +4,8 @@ from tutor_actors.connector.guided import marking_words
 from tutor_actors.connector.results import carry_on, clip
 from tutor_actors.connector.tool import Call, Tool
 from tutor_actors.model.calendar import iso_time
+from tutor_actors.refusals import Code, Refused
 from tutor_actors.teaching.names import quoted
-from tutor_actors.teaching.refusals import Code, Refused
 from tutor_actors.teaching.reports.standing import Lock
 
 _INSTEAD = {"exercise": "get_next_activity", "drill": "next_step", "placement": "placement", "probe": "grade"}

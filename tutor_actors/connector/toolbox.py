@@ -18,8 +18,8 @@ from tutor_actors.connector.results import SETUP_NEEDED
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, Tool
 from tutor_actors.errors import Refusal, TutorError
 from tutor_actors.inputs.parsing import parse
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.refusals import Refused
 
 log = logging.getLogger(__name__)
 

@@ -1,8 +1,8 @@
 """Checking that every journal replays, and that each snapshot is what its journal gives."""
 
+from tutor_actors.actors.history import replay
+from tutor_actors.actors.library import Library
 from tutor_actors.errors import SetAside
-from tutor_actors.history import replay
-from tutor_actors.library import Library
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.stored.snapshots import is_outdated
 from tutor_actors.storage.accounts import Account

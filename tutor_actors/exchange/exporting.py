@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Iterable
 
 import orjson
 
+from tutor_actors.actors.history import BESIDE_CALLS, replay
+from tutor_actors.actors.library import Library
 from tutor_actors.exchange import keyless
-from tutor_actors.history import BESIDE_CALLS, replay
-from tutor_actors.library import Library
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import keep
+from tutor_actors.model.apply import bounds
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.learner import Learner
 from tutor_actors.storage.accounts import Account
@@ -130,7 +130,7 @@ async def answers_csv(library: Library, account: Account) -> AsyncIterator[bytes
             drill_id = event.answer.id if isinstance(event, ev.Answered) else event.drill_id
             held.append((drill_id, _row(learner, event) | {"overruled": reason}))
             reason = ""
-            if len(held) > keep.DISPUTABLE:
+            if len(held) > bounds.DISPUTABLE:
                 lines.append(csv_line(held.pop(0)[1].values()))
         elif isinstance(event, ev.MarkOverruled):
             held, reason = held[:-1], event.overruling.reason

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
+from tutor_actors.actors.library import rows_of
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
-from tutor_actors.library import rows_of
 from tutor_actors.model.apply import apply
 from tutor_actors.model.calendar import zone
 from tutor_actors.model.course import EMPTY, Course, decode_revision

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 
 from msgspec.structs import replace
 
-from tutor_actors.history import BESIDE_CALLS, replay
-from tutor_actors.library import Library, rows_of
+from tutor_actors.actors.history import BESIDE_CALLS, replay
+from tutor_actors.actors.library import Library, rows_of
 from tutor_actors.model import events as ev
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.enrolment import Enrolment

@@ -11,8 +11,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tutor_actors.actors.history import BESIDE_CALLS
 from tutor_actors.errors import SetAside
-from tutor_actors.history import BESIDE_CALLS
 from tutor_actors.model import events as ev
 from tutor_actors.model.course import EMPTY
 from tutor_actors.model.learner import Learner

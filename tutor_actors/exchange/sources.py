@@ -15,11 +15,11 @@ from tutor_actors.exchange.courses.words import explain
 from tutor_actors.exchange.importing import ImportedLearner
 from tutor_actors.exchange.json_files import read_json
 from tutor_actors.exchange.tutor_mcp import Conversion
+from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account, stored_login
 from tutor_actors.storage.foreign_files import OwnFile, is_database, open_database
 from tutor_actors.storage.store import Statement
 from tutor_actors.storage.tutor_mcp import TutorMcpFile
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.rules import Rules
 
 _EXPECTED = "an export, a tutor-actors database or a Tutor MCP v0.3 database"

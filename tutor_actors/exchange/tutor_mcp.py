@@ -18,17 +18,17 @@ from tutor_actors.inputs.shapes import ProfileFields
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
+from tutor_actors.model.names import clean
 from tutor_actors.model.progress import Progress, to_record
 from tutor_actors.model.records import ActivityType, Affect, Answer, Concept, ErrorType, Intention, Prediction, Transfer
+from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account, new_id, stored_login
 from tutor_actors.storage.tutor_mcp import Record
 from tutor_actors.teaching.context import Context, context_at
 from tutor_actors.teaching.graph.draft import Draft, NewConcept
 from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES, Attempt
 from tutor_actors.teaching.mastery.evidence import assess
-from tutor_actors.teaching.names import clean
 from tutor_actors.teaching.reflection.motivation import AXES
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.teaching.rules import Rules
 
 MASTERY = 0.85  # in v0.3, p alone decided it

@@ -10,7 +10,7 @@ from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 Json = dict[str, Any]
 

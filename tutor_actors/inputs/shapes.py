@@ -10,10 +10,10 @@ from tutor_actors.actions.courses import NewCourse, Outline
 from tutor_actors.actions.goals import Purpose
 from tutor_actors.actions.profile import ProfileChange
 from tutor_actors.inputs.parsing import Strict
+from tutor_actors.model.names import clean
 from tutor_actors.model.questions import Form, StockQuestion
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
-from tutor_actors.teaching.names import clean
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
 
 MAX_WINDOWS = 28

@@ -6,6 +6,10 @@ import unicodedata
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
+def clean(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()
+
+
 def fold(name: str) -> str:
     """The form in which names are compared when they do not match exactly."""
     return " ".join(unicodedata.normalize("NFC", name.casefold()).split())

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from tutor_actors.config import BadSetting, Settings
 from tutor_actors.engine import Engine
 from tutor_actors.server.app import open_app
-from tutor_actors.server.door import Crowd, Door
+from tutor_actors.server.overload import Crowd, SheddingProtocol
 
 KEEP_ALIVE_SECONDS = 130  # longer than a proxy's, or it may reuse a connection that we are closing
 BACKLOG = 4_096
@@ -23,7 +23,7 @@ GRACE_SECONDS = 10
 
 class HttpServer(uvicorn.Server):
     def __init__(self, crowd: Crowd | None = None) -> None:
-        protocol: Any = partial(Door, crowd) if crowd else "auto"
+        protocol: Any = partial(SheddingProtocol, crowd) if crowd else "auto"
         super().__init__(
             uvicorn.Config(
                 "",

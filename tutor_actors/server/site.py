@@ -27,20 +27,20 @@ from tutor_actors.server.metrics import Metrics
 from tutor_actors.web import failures
 from tutor_actors.web.account import AccountPages
 from tutor_actors.web.classes.coursework import CourseworkPages
-from tutor_actors.web.classes.lobby import LobbyPages
+from tutor_actors.web.classes.joining import JoiningPages
 from tutor_actors.web.classes.members import MemberPages
 from tutor_actors.web.classes.progress import ProgressPages
 from tutor_actors.web.classes.pupil import PupilPages
-from tutor_actors.web.classes.staffroom import Staffroom
+from tutor_actors.web.classes.teacher_access import TeacherAccess
 from tutor_actors.web.consent import ConsentPages
 from tutor_actors.web.courses import CoursePages
-from tutor_actors.web.door import DoorPages
 from tutor_actors.web.home import HomePages
 from tutor_actors.web.own_courses import OwnCoursePages
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions, SignedOut
-from tutor_actors.web.study import StudyPages
-from tutor_actors.web.study_steps import StudySteps
+from tutor_actors.web.sign_in import SignInPages
+from tutor_actors.web.study.endpoint import StudySteps
+from tutor_actors.web.study.page import StudyPages
 from tutor_actors.web.uploads import Uploads
 
 log = logging.getLogger(__name__)
@@ -125,7 +125,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
     authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
     sessions, uploads = Sessions(engine, tokens, pages), Uploads(engine, pages)
     school = School(engine)
-    staffroom = Staffroom(school, sessions, pages)
+    access = TeacherAccess(school, sessions, pages)
 
     async def failed(request: Request, error: Exception) -> Response:
         if not failures.is_browser(request):
@@ -143,17 +143,17 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *Endpoints(engine, tokens, authenticator).routes(),
             *ConsentPages(engine, tokens, authenticator, sessions, pages).routes(),
             *pages.assets.routes(),
-            *DoorPages(engine.settings, authenticator, sessions, pages).routes(),
+            *SignInPages(engine.settings, authenticator, sessions, pages).routes(),
             *HomePages(school, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),
             *StudyPages(sessions, pages).routes(),
             *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
-            *LobbyPages(school, authenticator, sessions, pages).routes(),
-            *ProgressPages(staffroom).routes(),
-            *MemberPages(staffroom).routes(),
-            *CourseworkPages(staffroom, uploads).routes(),
-            *PupilPages(staffroom, tokens).routes(),
+            *JoiningPages(school, authenticator, sessions, pages).routes(),
+            *ProgressPages(access).routes(),
+            *MemberPages(access).routes(),
+            *CourseworkPages(access, uploads).routes(),
+            *PupilPages(access, tokens).routes(),
         ],
         exception_handlers={
             OAuthError: error_response,

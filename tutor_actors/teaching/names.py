@@ -1,20 +1,14 @@
 """Matching what someone typed against known names."""
 
-import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
-from tutor_actors.model.names import NameIndex
-from tutor_actors.model.names import fold as fold
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.model.names import NameIndex, clean, fold
+from tutor_actors.refusals import Refused
 
 SHOWN = 8
 MAX_COMPARED = 2_000
-
-
-def clean(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip()
 
 
 def some(names: Iterable[str]) -> tuple[str, ...]:

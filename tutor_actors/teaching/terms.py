@@ -1,7 +1,7 @@
 """What a learner and their model may not do in a class's course. This is the one place that decides it."""
 
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 
 def check_may_change(enrolment: Enrolment) -> None:

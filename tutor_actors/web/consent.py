@@ -22,9 +22,9 @@ from tutor_actors.engine import Engine
 from tutor_actors.messages import Problem
 from tutor_actors.storage.accounts import Account, digest, new_id
 from tutor_actors.storage.grants import Client, Grant
-from tutor_actors.web.door import DoorPages
 from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
+from tutor_actors.web.sign_in import SignInPages
 
 CODE_SECONDS = 300
 FORM_SECONDS = 3_600
@@ -49,7 +49,7 @@ class ConsentPages:
     def __init__(
         self, engine: Engine, tokens: Tokens, authenticator: Authenticator, sessions: Sessions, pages: Pages
     ) -> None:
-        self._sessions, self._door = sessions, DoorPages(engine.settings, authenticator, sessions, pages)
+        self._sessions, self._door = sessions, SignInPages(engine.settings, authenticator, sessions, pages)
         self._tokens, self._authenticator, self._pages, self._now = tokens, authenticator, pages, engine.clock.now
         self._issuer = engine.settings.origin
         self._documents = ClientDocuments(engine.settings, engine.clock)

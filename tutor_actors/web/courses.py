@@ -8,14 +8,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tutor_actors.content.markdown import to_html
 from tutor_actors.engine import Engine
 from tutor_actors.exchange import past_answers
 from tutor_actors.messages import Problem
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.reports import glance, survey, troubles
-from tutor_actors.web.markdown import to_html
+from tutor_actors.teaching.reports import summary, survey, troubles
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.paging import Pager, in_slices, whole_number
 from tutor_actors.web.sessions import Sessions
@@ -55,7 +55,7 @@ class CoursePages:
             changes, ids = enrolment.changes, enrolment.course.ids
             beliefs = islice(troubles.active(ctx, enrolment), MISCONCEPTIONS_SHOWN)
             return survey.Survey(ctx, enrolment), {
-                "course": glance.at(ctx, enrolment),
+                "course": summary.at(ctx, enrolment),
                 "beliefs": [(enrolment.course.concepts[ids[each.concept]], each.misconception) for each in beliefs],
                 "edits": changes.edits[::-1],
                 "overrulings": changes.overrulings[::-1],
@@ -91,7 +91,7 @@ class CoursePages:
                 raise Problem("no_concept", status=404)
             whole = survey.Survey(ctx, enrolment)
             values = {
-                "course": glance.at(ctx, enrolment),
+                "course": summary.at(ctx, enrolment),
                 "next_review": survey.next_review(ctx, enrolment, concept),
                 "beliefs": [each.misconception for each in troubles.active_on(ctx, enrolment, concept)],
             }

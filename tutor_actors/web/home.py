@@ -14,7 +14,7 @@ from tutor_actors.classes.school import School
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import glance, habits
+from tutor_actors.teaching.reports import habits, summary
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.paging import Pager
 from tutor_actors.web.sessions import Sessions
@@ -37,9 +37,9 @@ def _of_the_learner(ctx: Context) -> dict[str, Any]:
     }
 
 
-def _glance(enrolment_id: str, ctx: Context) -> glance.Glance | None:
+def _summary(enrolment_id: str, ctx: Context) -> summary.Summary | None:
     enrolment = ctx.learner.enrolments.get(enrolment_id)
-    return glance.at(ctx, enrolment) if enrolment else None
+    return summary.at(ctx, enrolment) if enrolment else None
 
 
 class HomePages:
@@ -53,8 +53,8 @@ class HomePages:
         account, classes = await self._sessions.account(request), self._school.classes
         values, courses = await self._sessions.ask(request, _of_the_learner), []
         for enrolment_id in values["active"]:
-            await asyncio.sleep(0)  # a course's first glance of the day sorts it, so let other learners go on
-            if course := await self._sessions.ask(request, partial(_glance, enrolment_id)):
+            await asyncio.sleep(0)  # a course's first summary of the day sorts it, so let other learners go on
+            if course := await self._sessions.ask(request, partial(_summary, enrolment_id)):
                 courses.append(course)
         due = ((course, row) for course in courses for row in course.due)
         return await self._pages.render_long(
@@ -63,7 +63,7 @@ class HomePages:
             **values,
             courses=courses,
             pager=Pager(request, len(courses), COURSES_A_PAGE),
-            due=nsmallest(glance.DUE_SHOWN, due, key=lambda pair: pair[1].recall),
+            due=nsmallest(summary.DUE_SHOWN, due, key=lambda pair: pair[1].recall),
             due_count=sum(course.overview.due for course in courses),
             next_due=min(filter(None, (course.overview.next_due for course in courses)), default=None),
             forecast=[sum(day) for day in zip(*(course.forecast for course in courses), strict=True)],

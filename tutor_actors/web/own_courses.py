@@ -10,12 +10,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tutor_actors.actions import lookup, uploading
+from tutor_actors.actors.library import REST_SECONDS, gently
 from tutor_actors.exchange.courses.reading import FaultyFile, Notice
 from tutor_actors.exchange.courses.words import explain
-from tutor_actors.library import REST_SECONDS, gently
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
 from tutor_actors.web.uploads import FIELD, Upload, UploadProblem, Uploads

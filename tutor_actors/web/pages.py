@@ -17,9 +17,9 @@ from jinja2.environment import TemplateStream
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from tutor_actors.actors.library import gently
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
-from tutor_actors.library import gently
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for
 from tutor_actors.model.records import Profile
 from tutor_actors.storage.accounts import Account

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from starlette.requests import Request
 
-from tutor_actors.history import BESIDE_CALLS
+from tutor_actors.actors.history import BESIDE_CALLS
 
 T = TypeVar("T")
 

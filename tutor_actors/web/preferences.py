@@ -10,8 +10,8 @@ from tutor_actors.inputs.parsing import parse
 from tutor_actors.inputs.shapes import MAX_WINDOWS, ProfileFields
 from tutor_actors.messages import Problem
 from tutor_actors.model.records import Profile, Window
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.nudging.webhooks import parse_webhook
-from tutor_actors.teaching.refusals import Refused
 from tutor_actors.web.pages import Form
 
 _PARTS = ("day", "start", "end")

@@ -16,7 +16,7 @@ from starlette.datastructures import UploadFile
 from starlette.requests import ClientDisconnect, Request
 
 from tutor_actors.engine import Engine
-from tutor_actors.exchange.courses.apart import read_apart
+from tutor_actors.exchange.courses.reader_process import read_in_subprocess
 from tutor_actors.exchange.courses.reading import SUFFIXES, Reading
 from tutor_actors.limits import RateLimit
 from tutor_actors.messages import Problem, say
@@ -53,7 +53,9 @@ class Upload:
         history = bool(self.form["history"]) and PurePath(self.file_name).suffix.lower() == ".apkg"
         async with self._readers:
             name = self.form["name"].strip()
-            return await read_apart(self.file, self.file_name, name=name, with_history=history, language=language)
+            return await read_in_subprocess(
+                self.file, self.file_name, name=name, with_history=history, language=language
+            )
 
 
 class Uploads:

@@ -12,8 +12,8 @@ from tutor_actors.connector.tool import APP_ONLY, Call, Json, Outcome, TopicArgu
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.messages import catalogue_for
-from tutor_actors.study import sitting, steps
 from tutor_actors.teaching.reports import reviews
+from tutor_actors.web.study import forms, sitting
 
 _SHOW = "Always give the learner url, as the app may not show. They answer there, so ask nothing yourself. After that:"
 _UNSTOCKED = "Practice asks only stocked questions, and there are none here. Write some, and call practice again."
@@ -64,6 +64,6 @@ def practice_step(call: Call, args: PracticeStep) -> Outcome:
     if not call.access.admits(call.learner, args.token):
         raise Refusal("token: spent or unknown. Only the practice app can use this tool. Call practice instead.")
     language = catalogue_for(call.learner.profile.language or args.fields.get("locale", "")[:40])
-    return steps.step(call, args.fields, language).then(
+    return forms.step(call, args.fields, language).then(
         lambda shown: {"next": carry_on(call), APP_ONLY: _for_the_app(call) | {"shown": to_builtins(shown)}}
     )

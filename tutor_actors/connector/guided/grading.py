@@ -6,9 +6,9 @@ from pydantic import Field
 
 from tutor_actors.actions import disputes, drills, overruling, rounds, serving, steps, stocking
 from tutor_actors.connector import misses, refusals
+from tutor_actors.connector.guided.lessons import shown_step
 from tutor_actors.connector.guided.marking_words import NEAR_MISSES
 from tutor_actors.connector.guided.pointers import JUDGE, resumed_drill
-from tutor_actors.connector.guided.steps import shown_step
 from tutor_actors.connector.guided.stock import low_stock, to_mend
 from tutor_actors.connector.results import carry_on, clip, credited, then, unlocked
 from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
@@ -17,7 +17,7 @@ from tutor_actors.inputs.parsing import Strict
 from tutor_actors.inputs.shapes import NOT_BLANK, Name, Short, Texted
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.reports import standing
 
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")

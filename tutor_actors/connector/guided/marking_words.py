@@ -1,6 +1,6 @@
 """Marking in words for a model: why a key is refused or an answer is asked for again, and how a near miss differed."""
 
-from tutor_actors.teaching.refusals import Code, Refused
+from tutor_actors.refusals import Code, Refused
 
 CHECKS = (
     "number: one value. math: algebra, equal by meaning. text: a word or phrase. code: token by token. "

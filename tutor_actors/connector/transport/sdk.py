@@ -15,8 +15,8 @@ from tutor_actors.connector.tool import APP_ONLY, APP_URI
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
 from tutor_actors.connector.transport.messages import without_half_characters
 from tutor_actors.engine import Engine
-from tutor_actors.study import app
 from tutor_actors.version import NAME, VERSION
+from tutor_actors.web.study import app
 
 Context = ServerRequestContext[Any, Any]
 

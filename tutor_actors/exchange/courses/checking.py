@@ -14,15 +14,15 @@ from tutor_actors.exchange.courses.words import cause_of
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.parsing import Strict, parse
 from tutor_actors.inputs.shapes import QuestionFields
-from tutor_actors.model.names import NameIndex
+from tutor_actors.marking import stock
+from tutor_actors.model.names import NameIndex, clean
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import Kind, Source
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, shortened
 from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, passages
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
-from tutor_actors.teaching.marking import stock
-from tutor_actors.teaching.names import ConceptNames, clean
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.names import ConceptNames
 
 A = TypeVar("A", bound=Strict)
 

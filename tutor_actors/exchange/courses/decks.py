@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from tutor_actors.exchange.courses.sheet import Json, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
 from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.model.names import clean
 from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
-from tutor_actors.teaching.names import clean
 
 NAME_LENGTH = 150
 MAX_TEXT = 32_000_000  # characters, in all the cards

@@ -15,8 +15,8 @@ from tutor_actors.exchange.courses.sheet import (
 )
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.shapes import QuestionFields
-from tutor_actors.model.names import NameIndex
-from tutor_actors.teaching.names import ConceptNames, clean
+from tutor_actors.model.names import NameIndex, clean
+from tutor_actors.teaching.names import ConceptNames
 
 _ALIASES = {"personal_goal": "goal", "concept": "heading"}
 _HEAD_KEYS = [*CourseHead.model_fields, "personal_goal"]

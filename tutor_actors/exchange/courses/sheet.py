@@ -9,9 +9,9 @@ from msgspec import Struct
 from tutor_actors.exchange.courses.words import cause_of
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.model.questions import MAX_QUESTIONS
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
-from tutor_actors.teaching.refusals import Refused
 
 Json = dict[str, Any]
 Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file

@@ -5,9 +5,9 @@ import html
 import io
 from collections.abc import Iterator
 
+from tutor_actors.marking import choice, keys, stock, templates
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
-from tutor_actors.teaching.marking import choice, keys, stock, templates
 
 _HEAD = "#separator:tab\n#html:true\n#deck column:3\n"
 

@@ -6,7 +6,7 @@ from operator import add
 
 from tutor_actors.exchange.sentences import Sentence, is_worded
 from tutor_actors.inputs.parsing import Misfit
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 
 def _misfit(misfit: Misfit) -> Sentence:

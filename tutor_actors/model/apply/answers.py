@@ -1,7 +1,7 @@
 """Events that change progress: answers, undos, overrulings, placement and transfer scores."""
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import drills, keep, practice, reflection, tallies
+from tutor_actors.model.apply import bounds, drills, entered, reflection, tallies
 from tutor_actors.model.enrolment import DAWN, FAILED, WON, Changes
 from tutor_actors.model.learner import Disputable, Learner, Recent, Undo
 from tutor_actors.model.progress import Asked, Misconception, Mistake, Progress, Remembered, from_record
@@ -32,7 +32,7 @@ def _with_misconception(known: tuple[Misconception, ...], event: ev.Answered) ->
         last_at=event.at,
         successes_then=event.progress.practice.successes,
     )
-    return (*(each for each in known if each is not old), new)[-keep.PER_CONCEPT :]
+    return (*(each for each in known if each is not old), new)[-bounds.PER_CONCEPT :]
 
 
 def _with_words(past: Progress | Remembered, event: ev.Answered) -> Remembered:
@@ -41,9 +41,9 @@ def _with_words(past: Progress | Remembered, event: ev.Answered) -> Remembered:
         misconceptions = _with_misconception(misconceptions, event)
     question = given = ""
     if words := answer.words:
-        question, given = words.question[: keep.QUESTION_CHARACTERS], words.answer[: keep.QUESTION_CHARACTERS]
+        question, given = words.question[: bounds.QUESTION_CHARACTERS], words.answer[: bounds.QUESTION_CHARACTERS]
         others = [each for each in asked if each.digest != words.question_digest]
-        asked = (*others, Asked(event.session.day, words.question_digest, question))[-keep.QUESTIONS :]
+        asked = (*others, Asked(event.session.day, words.question_digest, question))[-bounds.QUESTIONS :]
     mistake = mistake if answer.success else Mistake(event.at, question, given)
     return Remembered(misconceptions, asked, mistake, past.unlocked)
 
@@ -67,10 +67,10 @@ def _remember(learner: Learner, event: ev.Answered) -> None:
             seconds=answer.seconds,
             confidence=answer.confidence,
             error_type=answer.error_type,
-            notes=answer.notes[: keep.NOTE_CHARACTERS],
+            notes=answer.notes[: bounds.NOTE_CHARACTERS],
         )
     )
-    del learner.recent[: -keep.ANSWERS]
+    del learner.recent[: -bounds.ANSWERS]
     tallies.count(learner.tallies, event.counted)
     if answer.id:
         learner.receipts[answer.id] = Receipt(event.enrolment, event.concept, answer.success, event.feedback)
@@ -112,7 +112,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     diary.marks[concept_id] = mark | (WON if answer.success else FAILED)
     if old is None or old.seen_day != day:
         diary.p_at_dawn[day] = diary.p_at_dawn.get(day, b"") + DAWN.pack(concept_id, event.pace.p_before)
-        keep.newest(diary.p_at_dawn, keep.DAYS)
+        bounds.newest(diary.p_at_dawn, bounds.DAYS)
 
     enrolment.set_progress(concept_id, from_record(event.progress, _with_words(old or Remembered(), event)))
     enrolment.ability, enrolment.pace = event.ability, event.pace
@@ -123,7 +123,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     if enrolment.terms:
         _note_voucher(enrolment.changes, event)
     _remember(learner, event)
-    practice.count(learner, event)
+    entered.count(learner, event)
 
 
 def take_back(learner: Learner) -> Undo:
@@ -166,7 +166,7 @@ def undone(learner: Learner, event: ev.AnswerUndone) -> None:
 def overruled(learner: Learner, event: ev.MarkOverruled) -> None:
     changes = learner.enrolments[take_back(learner).enrolment].changes
     changes.overruled_marks += 1
-    changes.overrulings = [*changes.overrulings, (event.at, event.overruling)][-keep.REPORTS :]
+    changes.overrulings = [*changes.overrulings, (event.at, event.overruling)][-bounds.REPORTS :]
 
 
 def progress_set(learner: Learner, event: ev.ProgressSet) -> None:
@@ -181,4 +181,4 @@ def transfer_scored(learner: Learner, event: ev.TransferScored) -> None:
     enrolment = learner.enrolments[event.enrolment]
     assert event.concept in enrolment.course.concepts
     earlier = enrolment.transfers.get(event.concept, ())
-    enrolment.transfers[event.concept] = (*earlier, event.transfer)[-keep.PER_CONCEPT :]
+    enrolment.transfers[event.concept] = (*earlier, event.transfer)[-bounds.PER_CONCEPT :]

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import drills, keep
+from tutor_actors.model.apply import bounds, drills
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
@@ -12,7 +12,7 @@ from tutor_actors.model.records import Edit
 
 
 def report(enrolment: Enrolment, at: float, edits: tuple[Edit, ...]) -> None:
-    enrolment.changes.edits = [*enrolment.changes.edits, *((at, edit) for edit in edits)][-keep.REPORTS :]
+    enrolment.changes.edits = [*enrolment.changes.edits, *((at, edit) for edit in edits)][-bounds.REPORTS :]
 
 
 def enrolled(learner: Learner, event: ev.Enrolled) -> None:
@@ -24,7 +24,7 @@ def enrolled(learner: Learner, event: ev.Enrolled) -> None:
         drills.abandon(old.drills)
         new.ability, new.drills = old.ability, replace(old.drills, picked=None)
         new.changes = replace(old.changes, graphs=0, retired=old.legacy())
-        keep.newest(new.changes.retired, keep.RETIRED_CONCEPTS)
+        bounds.newest(new.changes.retired, bounds.RETIRED_CONCEPTS)
     report(new, event.at, event.edits)
     learner.enrolments[new.id] = new
 
@@ -70,7 +70,7 @@ def _follow_graph(learner: Learner, enrolment: Enrolment, course: Course) -> Non
             _retire(learner, enrolment, key)
     for name in [name for name in changes.retired if name in course.ids and course.ids[name] not in old]:
         _recall(enrolment, name, course.ids[name])
-    keep.newest(changes.retired, keep.RETIRED_CONCEPTS)
+    bounds.newest(changes.retired, bounds.RETIRED_CONCEPTS)
     changes.next_concept_id = max(changes.next_concept_id, max(new, default=0) + 1)
     changes.graphs += 1
 
@@ -124,4 +124,4 @@ def unenrolled(learner: Learner, event: ev.Unenrolled) -> None:
     learner.disputable = [None if each and each.enrolment == enrolment.id else each for each in learner.disputable]
     if not event.erase:
         learner.deleted[enrolment.id] = enrolment
-        keep.newest(learner.deleted, keep.DELETED_ENROLMENTS)
+        bounds.newest(learner.deleted, bounds.DELETED_ENROLMENTS)

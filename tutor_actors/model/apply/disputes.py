@@ -1,7 +1,7 @@
 """Taking back an answer whose mark the learner disputes."""
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import answers, drills, practice
+from tutor_actors.model.apply import answers, drills, entered
 from tutor_actors.model.learner import Disputable, Learner
 
 
@@ -19,7 +19,7 @@ def _take_back_earlier(learner: Learner, answer: Disputable) -> None:
 def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
     enrolment, dispute, last = learner.enrolments[event.enrolment], event.dispute, learner.undo
     answer = next(each for each in learner.disputable if each and each.drill.id == dispute.drill_id)
-    practice.discount(learner, dispute.drill_id, event.day)
+    entered.discount(learner, dispute.drill_id, event.day)
     if answer.drill.probe:
         this = (answer.at, dispute.concept, "failed")
         enrolment.drills.probes = [p for p in enrolment.drills.probes if (p.at, p.concept, p.outcome) != this]

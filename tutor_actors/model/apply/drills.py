@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import keep
+from tutor_actors.model.apply import bounds
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Drills
 from tutor_actors.model.learner import Disputable, Learner
@@ -48,7 +48,7 @@ def settle(learner: Learner, enrolment_id: str, *concept_ids: int) -> None:
 
 
 def note_answer(learner: Learner, disputable: Disputable | None) -> None:
-    latest = [*learner.disputable, disputable][-keep.DISPUTABLE :]
+    latest = [*learner.disputable, disputable][-bounds.DISPUTABLE :]
     learner.disputable = latest if any(latest) else []
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import keep
+from tutor_actors.model.apply import bounds
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.outbox import Outbox
 
@@ -20,7 +20,7 @@ def apply_to_outbox(outbox: Outbox, event: ev.OutboxEvent) -> None:
                 outbox.sent[nudge.kind], outbox.delivered_at = event.day, event.at
                 outbox.delivered = outbox.delivered if nudge.automatic else [*outbox.delivered[-2:], nudge]
             elif not nudge.automatic or outbox.failures or event.ending == "rejected":
-                outbox.lost = [*outbox.lost, (event.at, nudge.kind, event.ending)][-keep.REPORTS :]
+                outbox.lost = [*outbox.lost, (event.at, nudge.kind, event.ending)][-bounds.REPORTS :]
         case ev.OutboxHeld():
             outbox.held_until, outbox.failures = event.until, event.failures
         case ev.AlarmSet():

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import keep
+from tutor_actors.model.apply import bounds
 from tutor_actors.model.learner import Learner
 
 
@@ -30,17 +30,17 @@ def intention_set(learner: Learner, event: ev.IntentionSet) -> None:
 
 def affect_recorded(learner: Learner, event: ev.AffectRecorded) -> None:
     others = [affect for affect in learner.affects if affect.id != event.affect.id]
-    learner.affects = sorted([*others, event.affect], key=lambda affect: affect.id)[-keep.SAMPLES :]
+    learner.affects = sorted([*others, event.affect], key=lambda affect: affect.id)[-bounds.SAMPLES :]
 
 
 def predicted(learner: Learner, event: ev.Predicted) -> None:
     learner.predictions[event.id] = event.prediction
-    keep.newest(learner.predictions, keep.PREDICTIONS)
+    bounds.newest(learner.predictions, bounds.PREDICTIONS)
 
 
 def calibrate(learner: Learner, at: float, day: int, delta: float) -> None:
     learner.calibrations.append((at, day, delta))
-    del learner.calibrations[: -keep.SAMPLES]
+    del learner.calibrations[: -bounds.SAMPLES]
 
 
 def prediction_scored(learner: Learner, event: ev.PredictionScored) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tutor_actors.model.apply import keep
+from tutor_actors.model.apply import bounds
 from tutor_actors.model.enrolment import Diary
 from tutor_actors.model.records import Tally
 
@@ -30,7 +30,7 @@ def count(tallies: list[Tally], counted: Tally, sign: int = 1) -> None:
         ahead.append(tallies.pop())
     if not tallies or tallies[-1].day < counted.day:
         tallies.append(Tally(counted.day))
-        del tallies[: -keep.DAYS]
+        del tallies[: -bounds.DAYS]
     for misdated in ahead:
         tallies[-1] = _sum(tallies[-1], misdated, 1)
     tallies[-1] = _sum(tallies[-1], counted, sign)

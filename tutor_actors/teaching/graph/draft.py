@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from tutor_actors.algorithms import kst
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
+from tutor_actors.model.names import clean
 from tutor_actors.model.records import Concept, Edit, Kind, Revision
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
-from tutor_actors.teaching.names import ConceptNames, clean, some
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.teaching.names import ConceptNames, some
 
 MAX_CONCEPTS = 2_000  # that are skills
 MAX_FACTS = 50_000

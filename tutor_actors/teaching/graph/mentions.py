@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tutor_actors.teaching.names import fold
+from tutor_actors.model.names import fold
 
 MAX_NAME_WORDS = 12  # a longer name is recognised by its beginning
 _WORD = re.compile(r"[^\W_\u2e80-\uffff]+|[^\s_-]")  # in scripts without spaces, each character

@@ -12,11 +12,11 @@ from tutor_actors.model.names import fold
 from tutor_actors.model.questions import MAX_QUESTIONS
 from tutor_actors.model.records import Concept, Revision
 from tutor_actors.model.stored import revisions
+from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.draft import check_size
 from tutor_actors.teaching.graph.pairing import MAX_COMPARISONS, are_close, pairing, words
 from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, parts
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus, syllabus_of
-from tutor_actors.teaching.refusals import Refused
 
 
 class Version(Struct):

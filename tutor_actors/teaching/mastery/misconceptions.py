@@ -1,7 +1,7 @@
 """A misconception is a label on a failed answer. It stays active until some successes follow it."""
 
+from tutor_actors.model.names import clean, fold
 from tutor_actors.model.progress import Misconception, Progress
-from tutor_actors.teaching.names import clean, fold
 from tutor_actors.teaching.rules import Rules
 
 

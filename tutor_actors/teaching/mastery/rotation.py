@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal
 
+from tutor_actors.marking import digests, templates
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.questions import StockQuestion
 from tutor_actors.model.records import APPLY, RECALL, Concept, Drawn
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.marking import digests, templates
 from tutor_actors.teaching.mastery.update import rung_of
 
 DRAWS = 12  # of a template's values, among which to find some that are fresh and have a key

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qs
 
-from tutor_actors.teaching.refusals import Refused
+from tutor_actors.refusals import Refused
 
 _URL = re.compile(
     r"(?i:https://(?:(?:ptb\.|canary\.)?discord|discordapp)\.com)/api(?:/v\d{1,2})?"

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
+from tutor_actors.model.names import fold
 from tutor_actors.model.records import Assignment
-from tutor_actors.teaching.names import fold
 
 
 class Fate(Struct, frozen=True):

@@ -13,7 +13,7 @@ from tutor_actors.exchange.courses.reading import FaultyFile, Reading
 from tutor_actors.messages import Problem
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.storage.class_courses import ClassCourse
-from tutor_actors.web.classes.staffroom import Staffroom, Visit
+from tutor_actors.web.classes.teacher_access import TeacherAccess, Visit
 from tutor_actors.web.pages import Form
 from tutor_actors.web.paging import Pager
 from tutor_actors.web.uploads import FIELD, UploadProblem, Uploads
@@ -39,8 +39,8 @@ async def _preview(visit: Visit, course: ClassCourse, reading: Reading | None = 
 
 
 class CourseworkPages:
-    def __init__(self, staffroom: Staffroom, uploads: Uploads) -> None:
-        self._enter, self._uploads = staffroom.enter, uploads
+    def __init__(self, access: TeacherAccess, uploads: Uploads) -> None:
+        self._enter, self._uploads = access.enter, uploads
 
     def routes(self) -> list[Route]:
         return [

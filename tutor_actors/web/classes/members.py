@@ -16,7 +16,7 @@ from tutor_actors.classes.problems import ClassProblem, display_name
 from tutor_actors.exchange.exporting import BOM, csv_line
 from tutor_actors.messages import Problem
 from tutor_actors.storage.classes import new_code
-from tutor_actors.web.classes.staffroom import Staffroom, Visit
+from tutor_actors.web.classes.teacher_access import TeacherAccess, Visit
 
 _ROSTER_FORM_BYTES = 2 * roster.MAX_BYTES + 8_000
 
@@ -35,8 +35,8 @@ async def show_sign_ins(visit: Visit, done: Sequence[Enrolled]) -> Response:
 
 
 class MemberPages:
-    def __init__(self, staffroom: Staffroom) -> None:
-        self._enter = staffroom.enter
+    def __init__(self, access: TeacherAccess) -> None:
+        self._enter = access.enter
 
     def routes(self) -> list[Route]:
         return [

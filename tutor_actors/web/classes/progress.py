@@ -4,19 +4,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tutor_actors.actors.library import gently
 from tutor_actors.classes import coursework, gradebook, overview, register
 from tutor_actors.classes.problems import ClassProblem
-from tutor_actors.library import gently
 from tutor_actors.messages import Problem
-from tutor_actors.web.classes.staffroom import Staffroom
+from tutor_actors.web.classes.teacher_access import TeacherAccess
 from tutor_actors.web.paging import Pager, whole_number
 
 PUPILS_A_PAGE, CONCEPTS_A_PAGE = 50, 20
 
 
 class ProgressPages:
-    def __init__(self, staffroom: Staffroom) -> None:
-        self._enter = staffroom.enter
+    def __init__(self, access: TeacherAccess) -> None:
+        self._enter = access.enter
 
     def routes(self) -> list[Route]:
         return [

@@ -16,7 +16,7 @@ from tutor_actors.exchange import past_answers
 from tutor_actors.messages import Problem
 from tutor_actors.storage.classes import Member
 from tutor_actors.web.classes.members import show_sign_ins
-from tutor_actors.web.classes.staffroom import Staffroom, Visit
+from tutor_actors.web.classes.teacher_access import TeacherAccess, Visit
 from tutor_actors.web.pages import Form
 from tutor_actors.web.paging import Pager, whole_number
 
@@ -45,8 +45,8 @@ async def _work(visit: Visit, found: Register) -> dict[str, Any]:
 
 
 class PupilPages:
-    def __init__(self, staffroom: Staffroom, tokens: Tokens) -> None:
-        self._enter, self._tokens = staffroom.enter, tokens
+    def __init__(self, access: TeacherAccess, tokens: Tokens) -> None:
+        self._enter, self._tokens = access.enter, tokens
 
     def routes(self) -> list[Route]:
         address = "/classes/{group}/pupils/{learner}"

@@ -1,9 +1,9 @@
-// Shows the screens that the server renders. `door` carries a form's fields there: by HTTP on the page, and through
+// Shows the screens that the server renders. `channel` carries a form's fields there: by HTTP on the page, and through
 // the host in a chat. It has `step(fields)`, and may have `follow(href)` for links and `say(text)` for the chat.
-function study(door) {
+function study(channel) {
   const root = document.getElementById("study");
   const [tabs, screen, status] = ["tabs", "screen", "status"].map((id) => document.getElementById(id));
-  const KEEP_MS = 2 * 86_400_000, PAUSE_MS = door.pause ?? 250;
+  const KEEP_MS = 2 * 86_400_000, PAUSE_MS = channel.pause ?? 250;
   let following = "", busy = false, retry, pause;
 
   // What is typed is kept under its question until that is marked. A sandbox or a private window may refuse storage.
@@ -23,8 +23,8 @@ function study(door) {
       else field.value = text;
     }
     for (const field of screen.querySelectorAll("[data-formula]")) if (field.value) preview(field);
-    for (const button of door.say || navigator.clipboard ? screen.querySelectorAll("[data-say]") : []) {
-      button.textContent = door.say ? button.dataset.ask : button.dataset.copy;
+    for (const button of channel.say || navigator.clipboard ? screen.querySelectorAll("[data-say]") : []) {
+      button.textContent = channel.say ? button.dataset.ask : button.dataset.copy;
       button.hidden = false;
     }
     const target = screen.querySelector("[data-focus]");
@@ -54,7 +54,7 @@ function study(door) {
     screen.ariaBusy = "true";
     let shown;
     try {
-      shown = await door.step(fields);
+      shown = await channel.step(fields);
     } catch (error) {
       status.textContent = error.final ? error.message : root.dataset.offline;
       const again = () => send(fields, then, Math.min(2 * wait, 30_000));
@@ -73,7 +73,7 @@ function study(door) {
     const answer = field.value, place = document.getElementById(`${field.id}-below`).querySelector(".read");
     place.dataset.hint ??= place.textContent;
     if (!answer.trim()) return void (place.textContent = place.dataset.hint);
-    const shown = await door.step({ do: "preview", drill: field.dataset.draft, answer }, { aside: true }).catch(() => null);
+    const shown = await channel.step({ do: "preview", drill: field.dataset.draft, answer }, { aside: true }).catch(() => null);
     if (shown && field.value === answer) place.innerHTML = shown.part;
   }
 
@@ -136,15 +136,15 @@ function study(door) {
 
   root.addEventListener("click", async (event) => {
     const link = event.target.closest("a"), button = event.target.closest("[data-say]");
-    if (link && door.follow) {
+    if (link && channel.follow) {
       event.preventDefault();
       const href = link.getAttribute("href"), [path, query] = href.split("?");
       if (path === "/study") send(Object.fromEntries(new URLSearchParams(query)));
-      else door.follow(href);
+      else channel.follow(href);
     } else if (button) {
       const line = button.previousElementSibling.textContent;
-      await (door.say ? door.say(line) : navigator.clipboard.writeText(line));
-      button.textContent = door.say ? button.dataset.asked : button.dataset.copied;
+      await (channel.say ? channel.say(line) : navigator.clipboard.writeText(line));
+      button.textContent = channel.say ? button.dataset.asked : button.dataset.copied;
     }
   });
 

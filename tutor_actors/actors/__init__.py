@@ -1,0 +1,1 @@
+"""What serves the supervisor and its actors: the library of courses, packing, history and stored figures."""

@@ -1,0 +1,1 @@
+"""The one renderer of what authors write: Markdown, mathematics and code."""

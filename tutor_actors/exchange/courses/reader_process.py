@@ -1,0 +1,84 @@
+"""Reading a course file in a process of its own, for a server.
+
+In a thread, a large deck would keep the interpreter from every other learner for seconds, and could not be stopped.
+The process answers in small frames, so that the server can rest between them.
+"""
+
+import asyncio
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import IO
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from tutor_actors.actors.library import REST_SECONDS
+from tutor_actors.exchange.courses.reading import FaultyFile, Notice, Reading, read_course
+from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
+
+MAX_SECONDS = 180
+FRAME_BYTES = 200_000
+
+
+class _Request(Struct):
+    file_name: str
+    name: str
+    with_history: bool
+    language: str
+
+
+class _Head(Struct):
+    syllabus: Syllabus | None  # without its entries
+    faults: list[Notice]
+    remarks: list[Notice]
+    left_out: dict[str, list[Notice]]
+
+
+_entry = json.Decoder(Entry).decode
+
+
+def _lines(request: _Request, file: IO[bytes]) -> Iterator[object]:
+    try:
+        reading = read_course(
+            file, request.file_name, name=request.name, with_history=request.with_history, language=request.language
+        )
+    except FaultyFile as faulty:
+        yield _Head(None, faulty.faults, faulty.remarks, faulty.left_out)
+    else:
+        yield _Head(replace(reading.syllabus, entries=()), [], reading.remarks, reading.left_out)
+        yield from reading.syllabus.entries
+
+
+def _run(request: _Request, file: IO[bytes], answer: IO[bytes]) -> None:
+    command = [sys.executable, "-P", "-m", __name__, json.encode(request).hex()]
+    file.fileno()  # which moves a spooled file to the disk
+    file.seek(0)
+    try:
+        subprocess.run(command, stdin=file, stdout=answer, timeout=MAX_SECONDS, check=True)
+    except subprocess.TimeoutExpired:
+        text = Sentence("too_slow", limit=MAX_SECONDS).text(request.language)
+        raise FaultyFile([Notice(0, text)], [], {}) from None
+    answer.seek(0)
+
+
+async def read_in_subprocess(
+    file: IO[bytes], file_name: str, *, name: str = "", with_history: bool = False, language: str = "en"
+) -> Reading:
+    """As `read_course` does. The file must be one that has a descriptor."""
+    with tempfile.TemporaryFile() as answer:
+        await asyncio.to_thread(_run, _Request(file_name, name, with_history, language), file, answer)
+        head, entries = json.decode(answer.readline(), type=_Head), list[Entry]()
+        if head.syllabus is None:
+            raise FaultyFile(head.faults, head.remarks, head.left_out)
+        while frame := answer.readlines(FRAME_BYTES):
+            entries += map(_entry, frame)
+            await asyncio.sleep(REST_SECONDS)
+    return Reading(replace(head.syllabus, entries=tuple(entries)), head.remarks, head.left_out)
+
+
+if __name__ == "__main__":
+    for line in _lines(json.decode(bytes.fromhex(sys.argv[1]), type=_Request), sys.stdin.buffer):
+        sys.stdout.buffer.write(json.encode(line) + b"\n")

@@ -1,0 +1,59 @@
+"""A course at a glance: what is due, what comes next, and what that opens. It does not scan the course."""
+
+from itertools import chain, islice
+
+from msgspec import Struct
+
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Concept
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.mastery.update import is_stuck
+from tutor_actors.teaching.reports import outlook, standing
+from tutor_actors.teaching.reports.survey import Row, row_of
+from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
+
+DUE_SHOWN, STUCK_SHOWN, FORECAST_DAYS = 8, 3, 7
+WEIGHED = 20  # how many locked concepts are compared, to find one that is close to opening
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    goal: str
+    archived: bool
+    overview: standing.Overview
+    exam: outlook.Outlook | None
+    due: list[Row]  # the most forgotten
+    forecast: list[int]  # reviews on each day from today
+    stuck: list[Row]
+    next: Row | None  # to learn
+    opening: Row | None  # a locked concept that `next` leads to
+
+
+def _opening(view: Frontier, concept: Concept) -> Concept | None:
+    after = map(view.course.concepts.__getitem__, view.course.successors[concept.id][:WEIGHED])
+    return min(filter(view.gate.is_locked, after), key=lambda each: len(view.gate.missing(each)), default=None)
+
+
+def at(ctx: Context, enrolment: Enrolment) -> Summary:
+    view, concepts = frontier(ctx, enrolment), enrolment.course.concepts
+
+    def row(concept: Concept) -> Row:
+        return row_of(view.course, view.gate, view.due, view.day_end, concept)
+
+    upcoming = next(iter(view.available(limit=1)), None)
+    opening = _opening(view, upcoming) if upcoming else None
+    stuck = (key for key in chain(view.started, view.waiting) if is_stuck(ctx.rules, view.progress(key)))
+    return Summary(
+        id=enrolment.id,
+        name=enrolment.name,
+        goal=enrolment.goal.text,
+        archived=enrolment.archived,
+        overview=standing.overview(ctx, enrolment),
+        exam=outlook.for_exam(ctx, enrolment),
+        due=[row(concepts[key]) for key in islice(view.due, DUE_SHOWN)],
+        forecast=[len(view.due), *(view.reviews_on(ctx.day + ahead) for ahead in range(1, FORECAST_DAYS))],
+        stuck=[row(concepts[key]) for key in islice(stuck, STUCK_SHOWN)],
+        next=row(upcoming) if upcoming else None,
+        opening=row(opening) if opening else None,
+    )

@@ -1,0 +1,44 @@
+"""`/study`: practice with no model. With no script, each step is a form that gives the whole page."""
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from tutor_actors.web.pages import Pages
+from tutor_actors.web.sessions import Sessions
+from tutor_actors.web.study import forms, screens
+from tutor_actors.web.study.sitting import Fields
+
+_CHOICES = ("course", "concept", "mode", "new")  # an address can begin a sitting, and never answer a question
+
+
+class StudyPages:
+    def __init__(self, sessions: Sessions, pages: Pages) -> None:
+        self._sessions, self._pages = sessions, pages
+        screens.load()
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/study", self.begin),
+            Route("/study", self.submit, methods=["POST"]),
+            Route("/manifest.webmanifest", self.manifest),
+        ]
+
+    async def _page(self, request: Request, fields: Fields) -> Response:
+        csrf = self._pages.csrf(request, await self._sessions.account(request))
+        shown = await self._sessions.ask(
+            request, lambda ctx: forms.whole(ctx, fields, self._pages.wording(request).language, csrf)
+        )
+        return self._pages.render(request, "study.html", screen=shown.screen, tabs=shown.tabs)
+
+    async def begin(self, request: Request) -> Response:
+        return await self._page(request, {key: value for key, value in request.query_params.items() if key in _CHOICES})
+
+    async def submit(self, request: Request) -> Response:
+        request.scope["max_body_bytes"] = forms.MAX_BYTES
+        return await self._page(request, dict(await self._pages.form(request, await self._sessions.account(request))))
+
+    async def manifest(self, request: Request) -> Response:
+        icon = {"src": self._pages.assets.url("icon-512.png"), "sizes": "512x512", "purpose": "any maskable"}
+        manifest = {"name": "Tutor Actors", "start_url": "/study", "scope": "/", "display": "standalone"}
+        return JSONResponse(manifest | {"icons": [icon]}, media_type="application/manifest+json")
