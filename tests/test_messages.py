@@ -79,8 +79,8 @@ BUILT = {
 }  # fmt: skip
 # The files that read a catalogue for themselves, and what they take from it.
 READ_DIRECTLY = {
-    "study/app.py": {"study.{key}": app._TEXTS},
-    "study/screens.py": {
+    "web/study/app.py": {"study.{key}": app._TEXTS},
+    "web/study/screens.py": {
         "answer_form.{form}": values(questions.Form),
         "near_miss.{kind}": values(verdicts.NearMiss),
         "doubt.{cause}": {*values(verdicts.Doubt), "too_long", "other"},

@@ -281,7 +281,7 @@ class LearnerActor:
                 apply(state, event)
                 self._unsaved_bytes += len(body)
                 if type(event) is CourseRevised:
-                    self._upgraded |= not codec.is_current(body)
+                    self._upgraded |= codec.holds_its_course(body)
                 if type(event) in (CourseRevised, ProgressSet):
                     await asyncio.sleep(0)  # it costs as much as its course is large, so let other learners go on
         except Unavailable:

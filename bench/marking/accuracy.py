@@ -6,14 +6,14 @@ from bench.harness.measuring import parser, positive, progress, report
 from bench.marking import judge
 from bench.marking.pairs import Pair, pairs
 from tutor_actors.marking import answers, keys
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 
 def passes(pair: Pair) -> bool:
     """A key that is refused, or an answer that is asked for again, is no pass."""
     try:
-        return answers.mark(keys.checked(Drill("", 0, 0, "?", "math", 0, pair.key_text)), pair.answer_text).correct
+        return answers.mark(keys.checked(Question("?", "math", 0, pair.key_text)), pair.answer_text).correct
     except Refused:
         return False
 

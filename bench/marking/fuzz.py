@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from bench.marking.pairs import pairs
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 
 _COMMANDS = r"\frac \sqrt \sqrt[ \text{ \left( \right) \{ \} \( \overline{ \binom \begin{pmatrix} \end{pmatrix} \\"
 _WORDS = "sin tan ln log_ asin abs floor max gcd root 99 999 0.5 1e99 1e-999 1,000 10^ ... ``` km °C /s e.g."
@@ -63,7 +63,7 @@ def _heavy(rng: Random) -> list[str]:
     return ["".join(terms) + tail, "".join(rng.sample(terms, len(terms))).replace("x", "(2x-x)") + tail]
 
 
-def cases(seed: int, count: int) -> Iterator[tuple[Drill, str]]:
+def cases(seed: int, count: int) -> Iterator[tuple[Question, str]]:
     """A drill as a model drafts it, and an answer, within the tools' limits on length."""
     rng = Random(seed)
     for pair in pairs(seed, count):
@@ -87,4 +87,4 @@ def cases(seed: int, count: int) -> Iterator[tuple[Drill, str]]:
             "choice": {"options": (key, *others)},
         }[check]
         question = rng.choice(["?", f"{rng.choice(_TASKS)} {answer}", f"Solve {key} (e.g. {answer})", _scraps(rng)])
-        yield Drill("id", 0, 0, question[:4_096], check, 0, key, **terms), answer[:4_096]
+        yield Question(question[:4_096], check, 0, key, **terms), answer[:4_096]

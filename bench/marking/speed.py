@@ -18,7 +18,7 @@ from bench.marking import fuzz
 from bench.marking.pairs import pairs
 from tutor_actors import open_runtime
 from tutor_actors.marking import answers, keys
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 
@@ -33,7 +33,7 @@ def _milliseconds(call: Callable[[], object]) -> float:
     return min(times)
 
 
-def timings(cases: Iterable[tuple[Drill, str]]) -> Json:
+def timings(cases: Iterable[tuple[Question, str]]) -> Json:
     """Setting a drill and marking an answer are a call each."""
     found = []
     for draft, answer in cases:
@@ -86,7 +86,7 @@ def main() -> None:
     args = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         results = {"first use": asyncio.run(first_use(Path(folder, "tutor.db")))}
-    usual = ((Drill("", 0, 0, "?", "math", 0, each.key_text), each.answer_text) for each in pairs(args.seed, 2_000))
+    usual = ((Question("?", "math", 0, each.key_text), each.answer_text) for each in pairs(args.seed, 2_000))
     results["formulas"], results["fuzz"] = timings(usual), timings(fuzz.cases(args.seed, args.cases))
     results["fuzz"]["max_to_usual"] = round(results["fuzz"]["max_ms"] / results["formulas"]["p50_ms"])
     report(results, args.json)

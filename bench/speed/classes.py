@@ -34,7 +34,7 @@ from tutor_actors.classes.school import School
 from tutor_actors.config import Settings
 from tutor_actors.engine import open_engine
 from tutor_actors.model.calendar import DAY, learner_day
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
 TEACHER, CONCEPTS, RIGHT = "teacher@example.org", 400, 0.9
@@ -42,7 +42,7 @@ TEACHER, CONCEPTS, RIGHT = "teacher@example.org", 400, 0.9
 
 def _syllabus() -> Syllabus:
     graph = make_graph(CONCEPTS)
-    stock = tuple(StockQuestion(f"What is {n} times 0?", "number", key="0") for n in range(12))
+    stock = tuple(Question(f"What is {n} times 0?", "number", key="0") for n in range(12))
     needs = graph["prerequisites"]
     return Syllabus("Course", tuple(Entry(n, tuple(needs.get(n, ())), questions=stock) for n in graph["concepts"]))
 

@@ -146,10 +146,8 @@ async def test_a_template_never_has_the_same_numbers_twice_running(tutor):
     asked = []
     for turn in range(12):
         asked.append((drill := await tutor("drill", element="sums"))["question"])
-        if turn % 3:
-            await tutor("grade", drill_id=drill["drill_id"], answer="0")
-        else:
-            tutor.clock.advance(DAY)
+        await tutor("grade", drill_id=drill["drill_id"], answer="0")
+        tutor.clock.advance(0 if turn % 3 else DAY)
     assert asked == asked[:2] * 6 and asked[0] != asked[1]
 
 

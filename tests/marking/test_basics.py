@@ -2,12 +2,12 @@ import pytest
 
 from tutor_actors import Refusal
 from tutor_actors.marking.answers import mark
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 from tutor_actors.teaching.graph.passages import passages
 
 
 def marked(check, answer, **frozen):
-    return mark(Drill("id", 1, 0, "?", check, 0, **frozen), answer, None)
+    return mark(Question("?", check, 0, **frozen), answer, None)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.marking import frozen
+from tutor_actors.marking.keys import is_given_away
 
 
 @pytest.mark.parametrize(
@@ -27,10 +28,10 @@ from tests.support.marking import frozen
     ],
 )
 def test_a_sample_reply_that_would_pass_gives_the_key_away(check, key, question, given_away):
-    assert frozen(check, key, question).gives_key_away is given_away
+    assert is_given_away(frozen(check, key, question)) is given_away
 
 
 def test_so_does_the_number_without_its_unit_or_the_text_of_an_option():
-    assert frozen("number", "5", "How long? (e.g. 5)", unit="cm").gives_key_away
-    assert frozen("choice", "tin", "Which? (e.g. tin)", options=("tin", "lead")).gives_key_away
-    assert not frozen("choice", "tin", "Which? (e.g. A or B)", options=("tin", "lead")).gives_key_away
+    assert is_given_away(frozen("number", "5", "How long? (e.g. 5)", unit="cm"))
+    assert is_given_away(frozen("choice", "tin", "Which? (e.g. tin)", options=("tin", "lead")))
+    assert not is_given_away(frozen("choice", "tin", "Which? (e.g. A or B)", options=("tin", "lead")))

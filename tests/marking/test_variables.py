@@ -9,7 +9,7 @@ from tutor_actors.exchange.courses.to_json import as_json
 from tutor_actors.exchange.courses.to_markdown import as_markdown
 from tutor_actors.marking.templates import worded
 from tutor_actors.marking.variables import Combinations
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 
 
 def course(**changes):
@@ -65,7 +65,7 @@ def test_a_template_that_cannot_work_is_refused_with_its_cause(changes, cause):
     ],
 )
 def test_a_value_keeps_its_meaning_where_it_is_put(text, shown):
-    assert worded(text, StockQuestion(text, "math", variables=(("a", ""), ("b", ""))), ("-3", "1/2")) == shown
+    assert worded(text, Question(text, "math", variables=(("a", ""), ("b", ""))), ("-3", "1/2")) == shown
 
 
 def test_a_template_reads_back_the_same_and_is_one_card_in_anki():

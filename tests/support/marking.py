@@ -1,12 +1,15 @@
 """Marking as one word: "right", "wrong", "wrong: <near miss>" or "again: <cause>"."""
 
-from tutor_actors.marking import answers, keys
-from tutor_actors.model.records import Drill
+from msgspec.structs import replace
+
+from tutor_actors.marking import answers, choice, keys
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 
 def frozen(check, key, question="?", drill_id="id", **terms):
-    return keys.checked(Drill(drill_id, 1, 0, question, check, 0, key, **terms))
+    checked = keys.checked(Question(question, check, 0, key, **terms))
+    return replace(checked, options=choice.ordered(checked.options, drill_id)) if checked.options else checked
 
 
 def cause(refused):

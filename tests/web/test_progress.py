@@ -13,7 +13,7 @@ from tests.support.stock import stock
 from tests.support.tutor import ANA, BEN, chain, flat
 from tests.support.web import hidden_fields, running_site, text_of
 from tutor_actors.exchange import past_answers
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.teaching.graph.syllabus import Entry
 from tutor_actors.web import courses
 
@@ -258,7 +258,7 @@ def postgres_url(request, store):
 
 
 async def test_a_disputed_answer_is_counted_and_not_held_against_the_learner(site):
-    stock = (StockQuestion("Twice 4?", "number", key="9"), StockQuestion("Twice 5?", "number", key="11"))
+    stock = (Question("Twice 4?", "number", key="9"), Question("Twice 5?", "number", key="11"))
     path = await give(site.tutor, "Sums", [Entry("a", questions=stock)])
     for _ in stock:
         drill = await site.tutor("drill", element="a")

@@ -45,10 +45,10 @@ def dispute(ctx: Context, drill_id: str, reason: str = "") -> Change[Disputed]:
     record = Dispute(
         drill_id=drill_id,
         concept=drill.concept,
-        question=drill.question,
+        question=drill.question.text,
         answer=answer.answer[:CHARACTERS],
-        key=keys.shown(drill),
+        key=keys.shown(drill.question),
         reason=reason.strip()[:CHARACTERS],
-        stocked=drill.drawn.question if drill.drawn else None,
+        question_id=drill.question.id,
     )
     return giving(Disputed(enrolment, record), [MarkDisputed(ctx.now, enrolment.id, record, ctx.day)])

@@ -7,22 +7,20 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
-from tutor_actors.marking import answers, digests, keys, loading, stock
+from tutor_actors.marking import answers, choice, digests, keys, loading, stock
 from tutor_actors.marking.verdicts import Mark
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Answered, DrillOpened, KeyShown
-from tutor_actors.model.names import clean
+from tutor_actors.model.questions import Question
 from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import (
     APPLY,
     EXPLAIN_BACK,
     Answer,
-    Check,
     Concept,
     Drill,
     Feedback,
-    Form,
     Marking,
     Words,
 )
@@ -34,20 +32,6 @@ from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.mastery.evidence import assess
 from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.reports import standing
-
-
-class Question(Struct, frozen=True, kw_only=True, gc=False):
-    text: str
-    check: Check
-    key: str = ""
-    also: Sequence[str] = ()
-    options: Sequence[str] = ()
-    tolerance: float = 0.0
-    rubric: Sequence[str] = ()
-    exact: bool = False
-    form: Form | None = None
-    unit: str = ""
-    uses: Sequence[str] = ()
 
 
 class Frozen(Struct, frozen=True, gc=False):
@@ -97,7 +81,13 @@ def awaiting(ctx: Context, enrolment: Enrolment) -> Drill | None:
 
 
 def _terms(drill: Drill) -> Drill:
-    return replace(drill, id="", at=0.0, options=tuple(sorted(drill.options)), replacement=False)
+    return replace(
+        drill,
+        id="",
+        at=0.0,
+        question=replace(drill.question, options=tuple(sorted(drill.question.options))),
+        replacement=False,
+    )
 
 
 def pass_gate(ctx: Context, enrolment: Enrolment, concept: Concept) -> None:
@@ -113,11 +103,11 @@ def pass_gate(ctx: Context, enrolment: Enrolment, concept: Concept) -> None:
 
 def _check_it_may_be_set(ctx: Context, enrolment: Enrolment, concept: Concept, draft: Drill) -> None:
     pass_gate(ctx, enrolment, concept)
-    if draft.probe and draft.check == "rubric":
+    if draft.probe and draft.question.check == "rubric":
         raise Refused("probe_needs_key")
-    if draft.rung == EXPLAIN_BACK and draft.check != "rubric":
+    if draft.rung == EXPLAIN_BACK and draft.question.check != "rubric":
         raise Refused("rung_needs_rubric", name=concept.name)
-    if rotation.is_spent(ctx, enrolment, concept, rotation.digest(concept.id, draft.question), probe=draft.probe):
+    if rotation.is_spent(ctx, enrolment, concept, rotation.digest(concept.id, draft.question.text), probe=draft.probe):
         raise Refused("question_used")
 
 
@@ -129,38 +119,33 @@ def in_context(ctx: Context, enrolment: Enrolment, concept: Concept, draft: Dril
         draft,
         probe=probe,
         rung=APPLY if probe else rung_of(concept, ctx.progress(enrolment, concept.id)),
-        repeated=rotation.digest(concept.id, draft.question) in rotation.repeats(ctx, enrolment, concept),
+        repeated=rotation.digest(concept.id, draft.question.text) in rotation.repeats(ctx, enrolment, concept),
         replacement=unanswered_at is not None and ctx.age(unanswered_at) < DAY,
     )
 
 
-def freeze(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question) -> Change[Frozen]:
+def drafted(ctx: Context, concept: Concept, question: Question) -> Drill:
+    loading.require(question)
+    question, drill_id = keys.checked(question), ctx.new_id()
+    question = replace(question, options=choice.ordered(question.options, drill_id)) if question.options else question
+    return Drill(drill_id, concept.id, ctx.now, question, APPLY, gives_key_away=keys.is_given_away(question))
+
+
+def freeze(
+    ctx: Context, enrolment: Enrolment, concept: Concept, question: Question, uses: Sequence[str]
+) -> Change[Frozen]:
     """It replaces any open drill. If that was on the same concept, its key may have been seen."""
     terms.check_may_relay(enrolment)
-    waiting = awaiting(ctx, enrolment)
-    draft = Drill(
-        id=ctx.new_id(),
-        concept=concept.id,
-        at=ctx.now,
-        question=question.text.strip(),
-        check=question.check,
-        rung=APPLY,
-        key=question.key,
-        also=tuple(question.also),
-        options=tuple(map(clean, question.options)),
-        tolerance=question.tolerance,
-        rubric=tuple(map(clean, question.rubric)),
-        exact=question.exact,
-        form=question.form,
-        unit=clean(question.unit),
-        uses=lookup.concept_ids(enrolment, question.uses, "uses"),
-    )
-    draft = in_context(ctx, enrolment, concept, draft, probe=enrolment.drills.picked == concept.id)
-    loading.require(draft)
-    if waiting and waiting.question == draft.question and _terms(waiting) == _terms(keys.checked(draft)):
+    waiting, probe = awaiting(ctx, enrolment), enrolment.drills.picked == concept.id
+    draft = Drill("", concept.id, ctx.now, question, APPLY)
+    _check_it_may_be_set(ctx, enrolment, concept, in_context(ctx, enrolment, concept, draft, probe=probe)) if not (
+        waiting and waiting.question.text == question.text.strip()
+    ) else None
+    drill = replace(drafted(ctx, concept, question), uses=lookup.concept_ids(enrolment, uses, "uses"))
+    drill = in_context(ctx, enrolment, concept, drill, probe=probe)
+    if waiting and _terms(waiting) == _terms(drill):
         return giving(Frozen(waiting, duplicate=True))
-    _check_it_may_be_set(ctx, enrolment, concept, draft)
-    drill = keys.checked(draft)
+    _check_it_may_be_set(ctx, enrolment, concept, drill)
     return giving(Frozen(drill, duplicate=False), [DrillOpened(ctx.now, enrolment.id, drill)])
 
 
@@ -201,7 +186,7 @@ def attempt_at(drill: Drill, answer: Answer, *, by_server: bool, entered: bool =
         answer,
         uses=drill.uses,
         rung=drill.rung,
-        options=len(drill.options),
+        options=len(drill.question.options),
         by_server=by_server,
         self_rated=entered and not by_server,
         seen_key=drill.replacement or drill.gives_key_away or drill.repeated,
@@ -219,18 +204,18 @@ def answered(ctx: Context, enrolment: Enrolment, drill: Drill, attempt: Attempt,
 
 def _mark(enrolment: Enrolment, drill: Drill, reply: Reply) -> Mark | None:
     """`None` if it must be judged against a rubric that has not been shown."""
-    if reply.entered and drill.check == "rubric":
-        if not drill.is_self_rated or enrolment.course.concepts[drill.concept].kind != "fact":
+    if reply.entered and drill.question.criteria:
+        if not (drill.question.check == "self") or enrolment.course.concepts[drill.concept].kind != "fact":
             raise Refused("needs_tutor", name=enrolment.course.concepts[drill.concept].name)
         return None if drill.is_sealed or not reply.criteria_met else Mark(all(reply.criteria_met))
     if reply.gave_up:
         return Mark(False)
-    if reply.entered and reply.text in drill.options:  # it was tapped, so it is no letter
-        return Mark(reply.text == drill.key, option=reply.text)
+    if reply.entered and reply.text in drill.question.options:  # it was tapped, so it is no letter
+        return Mark(reply.text == drill.question.key, option=reply.text)
     try:
-        return answers.mark(drill, drill.given or reply.text, None if drill.is_sealed else reply.criteria_met)
+        return answers.mark(drill.question, drill.given or reply.text, None if drill.is_sealed else reply.criteria_met)
     except Refused as refused:
-        if drill.drawn and refused.code == "criteria_count":
+        if drill.is_stocked and refused.code == "criteria_count":
             return None
         raise
 
@@ -243,29 +228,31 @@ def grade(ctx: Context, reply: Reply) -> Change[Graded | ToJudge]:
     enrolment, drill = find(ctx, drill_id)
     if not reply.entered:
         terms.check_may_relay(enrolment)
-    loading.require(drill)
+    loading.require(drill.question)
     if (mark := _mark(enrolment, drill, reply)) is None:
         if not drill.is_sealed:
             return giving(ToJudge(enrolment, drill))
         shown = KeyShown(ctx.now, enrolment.id, drill.concept, reply.text)
         return giving(ToJudge(enrolment, replace(drill, given=reply.text)), [shown])
-    criteria = tuple(reply.criteria_met or ()) if drill.check == "rubric" and not drill.is_sealed else ()
+    criteria = tuple(reply.criteria_met or ()) if drill.question.criteria and not drill.is_sealed else ()
     said = mark.option or drill.given or reply.text
-    words = Words(drill.question, said, rotation.digest(drill.concept, drill.question), criteria)
+    words = Words(
+        drill.question.text, said, rotation.digest(drill.concept, drill.question.text), criteria, drill.question.id
+    )
     answer = _answer(ctx, enrolment, drill, reply, words, correct=mark.correct)
-    attempt = attempt_at(drill, answer, by_server=drill.check != "rubric", entered=reply.entered)
+    attempt = attempt_at(drill, answer, by_server=not drill.question.criteria, entered=reply.entered)
     marking = Marking(
-        answer_digest=digests.of_answer(drill, reply.text),
-        key=keys.shown(drill),
+        answer_digest=digests.of_answer(drill.question, reply.text),
+        key=keys.shown(drill.question),
         rung=APPLY,
         clean=attempt.clean,
         by_server=attempt.by_server,
         accents_only=mark.near_miss == "accents",
         probe=drill.probe,
         near_miss=mark.near_miss or "",
-        missing=tuple(criterion for criterion, met in zip(drill.rubric, criteria, strict=False) if not met),
+        missing=tuple(criterion for criterion, met in zip(drill.question.criteria, criteria, strict=False) if not met),
         entered=reply.entered,
-        explanation=stock.explanation(drill.drawn, said, mark) if drill.drawn else "",
+        explanation=stock.explanation(drill.question, said, mark) if drill.is_stocked else "",
     )
     if drill.probe:
         probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=mark.correct)

@@ -31,7 +31,7 @@ class Results(Struct, frozen=True):
 
 
 def _suits(drill: Drill) -> bool:
-    return practice.is_direct(drill) and not drill.is_self_rated
+    return practice.is_direct(drill) and drill.question.check != "self"
 
 
 def _drawn(ctx: Context, enrolments: list[Enrolment]) -> Iterator[tuple[Enrolment, Drill]]:

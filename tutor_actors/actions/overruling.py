@@ -19,7 +19,7 @@ ANSWER_CHARACTERS = 200
 def _failure(ctx: Context, drill_id: str) -> tuple[Drill, Answer] | None:
     """As with an undo, only the very last answer can be taken back, and never a probe."""
     failed = ctx.learner.undo.failed_drill if ctx.learner.undo else None
-    return failed if failed and failed[0].id == drill_id and failed[0].check in CHECKS else None
+    return failed if failed and failed[0].id == drill_id and failed[0].question.check in CHECKS else None
 
 
 def is_possible(ctx: Context, drill_id: str) -> bool:

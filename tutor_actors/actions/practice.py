@@ -16,7 +16,8 @@ from tutor_actors.marking import keys, loading, replies, stock
 from tutor_actors.marking.verdicts import RIGHT
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
-from tutor_actors.model.records import Check, Concept, Drill, Form
+from tutor_actors.model.questions import Check, Form
+from tutor_actors.model.records import Concept, Drill
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery import rotation
@@ -87,26 +88,26 @@ EVERYTHING = Scope()
 
 
 def posed(enrolment: Enrolment, drill: Drill) -> Posed:
-    shown = drill.drawn if drill.is_self_rated and not drill.is_sealed else None
+    shown = drill.question if (drill.question.check == "self") and not drill.is_sealed else None
     return Posed(
         drill_id=drill.id,
         enrolment_id=enrolment.id,
         course=enrolment.name,
         concept=enrolment.course.concepts[drill.concept],
-        question=drill.question,
-        check=drill.check,
-        options=drill.options,
-        form=drill.form,
+        question=drill.question.text,
+        check="rubric" if drill.question.check == "self" else drill.question.check,
+        options=drill.question.options,
+        form=drill.question.form,
         is_new=drill.concept not in enrolment.progress,
-        self_rated=drill.is_self_rated,
-        to_rate=drill.key if shown else None,
+        self_rated=(drill.question.check == "self"),
+        to_rate=drill.question.key if shown else None,
         explanation=stock.explanation(shown, "", RIGHT) if shown else "",
     )
 
 
 def is_direct(drill: Drill) -> bool:
     """The learner can answer it with no tutor."""
-    return not drill.probe and (drill.check != "rubric" or drill.is_self_rated)
+    return not drill.probe and (drill.question.check != "rubric")
 
 
 def on_concept(ctx: Context, enrolment_id: str, name: str) -> list[Place]:
@@ -240,15 +241,15 @@ def place_of(ctx: Context, drill_id: str) -> Place:
 
 
 def _typeset(drill: Drill, text: str) -> str:
-    loading.require(drill)
+    loading.require(drill.question)
     with loading.IN_USE:
-        return loading.algebra()(drill).typeset(replies.bare(text))
+        return loading.algebra()(drill.question).typeset(replies.bare(text))
 
 
 def preview(ctx: Context, drill_id: str, text: str) -> str:
     """How a formula would be read, as LaTeX. It says nothing of whether it is right."""
     _, drill = drills.find(ctx, drill_id)
-    return _typeset(drill, text) if drill.check == "math" else ""
+    return _typeset(drill, text) if drill.question.check == "math" else ""
 
 
 def marked(ctx: Context, drill_id: str, graded: drills.Graded) -> Marked | None:
@@ -257,7 +258,9 @@ def marked(ctx: Context, drill_id: str, graded: drills.Graded) -> Marked | None:
         return None
     drill = record.drill
     try:
-        latex = _typeset(drill, keys.shown(drill)) if drill.check == "math" and not graded.correct else ""
+        latex = (
+            _typeset(drill, keys.shown(drill.question)) if drill.question.check == "math" and not graded.correct else ""
+        )
     except Refused:
         latex = ""
     return Marked(posed(graded.enrolment, drill), graded, record.answer, latex)

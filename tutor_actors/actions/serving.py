@@ -5,11 +5,10 @@ from contextlib import suppress
 from itertools import chain, islice, takewhile
 
 from msgspec import Struct, json
-from msgspec.structs import replace
 
 from tutor_actors.actions import drills
 from tutor_actors.actions.change import Change, giving
-from tutor_actors.marking import keys, loading, stock, templates
+from tutor_actors.marking import loading, templates
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.records import Concept, Drill
@@ -44,11 +43,10 @@ def draw(
     """The concept's next stocked question. Values for which a template has no key are passed over."""
     found = rotation.candidates(ctx, enrolment, concept, probe=probe, direct=direct, stale=stale)
     for drawn in islice(found, MAX_TRIES):
-        loading.require(replace(stock.as_drill(drawn.question), drawn=drawn))
+        loading.require(drawn.question)
         with suppress(Refused):
-            question = templates.instance(drawn.question, drawn.values)
-            draft = keys.checked(stock.as_drill(question, drill_id=ctx.new_id(), concept=concept.id, at=ctx.now))
-            return drills.in_context(ctx, enrolment, concept, replace(draft, drawn=drawn), probe=probe)
+            draft = drills.drafted(ctx, concept, templates.instance(drawn.question, drawn.values))
+            return drills.in_context(ctx, enrolment, concept, draft, probe=probe)
     return None
 
 
@@ -119,7 +117,7 @@ def serve(ctx: Context, enrolment: Enrolment, concept: Concept, count: int = 1) 
     terms.check_may_relay(enrolment)
     waiting = drills.all_awaiting(ctx, enrolment)
     probe = enrolment.drills.picked == concept.id
-    if (same := enrolment.drills.on(concept.id)) in waiting and same and same.drawn and (same.probe or not probe):
+    if (same := enrolment.drills.on(concept.id)) in waiting and same and same.is_stocked and (same.probe or not probe):
         return giving(Served([same, *(each for each in waiting if each is not same)][:count], duplicate=True))
     drills.pass_gate(ctx, enrolment, concept)
     if not (drill := draw(ctx, enrolment, concept, probe=probe)):

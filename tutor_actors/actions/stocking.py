@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
@@ -12,7 +13,7 @@ from tutor_actors.marking import stock
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import CourseRevised
-from tutor_actors.model.questions import MAX_QUESTIONS, StockQuestion
+from tutor_actors.model.questions import MAX_QUESTIONS, Question
 from tutor_actors.model.records import Concept, Edit, Kind, Revision
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
@@ -38,16 +39,16 @@ class Stocked(Struct, frozen=True):
 class Offer(Struct):
     """Each question is the name of its concept, and a function from that concept's kind."""
 
-    questions: Sequence[tuple[str, Callable[[Kind], StockQuestion]]]
+    questions: Sequence[tuple[str, Callable[[Kind], Question]]]
     checked: tuple[str, Stocked | Refused] | None = None  # against that version of the course
 
 
-def _wording(question: StockQuestion) -> tuple[str, frozenset[str]]:
+def _wording(question: Question) -> tuple[str, frozenset[str]]:
     return " ".join(question.text.split()), frozenset(question.options)
 
 
-def _by_concept(enrolment: Enrolment, offer: Offer) -> dict[int, list[StockQuestion]]:
-    found: dict[int, list[StockQuestion]] = {}
+def _by_concept(enrolment: Enrolment, offer: Offer) -> dict[int, list[Question]]:
+    found: dict[int, list[Question]] = {}
     faults = []
     for place, (name, question) in enumerate(offer.questions):
         try:
@@ -60,23 +61,21 @@ def _by_concept(enrolment: Enrolment, offer: Offer) -> dict[int, list[StockQuest
     return found
 
 
-def _merged(
-    old: Sequence[StockQuestion], new: list[StockQuestion], disputed: set[StockQuestion | None], *, mends: bool
-) -> tuple[StockQuestion, ...]:
+def _merged(old: Sequence[Question], new: list[Question], disputed: set[int], *, mends: bool) -> tuple[Question, ...]:
     """A disputed choice may need other options, so its text alone names it."""
     merged, places = list(old), {_wording(each): place for place, each in enumerate(old)}
-    to_mend = {_wording(each)[0]: place for place, each in enumerate(old) if mends and each in disputed}
+    to_mend = {_wording(each)[0]: place for place, each in enumerate(old) if mends and each.id in disputed}
     for question in new:
         wording = _wording(question)
         place = places.setdefault(wording, to_mend.pop(wording[0], len(merged)))
         if mends or place >= len(old):
-            merged[place : place + 1] = [question]
+            merged[place : place + 1] = [replace(question, id=old[place].id) if place < len(old) else question]
     return tuple(merged)
 
 
 def _stocked(enrolment: Enrolment, offer: Offer, *, mends: bool) -> Stocked:
     course, changed, added = enrolment.course, {}, 0
-    disputed = {each.stocked for each in enrolment.changes.disputes}
+    disputed = {each.question_id for each in enrolment.changes.disputes}
     for key, new in _by_concept(enrolment, offer).items():
         old = course.questions.get(key, ())
         if (merged := _merged(old, new, disputed, mends=mends)) != old:

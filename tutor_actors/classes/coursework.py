@@ -100,7 +100,7 @@ async def assign(school: School, course: ClassCourse, choices: Choices) -> list[
 async def withdraw_question(school: School, course: ClassCourse, dispute: Dispute) -> None:
     """For the whole class, which settles every dispute about it."""
     content = await school.content(course)
-    kept = tuple(each for each in content.questions.get(dispute.concept, ()) if each != dispute.stocked)
+    kept = tuple(each for each in content.questions.get(dispute.concept, ()) if each.id != dispute.question_id)
     whole = content.revised(Revision(questions={dispute.concept: kept})).whole()
     await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
 

@@ -95,11 +95,11 @@ def away(register: Register) -> list[Pupil]:
 
 async def disputes(registers: Iterable[Register]) -> list[Case]:
     """The most disputed first."""
-    cases: dict[tuple[str, int, str], Case] = {}
+    cases: dict[tuple[str, int, int], Case] = {}
 
     def gather(register: Register, pupil: Pupil) -> None:
         for each in pupil.figures.disputes:
-            key = (register.course.id, each.concept, each.stocked.text if each.stocked else each.question)
+            key = (register.course.id, each.concept, each.question_id)
             cases.setdefault(key, Case(register, [])).raised.append((pupil.member, each))
 
     await gently(starmap(gather, ((each, pupil) for each in registers for pupil in each.pupils)))

@@ -16,7 +16,7 @@ from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.learner import Learner
 from tutor_actors.storage.accounts import Account
 
-FORMAT, VERSION = "tutor-actors-export", 2
+FORMAT, VERSION = "tutor-actors-export", 3
 COLUMNS = (
     "time",
     "topic",
@@ -104,8 +104,10 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         row |= {"question": words.question, "answer": words.answer}
     if feedback.marking:
         row["key"] = feedback.marking.key
-    if (drill := enrolment.drills.on(concept)) and words and drill.question == words.question:
-        row["options"] = "\n".join(f"{letter}) {text}" for letter, text in zip("ABCDEFGH", drill.options, strict=False))
+    if (drill := enrolment.drills.on(concept)) and words and drill.question.text == words.question:
+        row["options"] = "\n".join(
+            f"{letter}) {text}" for letter, text in zip("ABCDEFGH", drill.question.options, strict=False)
+        )
     voucher = feedback.marking.voucher if feedback.marking else "model"
     return row | {
         "time": iso_time(event.at),

@@ -11,8 +11,8 @@ from tutor_actors.model import events as ev
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
-from tutor_actors.model.questions import StockQuestion
-from tutor_actors.model.records import Drawn, Drill, Revision
+from tutor_actors.model.questions import Question
+from tutor_actors.model.records import Revision
 from tutor_actors.model.stored.codec import encode_event
 from tutor_actors.storage.accounts import Account
 
@@ -25,11 +25,10 @@ def _outline(course: Course) -> Course:
 
 def _as_asked(enrolment: Enrolment, concept_id: int) -> list[ev.Event]:
     """A stocked drill is written just before its answer, so one that awaits an answer is never written."""
-    if not (drill := enrolment.drills.on(concept_id)) or not drill.drawn:
+    if not (drill := enrolment.drills.on(concept_id)) or not drill.is_stocked:
         return []
-    drawn = Drawn(StockQuestion(drill.question, drill.drawn.question.check), drill.drawn.place, drill.drawn.digest)
-    bare = Drill(drill.id, concept_id, drill.at, drill.question, drill.check, drill.rung, options=drill.options)
-    return [ev.DrillOpened(drill.at, enrolment.id, replace(bare, probe=drill.probe, drawn=drawn), joins=True)]
+    asked = Question(drill.question.text, drill.question.check, options=drill.question.options, id=drill.question.id)
+    return [ev.DrillOpened(drill.at, enrolment.id, replace(drill, question=asked, given=None), joins=True)]
 
 
 async def _without_keys(event: ev.Event, enrolment: Enrolment) -> list[ev.Event]:
@@ -40,9 +39,7 @@ async def _without_keys(event: ev.Event, enrolment: Enrolment) -> list[ev.Event]
             return [*_as_asked(enrolment, concept_id), event]
         case ev.Probed(probe=probe):
             return [*_as_asked(enrolment, probe.concept), event]
-        case ev.MarkDisputed(dispute=dispute):
-            return [replace(event, dispute=replace(dispute, stocked=None))]
-        case ev.DrillOpened(drill=drill) if drill.drawn:
+        case ev.DrillOpened(drill=drill) if drill.is_stocked:
             return []
         case ev.KeyShown():
             return []

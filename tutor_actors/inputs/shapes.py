@@ -11,7 +11,7 @@ from tutor_actors.actions.goals import Purpose
 from tutor_actors.actions.profile import ProfileChange
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.model.names import clean
-from tutor_actors.model.questions import Form, StockQuestion
+from tutor_actors.model.questions import Form, Question
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
@@ -123,10 +123,10 @@ class QuestionFields(Strict):
             )
         return self
 
-    def stocked(self, kind: Kind) -> StockQuestion:
+    def stocked(self, kind: Kind) -> Question:
         """For a concept of that kind. Its key is yet to be checked."""
         usual = RECALL if kind == "fact" else _USUAL_RUNGS.get(self.check, RECALL)
-        return StockQuestion(
+        return Question(
             text=self.question,
             check=self.check,
             rung=RUNGS.index(self.rung) if self.rung else usual,

@@ -5,7 +5,7 @@ import unicodedata
 
 from tutor_actors.marking import characters
 from tutor_actors.marking.text import loose as spelling
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -32,11 +32,11 @@ def of_question(text: str) -> int:
     return _loose(text)
 
 
-def of_answer(drill: Drill, text: str) -> int:
+def of_answer(question: Question, text: str) -> int:
     """Where case or a final mark can change the verdict, it makes another answer."""
-    if drill.exact or drill.unit or drill.check in ("math", "code"):
+    if question.exact or question.unit or question.check in ("math", "code"):
         return _strict(text)
-    return _worded(text) if drill.check == "text" else _loose(text)
+    return _worded(text) if question.check == "text" else _loose(text)
 
 
 def fits(stored: int, text: str) -> bool:

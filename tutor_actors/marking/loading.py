@@ -5,7 +5,7 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from tutor_actors.errors import NotLoaded
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 
 if TYPE_CHECKING:
     from tutor_actors.marking.algebra.marker import Marker
@@ -21,7 +21,7 @@ def algebra() -> "type[Marker]":
     return Marker
 
 
-def require(drill: Drill) -> None:
-    """For a caller that must not wait: raises `NotLoaded` if making or marking this drill would have to."""
-    if (drill.check == "math" or (drill.drawn and drill.drawn.values)) and not algebra.cache_info().currsize:
+def require(question: Question) -> None:
+    """For a caller that must not wait: raises `NotLoaded` if asking or marking it would have to."""
+    if (question.check == "math" or question.variables) and not algebra.cache_info().currsize:
         raise NotLoaded(algebra)

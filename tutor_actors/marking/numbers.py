@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tutor_actors.model.records import Form
+from tutor_actors.model.questions import Form
 
 Notation = Literal["plain", "fraction", "mixed", "power"]
 

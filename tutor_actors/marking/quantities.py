@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tutor_actors.marking import latex, numbers, questions, units
 from tutor_actors.marking.numbers import NUMBER, Number
 from tutor_actors.marking.verdicts import RIGHT, WRONG, Mark, NearMiss, ask_again, bad_key
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 MAX_CHARACTERS = 120
@@ -79,52 +79,54 @@ def _is_a_sign(unit: str) -> bool:
     return unit in ("", "%", "°") or _is_money(unit)
 
 
-def read_key(drill: Drill) -> Quantity:
-    key, unit = read(drill.key), _unit_text(drill.unit)
-    if key is None or (len(key.number.values) > 1 and "," in drill.key):
-        raise Refused("key_not_a_number", key=drill.key)
+def read_key(question: Question) -> Quantity:
+    key, unit = read(question.key), _unit_text(question.unit)
+    if key is None or (len(key.number.values) > 1 and "," in question.key):
+        raise Refused("key_not_a_number", key=question.key)
     if unit and key.unit not in ("", unit):
-        raise bad_key("key_unit", drill.key)
+        raise bad_key("key_unit", question.key)
     if not unit and not _is_a_sign(key.unit):
-        raise bad_key("key_unit", drill.key) if units.read(key.unit) else Refused("key_not_a_number", key=drill.key)
+        raise (
+            bad_key("key_unit", question.key) if units.read(key.unit) else Refused("key_not_a_number", key=question.key)
+        )
     return replace(key, unit=unit or key.unit)
 
 
-def _hits(drill: Drill, key: Quantity, value: Fraction) -> bool:
+def _hits(question: Question, key: Quantity, value: Fraction) -> bool:
     wanted = key.number.values[0]
-    if value == wanted or (drill.tolerance and abs(value - wanted) <= Fraction(str(drill.tolerance))):
+    if value == wanted or (question.tolerance and abs(value - wanted) <= Fraction(str(question.tolerance))):
         return True
     return value == numbers.printed_fraction(wanted, key.number.last_place)
 
 
-def _as_percent(drill: Drill, key: Quantity, given: Quantity, value: Fraction) -> Fraction:
+def _as_percent(question: Question, key: Quantity, given: Quantity, value: Fraction) -> Fraction:
     """The value on the key's scale, when just one of the two has a per cent sign."""
     if key.unit == "%":
-        return value if _hits(drill, key, value) and not given.number.is_a_fraction else value * 100
-    meant, other = (value, value / 100) if questions.asks_for_percent(drill.question) else (value / 100, value)
-    if _hits(drill, key, other) and not _hits(drill, key, meant):
+        return value if _hits(question, key, value) and not given.number.is_a_fraction else value * 100
+    meant, other = (value, value / 100) if questions.asks_for_percent(question.text) else (value / 100, value)
+    if _hits(question, key, other) and not _hits(question, key, meant):
         raise ask_again("percent")
     return meant
 
 
-def _on_scale_of_key(drill: Drill, key: Quantity, given: Quantity) -> list[Fraction] | None:
+def _on_scale_of_key(question: Question, key: Quantity, given: Quantity) -> list[Fraction] | None:
     """Each reading of the answer, or `None` if it measures something else."""
     values = list(given.number.values)
     if given.unit == key.unit:
         return values
     if {given.unit, key.unit} == {"", "%"}:
-        return [_as_percent(drill, key, given, value) for value in values]
+        return [_as_percent(question, key, given, value) for value in values]
     ours = units.read(key.unit)
     theirs = units.read(given.unit, like=ours)
-    if (not given.unit and drill.unit) or units.names_no_scale(theirs, like=ours):
+    if (not given.unit and question.unit) or units.names_no_scale(theirs, like=ours):
         raise ask_again("unit_missing")
     if not given.unit or (not key.unit and _is_a_sign(given.unit)):
         return values
-    if units.same(key.unit or questions.unit_asked_for(drill.question), given.unit):
+    if units.same(key.unit or questions.unit_asked_for(question.text), given.unit):
         return values
     if ours and theirs:
         return [units.converted(each, theirs, ours) for each in values] if ours.dimension == theirs.dimension else None
-    raise ask_again("unit_unknown") if drill.unit else Refused("not_a_number")
+    raise ask_again("unit_unknown") if question.unit else Refused("not_a_number")
 
 
 def _slip(key: Quantity, given: Quantity, value: Fraction) -> NearMiss | None:
@@ -139,16 +141,16 @@ def _slip(key: Quantity, given: Quantity, value: Fraction) -> NearMiss | None:
     return "rounded" if close and (value.denominator > 1 or wanted.denominator > 1) else None
 
 
-def _repeats(drill: Drill, key: Quantity, given: Quantity) -> bool:
+def _repeats(question: Question, key: Quantity, given: Quantity) -> bool:
     """The question holds the answer as it was written, and the key is written in some other way."""
 
     def writing(quantity: Quantity) -> tuple[object, ...]:
         return quantity.number.notation, quantity.number.forms, quantity.number.values[0]
 
-    converts = given.unit != key.unit and (drill.unit or "%" in (given.unit, key.unit))
+    converts = given.unit != key.unit and (question.unit or "%" in (given.unit, key.unit))
     if writing(given) == writing(key) and (not converts or not given.unit):
         return False
-    for before, match, after in questions.numbers_in(drill.question):
+    for before, match, after in questions.numbers_in(question.text):
         number = numbers.number_of(match)
         if number and writing(Quantity(number)) == writing(given) and not questions.is_offered(before, after):
             unit = re.match(r" ?([^\s,.?!]*)", after)
@@ -157,29 +159,29 @@ def _repeats(drill: Drill, key: Quantity, given: Quantity) -> bool:
     return False
 
 
-def _is_the_division(drill: Drill, key: Quantity, given: Quantity, answer: str) -> bool:
+def _is_the_division(question: Question, key: Quantity, given: Quantity, answer: str) -> bool:
     """The key is a whole number, and the answer only sets one of the question's numbers over another."""
     if given.number.notation != "fraction" or key.number.is_a_fraction or given.number.values[0].denominator > 1:
         return False
     digits = re.findall(r"\d+", latex.plain(answer))
-    return digits[1] != "1" and questions.holds_all(drill.question, digits[:2])
+    return digits[1] != "1" and questions.holds_all(question.text, digits[:2])
 
 
-def mark(drill: Drill, answer: str) -> Mark:
-    key, given = read_key(drill), read(answer)
+def mark(question: Question, answer: str) -> Mark:
+    key, given = read_key(question), read(answer)
     if given is None:
         raise Refused("not_a_number")
-    values = _on_scale_of_key(drill, key, given)
+    values = _on_scale_of_key(question, key, given)
     if values is None:
         return Mark(False, "dimension")
-    hits = [_hits(drill, key, value) for value in values]
+    hits = [_hits(question, key, value) for value in values]
     # 3.142 is nearly always a decimal, so a point is in doubt only when the other reading would be right.
     if len(hits) > 1 and ("," in latex.plain(answer) or (hits[1] and not hits[0])):
         raise Refused("ambiguous_number", answer=answer)
     if not hits[0]:
         return replace(WRONG, near_miss=_slip(key, given, values[0]))
-    if drill.form and (drill.form not in given.number.forms or (given.unit == "%" and key.unit != "%")):
-        return Mark(False, drill.form)
-    if _is_the_division(drill, key, given, answer) or _repeats(drill, key, given):
+    if question.form and (question.form not in given.number.forms or (given.unit == "%" and key.unit != "%")):
+        return Mark(False, question.form)
+    if _is_the_division(question, key, given, answer) or _repeats(question, key, given):
         raise ask_again("repeats_question")
     return RIGHT

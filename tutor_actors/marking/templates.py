@@ -8,7 +8,7 @@ from random import Random
 from msgspec.structs import replace
 
 from tutor_actors.marking import loading, variables
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 _NAME = "[A-Za-z][A-Za-z0-9_]{0,19}"
@@ -40,7 +40,7 @@ def _needs_brackets(value: str, before: str, after: str) -> bool:
     )
 
 
-def worded(text: str, template: StockQuestion, values: tuple[str, ...]) -> str:
+def worded(text: str, template: Question, values: tuple[str, ...]) -> str:
     """The text with each value in its place. Braces that are also LaTeX's, as in `\\frac{a}{b}`, stay."""
     named = {name: value for (name, _), value in zip(template.variables, values, strict=True)}
     is_latex = "\\" in text or "$" in text
@@ -56,7 +56,7 @@ def worded(text: str, template: StockQuestion, values: tuple[str, ...]) -> str:
     return _BLANK.sub(shown, text) if named else text
 
 
-def instance(template: StockQuestion, values: tuple[str, ...]) -> StockQuestion:
+def instance(template: Question, values: tuple[str, ...]) -> Question:
     """The fixed question that these values give. One that is no template is its own instance."""
     if not values:
         return template
@@ -67,11 +67,12 @@ def instance(template: StockQuestion, values: tuple[str, ...]) -> StockQuestion:
         key=worked_out(template.key, named),
         also=tuple(worked_out(each, named) for each in template.also),
         explanation=worded(template.explanation, template, values),
+        feedback=tuple((answer, worded(said, template, values)) for answer, said in template.feedback),
         variables=(),
     )
 
 
-def draws(template: StockQuestion, seed: str, count: int) -> Iterator[tuple[str, ...]]:
+def draws(template: Question, seed: str, count: int) -> Iterator[tuple[str, ...]]:
     """Up to `count` different sets of values, at random."""
     combinations, random = variables.Combinations(template), Random(seed)
     if combinations.count <= count**2:
@@ -79,7 +80,7 @@ def draws(template: StockQuestion, seed: str, count: int) -> Iterator[tuple[str,
     return map(combinations.at, dict.fromkeys(random.randrange(combinations.count) for _ in range(count)))
 
 
-def samples(template: StockQuestion) -> list[tuple[str, ...]]:
+def samples(template: Question) -> list[tuple[str, ...]]:
     """The values to try it on: the first of each variable, the last, and a few that are the same every time."""
     in_question = set(_BLANK.findall(template.text))
     for name, _ in template.variables:

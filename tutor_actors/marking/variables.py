@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 MAX_VALUES = 1_000_000
@@ -48,7 +48,7 @@ def number(value: str) -> Fraction | float:
 class Combinations:
     """All the ways to give a template its values, numbered from 0."""
 
-    def __init__(self, template: StockQuestion) -> None:
+    def __init__(self, template: Question) -> None:
         self._variables = [_values(name, given) for name, given in template.variables]
         self.count = math.prod(each.count for each in self._variables)
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tutor_actors.algorithms import kst
 from tutor_actors.model.names import NameIndex
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question, identified
 from tutor_actors.model.records import Concept, Revision, Source
 
 MAX_LINEAGE = 32  # a version that would need more revisions than this to rebuild is stored whole
@@ -40,7 +40,7 @@ class Course:
         self.lineage: dict[str, Revision] = {}  # the revisions that rebuild it, by version, oldest first
         self.concepts: dict[int, Concept] = {}  # in declared order
         self.ids = NameIndex()  # in declared order too
-        self.questions: dict[int, tuple[StockQuestion, ...]] = {}  # by concept, for those that have any
+        self.questions: dict[int, tuple[Question, ...]] = {}  # by concept, for those that have any
         self.notes: tuple[str, ...] = ()
         self.sources: tuple[Source, ...] = ()
         self.former_names: dict[str, int] = {}  # so that notes on a renamed concept stay behind its lock
@@ -62,10 +62,15 @@ class Course:
         new.notes = (*(note for place, note in enumerate(self.notes) if place not in dropped), *revision.notes)
         new.sources = self.sources + revision.sources
         new.concepts, new.ids = self.concepts.copy(), self.ids.copy()
-        new.questions = self.questions | revision.questions
-        for concept_id in (*revision.removed, *(key for key, stock in revision.questions.items() if not stock)):
-            new.questions.pop(concept_id, None)
+        new.questions = self.questions.copy()
+        for count, (concept_id, stock) in enumerate(revision.questions.items(), 1):
+            new.questions[concept_id] = stock if all(each.id for each in stock) else identified(concept_id, stock)
+            if not stock:
+                del new.questions[concept_id]
+            if count % SLICE == 0:
+                yield new
         for concept_id in revision.removed:
+            new.questions.pop(concept_id, None)
             new.ids.discard(new.concepts.pop(concept_id).name)
         kept = ((self.concepts[each.id], each) for each in revision.concepts if each.id in self.concepts)
         renamed = {old.name: old.id for old, each in kept if old.name != each.name}
@@ -124,6 +129,9 @@ class Course:
     def linked(self) -> set[int]:
         """The concepts that require another, or that another requires."""
         return {key for each in self.concepts.values() if each.requires for key in (each.id, *each.requires)}
+
+    def question(self, concept_id: int, question_id: int) -> Question | None:
+        return next((each for each in self.questions.get(concept_id, ()) if each.id == question_id), None)
 
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}

@@ -63,7 +63,6 @@ class Drills(Struct, omit_defaults=True):
     picked: int | None = None  # the concept that placement will probe next
     probes: list[Probe] = []
     queued: tuple[Drill, ...] = ()  # the rest of a round, after `open`. No two are on one concept
-    turns: dict[int, tuple[int, int]] = {}  # concept: the place in its stock to go on from, and the digest last served
 
     def unanswered(self) -> tuple[Drill, ...]:
         return (self.open, *self.queued) if self.open else ()

@@ -25,6 +25,7 @@ class Asked(Struct, frozen=True, array_like=True, gc=False):
     day: int
     digest: int
     question: str  # its beginning, if it is long
+    question_id: int
 
 
 class Mistake(Struct, frozen=True, array_like=True, gc=False):
@@ -67,6 +68,7 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
     placed: bool = False
     provisional: bool = False
     self_rated: bool = False
+    imported: bool = False
 
     attempts: int = 0
     successes: int = 0
@@ -122,6 +124,7 @@ def from_record(record: ProgressRecord, past: Progress | Remembered) -> Progress
         placed=mastery.placed,
         provisional=mastery.provisional,
         self_rated=mastery.self_rated,
+        imported=mastery.imported,
         attempts=practice.attempts,
         successes=practice.successes,
         clean_run=practice.clean_run,

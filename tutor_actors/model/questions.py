@@ -1,8 +1,11 @@
-"""The questions that a course keeps in stock. Their shape is part of the storage format, like those in `records`."""
+"""A question, in a course's stock or as it is asked. Its shape is part of the storage format."""
 
+from collections.abc import Iterable
+from hashlib import blake2b
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Check = Literal["choice", "number", "math", "text", "code", "rubric"]
 Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
@@ -10,15 +13,15 @@ Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 MAX_QUESTIONS = 100_000  # in a course
 
 
-class StockQuestion(Struct, frozen=True, omit_defaults=True, gc=False):
-    """All that a drill freezes. With the check "self", the key is shown and the learner rates their own answer."""
+class Question(Struct, frozen=True, omit_defaults=True, gc=False):
+    """With the check "self", the key is shown and the learner rates their own answer."""
 
     text: str
     check: Check | Literal["self"]
     rung: int = 0
     key: str = ""
     also: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()  # in their author's order
+    options: tuple[str, ...] = ()  # in their author's order, until it is asked
     tolerance: float = 0.0
     rubric: tuple[str, ...] = ()
     exact: bool = False
@@ -27,3 +30,24 @@ class StockQuestion(Struct, frozen=True, omit_defaults=True, gc=False):
     explanation: str = ""  # shown after any answer
     feedback: tuple[tuple[str, str], ...] = ()  # an answer, and what is said to a learner who gives it
     variables: tuple[tuple[str, str], ...] = ()  # of a template: each name, and its values as "2..9" or "2, 3, 5"
+    id: int = 0  # in its course, through any edit. 0 unless it is in stock
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        """What someone must judge an answer by. There are none if the server can mark it."""
+        return (self.key,) if self.check == "self" else self.rubric
+
+
+def identified(concept_id: int, questions: Iterable[Question]) -> tuple[Question, ...]:
+    """One that has no id yet takes the digest of its wording, so every node and every replay gives it the same."""
+    stock = list(questions)
+    taken = {0, *(each.id for each in stock)}
+    for place, each in enumerate(stock):
+        if not each.id:
+            wording = "\n".join([f"{concept_id} {each.text}", *sorted(each.options)]).encode(errors="replace")
+            new = int.from_bytes(blake2b(wording, digest_size=6).digest())
+            while new in taken:
+                new += 1
+            taken.add(new)
+            stock[place] = replace(each, id=new)
+    return tuple(stock)

@@ -10,9 +10,7 @@ from msgspec import Struct
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.prediction import Skill
-from tutor_actors.model.questions import Check as Check
-from tutor_actors.model.questions import Form as Form
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 
 ActivityType = Literal[
     "NEW_CONCEPT",
@@ -54,6 +52,7 @@ class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
     heading: str = ""
     summary: str = ""
     kind: Kind = "skill"  # a fact is only ever recalled
+    note: str = ""  # the same for siblings, such as a card and its reverse, or the gaps of one text
 
 
 class Source(Struct, frozen=True, gc=False):
@@ -71,7 +70,7 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
     sources: tuple[Source, ...] = ()
     former_names: tuple[tuple[str, int], ...] = ()
     dropped_notes: tuple[int, ...] = ()  # by their places in the base
-    questions: dict[int, tuple[StockQuestion, ...]] = {}  # the whole new stock of each of these concepts
+    questions: dict[int, tuple[Question, ...]] = {}  # the whole new stock of each of these concepts
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):
@@ -125,7 +124,8 @@ class Mastery(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     challenge_passed: bool
     placed: bool
     provisional: bool  # placed as a prerequisite of what was tested, and not yet passed
-    self_rated: bool = False  # its last clean pass was on the learner's own word
+    self_rated: bool = False  # it rests on the learner's own word
+    imported: bool = False  # it rests on a log from another program
 
 
 class Failure(Struct, frozen=True, array_like=True, gc=False):
@@ -177,47 +177,30 @@ class Issued(Struct, frozen=True, gc=False):
     phase: Phase
 
 
-class Drawn(Struct, frozen=True, array_like=True, gc=False):
-    """Where in a course's stock a drill came from."""
-
-    question: StockQuestion
-    place: int
-    digest: int  # of the question as it was asked
-    values: tuple[str, ...] = ()  # of a template's variables
-
-
 class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One asking of a question."""
+
     id: str
     concept: int
     at: float
-    question: str
-    check: Check
+    question: Question  # with a template's values filled in, and its options as they are shown
     rung: int
-    key: str = ""
-    also: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()
-    tolerance: float = 0.0
-    rubric: tuple[str, ...] = ()
-    replacement: bool = False
     probe: bool = False
-    exact: bool = False
-    form: Form | None = None
-    unit: str = ""
+    replacement: bool = False  # of an unanswered drill whose key may have been seen
     gives_key_away: bool = False  # the question shows the key as a sample reply
-    repeated: bool = False  # it is a skill's question that was asked lately
+    repeated: bool = False  # its key was shown too lately for a pass to prove anything
+    taught: bool = False  # the server has just shown its lesson
     uses: tuple[int, ...] = ()  # the prerequisites that it also practises
-    drawn: Drawn | None = None
-    given: str | None = None  # the answer after which a stocked rubric was shown
+    given: str | None = None  # the answer after which a stocked key was shown, to judge it by
+
+    @property
+    def is_stocked(self) -> bool:
+        return self.question.id != 0
 
     @property
     def is_sealed(self) -> bool:
         """Its key is from stock, and has been shown to nobody."""
-        return self.drawn is not None and self.given is None
-
-    @property
-    def is_self_rated(self) -> bool:
-        """If the learner answers it directly. In a chat, the tutor marks it."""
-        return self.drawn is not None and self.drawn.question.check == "self"
+        return self.question.id != 0 and self.given is None
 
 
 class Probe(Struct, frozen=True, array_like=True, gc=False):
@@ -236,6 +219,7 @@ class Words(Struct, frozen=True, omit_defaults=True, gc=False):
     answer: str
     question_digest: int
     criteria_met: tuple[bool, ...] = ()
+    question_id: int = 0
 
 
 class Answer(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -289,7 +273,7 @@ class Dispute(Struct, frozen=True, gc=False):
     answer: str
     key: str
     reason: str
-    stocked: StockQuestion | None  # what is withheld until it is changed
+    question_id: int = 0  # of what is withheld until it is changed
 
 
 class Overruling(Struct, frozen=True, array_like=True, gc=False):

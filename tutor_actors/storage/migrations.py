@@ -117,6 +117,7 @@ STEPS = [
     );
     CREATE INDEX standings_by_member ON standings (class, learner)
     """,
+    "SELECT 1",  # format 3 changed only events and courses, which an older version would misread
 ]
 FORMAT = len(STEPS)
 

@@ -14,7 +14,8 @@ from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, TopicArg
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Phrase, Texted
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.records import APPLY, RUNGS, Check, Drill, Form
+from tutor_actors.model.questions import Check, Form, Question
+from tutor_actors.model.records import APPLY, RUNGS, Drill
 from tutor_actors.teaching.reports import standing
 
 _PROBE = then("drill", "With no lesson or hint, set one hard, new problem: not rubric, nor under 4 options.")
@@ -54,7 +55,7 @@ _WRITTEN = ("question", "check", "key", "options", "also", "tolerance", "rubric"
 
 
 def _frozen(enrolment: Enrolment, drill: Drill, *, duplicate: bool) -> Json:
-    shown = resumed_drill(enrolment, drill) if drill.drawn else shown_drill(enrolment, drill)
+    shown = resumed_drill(enrolment, drill) if drill.is_stocked else shown_drill(enrolment, drill)
     result = {"topic_id": enrolment.id, **shown, "next": to_grade(drill)}
     if doubts := [flag for flag in _NOT_CLEAN if getattr(drill, flag)]:
         result |= dict.fromkeys(doubts, True) | {"message": " ".join(_NOT_CLEAN[flag] for flag in doubts)}
@@ -84,20 +85,9 @@ def drill(call: Call, args: NewDrill) -> Outcome:
         raise Refusal(f"{missing} Nothing was changed. For a stocked question, send only element.")
     if args.count > 1:
         raise Refusal("count: a round is of stocked questions. Leave it out, or call add_questions first.")
-    question = drills.Question(
-        text=args.question,
-        check=args.check,
-        key=args.key,
-        also=args.also,
-        options=args.options,
-        tolerance=args.tolerance,
-        rubric=args.rubric,
-        exact=args.exact,
-        form=args.form,
-        unit=args.unit,
-        uses=args.uses,
-    )
-    change = drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question)
+    terms = {name: tuple(value) if isinstance(value := getattr(args, name), list) else value for name in _WRITTEN[1:]}
+    question = Question(args.question, **terms)  # type: ignore[arg-type]
+    change = drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question, args.uses)
     return change.then(lambda frozen: _frozen(enrolment, frozen.drill, duplicate=frozen.duplicate))
 
 

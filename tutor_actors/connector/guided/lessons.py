@@ -99,7 +99,7 @@ def _element(call: Call, lesson: steps.Lesson, *, stocked: bool) -> Json:
 
 def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
     overview, lesson, drill = step.overview, step.lesson, step.drill
-    stocked = bool(drill.drawn if drill else lesson and lesson.supply != "none")
+    stocked = bool(drill.is_stocked if drill else lesson and lesson.supply != "none")
     result: Json = {
         "topic_id": enrolment.id,
         "element": lesson and _element(call, lesson, stocked=stocked),
@@ -115,7 +115,7 @@ def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
     elif drill:
         result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
         result |= shown_round(enrolment, drills.all_awaiting(call, enrolment))
-        if drill.drawn and not drill.given and lesson and _before_stock(lesson):
+        if drill.is_stocked and not drill.given and lesson and _before_stock(lesson):
             result["next"] = then("grade", f"First teach, as the element's task says. {result['next']['why']}")
     elif not overview.total:
         result["next"] = DECOMPOSE

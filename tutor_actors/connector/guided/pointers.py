@@ -19,7 +19,7 @@ JUDGE = then("grade", "Judge the answer against rubric. Then send the same answe
 def to_grade(drill: Drill) -> Json:
     if drill.is_sealed or drill.given:
         return JUDGE if drill.given else _GRADE_STOCKED
-    return _GRADE_RUBRIC if drill.rubric else _GRADE
+    return _GRADE_RUBRIC if drill.question.criteria else _GRADE
 
 
 def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
@@ -28,24 +28,24 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
         "drill_id": drill.id,
         "element": enrolment.course.concepts[drill.concept].name,
         "rung": RUNGS[drill.rung],
-        "check": drill.check,
-        "question": drill.question,
-        "options": list(drill.options),
+        "check": "rubric" if drill.question.criteria else drill.question.check,
+        "question": drill.question.text,
+        "options": list(drill.question.options),
     }
-    if drill.drawn:
+    if drill.is_stocked:
         shown["stocked"] = True
-    if drill.form:
-        shown["form"] = drill.form
-    if drill.rubric:
-        shown["criteria_count"] = len(drill.rubric)
+    if drill.question.form:
+        shown["form"] = drill.question.form
+    if drill.question.criteria:
+        shown["criteria_count"] = len(drill.question.criteria)
     return shown
 
 
 def resumed_drill(enrolment: Enrolment, drill: Drill) -> Json:
     """For a model that may not be the one that set it, and that must still mark it. A stocked rubric is a key."""
     shown = shown_drill(enrolment, drill)
-    if drill.rubric and not drill.is_sealed:
-        shown["rubric"] = list(drill.rubric)
+    if drill.question.criteria and not drill.is_sealed:
+        shown["rubric"] = list(drill.question.criteria)
     return shown | {"answer": drill.given} if drill.given else shown
 
 

@@ -33,11 +33,11 @@ def to_mend(call: Call, enrolment: Enrolment) -> Json:
     rows = (
         {
             "element": enrolment.course.concepts[each.concept].name,
-            **question_fields(each.stocked),
+            **question_fields(stocked),
             "dispute": {"question": each.question, "key": each.key, "answer": each.answer, "reason": each.reason},
         }
         for each in reversed(enrolment.changes.disputes)
-        if each.stocked
+        if (stocked := enrolment.course.question(each.concept, each.question_id))
     )
     return {"to_mend": clip(rows, limit=5, budget=20_000), "to_mend_how": _MEND}
 

@@ -16,7 +16,7 @@ from tutor_actors.inputs.parsing import Strict, parse
 from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.marking import stock
 from tutor_actors.model.names import NameIndex, clean
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Kind, Source
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, shortened
@@ -40,7 +40,7 @@ def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | Non
         return None
 
 
-def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> StockQuestion | None:
+def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> Question | None:
     try:
         fields = parse(QuestionFields, with_check(raw.fields, kind, foreign=raw.foreign))
         return stock.checked(fields.stocked(kind), name, kind)
@@ -60,7 +60,7 @@ def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
     fields = _parsed(sheet, raw.place, ConceptFields, raw.fields)
     fields = fields or ConceptFields.model_construct(name=given if isinstance(given, str) else "")
     name, kind = clean(fields.name), fields.kind or usual
-    questions: dict[StockQuestion, None] = {}
+    questions: dict[Question, None] = {}
     for each in raw.questions:
         if (question := _question(sheet, each, name, kind)) in questions:
             sheet.leave_out(each.place, Sentence("repeated_question"), each.fields["question"])

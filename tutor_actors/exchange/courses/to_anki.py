@@ -5,18 +5,18 @@ import html
 import io
 from collections.abc import Iterator
 
-from tutor_actors.marking import choice, keys, stock, templates
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.marking import choice, keys, templates
+from tutor_actors.model.questions import Question
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
 _HEAD = "#separator:tab\n#html:true\n#deck column:3\n"
 
 
-def _sides(question: StockQuestion) -> tuple[str, str]:
+def _sides(question: Question) -> tuple[str, str]:
     if question.variables:  # a card cannot vary
         question = templates.instance(question, templates.samples(question)[-1])
     options = choice.ordered(question.options, question.text) if question.options else ()
-    answer = "\n".join(question.rubric) if not question.key else keys.shown(stock.as_drill(question))
+    answer = "\n".join(question.rubric) if not question.key else keys.shown(question)
     return "\n".join([question.text, *(f"• {each}" for each in options)]), f"{answer}\n{question.explanation}".strip()
 
 

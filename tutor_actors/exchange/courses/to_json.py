@@ -4,7 +4,7 @@ import orjson
 from msgspec import to_builtins
 
 from tutor_actors.exchange.courses.sheet import Json
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
@@ -13,9 +13,9 @@ def _given(fields: Json) -> Json:
     return {key: value for key, value in fields.items() if value}
 
 
-def question_fields(question: StockQuestion) -> Json:
+def question_fields(question: Question) -> Json:
     fields: Json = to_builtins(question) | {"rung": RUNGS[question.rung], "feedback": dict(question.feedback)}
-    fields["variables"] = dict(question.variables)
+    fields |= {"variables": dict(question.variables), "id": 0}
     return _given({"question": fields.pop("text")} | fields)
 
 

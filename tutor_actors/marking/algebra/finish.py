@@ -7,7 +7,7 @@ from tutor_actors.marking.algebra.setting import Setting
 from tutor_actors.marking.algebra.tree import Node
 from tutor_actors.marking.algebra.values import Evaluator
 from tutor_actors.marking.verdicts import RIGHT, Mark, ask_again
-from tutor_actors.model.records import Form
+from tutor_actors.model.questions import Form
 
 
 def _result(key: Node, answer: Node, meaning: Meaning) -> Node:

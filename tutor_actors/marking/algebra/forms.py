@@ -7,7 +7,7 @@ from fractions import Fraction
 from tutor_actors.marking.algebra import arithmetic, polynomials, roots
 from tutor_actors.marking.algebra.tree import Node, number
 from tutor_actors.marking.algebra.values import NO_VALUE, Evaluator
-from tutor_actors.model.records import Form
+from tutor_actors.model.questions import Form
 
 _HALF = Node("div", number(1), number(2))
 

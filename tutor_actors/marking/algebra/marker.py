@@ -24,7 +24,7 @@ from tutor_actors.marking.algebra.typesetting import typeset
 from tutor_actors.marking.algebra.values import NO_VALUE
 from tutor_actors.marking.algebra.work import TooMuchWork, Work
 from tutor_actors.marking.verdicts import RIGHT, WRONG, Mark, ask_again, bad_key, best
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 
@@ -39,9 +39,9 @@ def _same_family(key: Formula, answer: Formula, meaning: Meaning) -> bool:
 class Marker:
     """All that one marker does shares one limit of work."""
 
-    def __init__(self, drill: Drill) -> None:
-        self._texts, self._form = (drill.key, *drill.also), drill.form
-        self._setting, self._work = Setting(drill.question), Work()
+    def __init__(self, question: Question) -> None:
+        self._texts, self._form = (question.key, *question.also), question.form
+        self._setting, self._work = Setting(question.text), Work()
         self._keys: dict[str, Formula] = {}
 
     def _key(self, text: str) -> Formula:
@@ -134,7 +134,7 @@ class Marker:
 def _warm_up() -> None:
     """mpmath works out its tables and constants on first use, and patterns are compiled on theirs."""
     for key, answer in (("sin x + atan x + ln x", "sinh x + asin x + 2^x"), ("ln 3 + 2^π", "atan 2"), ("x>1", "x^3>1")):
-        Marker(Drill("", 0, 0.0, "Solve x^3 = 1", "math", 0, key)).mark(answer)
+        Marker(Question("Solve x^3 = 1", "math", 0, key)).mark(answer)
 
 
 _warm_up()  # as part of the import, so that it is done once however many threads ask

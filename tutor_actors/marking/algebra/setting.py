@@ -10,7 +10,7 @@ from tutor_actors.marking.algebra.expressions import Bounds
 from tutor_actors.marking.algebra.tokens import NAME
 from tutor_actors.marking.algebra.tree import Node
 from tutor_actors.marking.algebra.work import TooMuchWork, Work
-from tutor_actors.model.records import Form
+from tutor_actors.model.questions import Form
 from tutor_actors.refusals import Refused
 
 MAX_FORMULAS = 6

@@ -15,7 +15,7 @@ from tutor_actors.marking.algebra.values import NO_VALUE, Evaluator
 from tutor_actors.marking.algebra.work import TooMuchWork, Work
 from tutor_actors.marking.algebra.writing import written
 from tutor_actors.marking.verdicts import bad_key
-from tutor_actors.model.records import Drill
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
 _WORD = re.compile(r"(?<!\\)(?<![^\W\d])[^\W\d_][A-Za-z0-9_]*")
@@ -99,5 +99,5 @@ def substituted(expression: str, values: Mapping[str, int | float | Fraction]) -
         raise bad_key("key_too_large", expression) from None
     except Refused as refused:
         raise bad_key(refused.facts["cause"] if refused.code == "bad_key" else "key_unreadable", expression) from None
-    Marker(Drill("", 0, 0.0, "", "math", 0, key)).check_keys()
+    Marker(Question("", "math", 0, key)).check_keys()
     return key

@@ -43,7 +43,9 @@ def _with_words(past: Progress | Remembered, event: ev.Answered) -> Remembered:
     if words := answer.words:
         question, given = words.question[: bounds.QUESTION_CHARACTERS], words.answer[: bounds.QUESTION_CHARACTERS]
         others = [each for each in asked if each.digest != words.question_digest]
-        asked = (*others, Asked(event.session.day, words.question_digest, question))[-bounds.QUESTIONS :]
+        asked = (*others, Asked(event.session.day, words.question_digest, question, words.question_id))[
+            -bounds.QUESTIONS :
+        ]
     mistake = mistake if answer.success else Mistake(event.at, question, given)
     return Remembered(misconceptions, asked, mistake, past.unlocked)
 
@@ -103,7 +105,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     if learner.disputable:
         drills.settle(learner, enrolment.id, concept_id, *event.credited)
     marking = event.feedback.marking
-    if drill and answer.words and marking and (drill.drawn or marking.entered):
+    if drill and answer.words and marking and (drill.is_stocked or marking.entered):
         drills.note_answer(learner, Disputable(event.at, enrolment.id, drill, answer.words.answer, answer.success, old))
     elif learner.disputable:
         drills.note_answer(learner, None)
@@ -143,7 +145,7 @@ def take_back(learner: Learner) -> Undo:
     if not undo.mark:
         del enrolment.diary.marks[undo.concept]
     # These were set for a rung that no longer holds. The rest of a round stands.
-    drills.abandon(enrolment.drills, lambda each: not each.drawn or each.concept == undo.concept)
+    drills.abandon(enrolment.drills, lambda each: not each.is_stocked or each.concept == undo.concept)
     drills.settle(learner, enrolment.id, undo.concept)
 
     tallies.count(learner.tallies, undo.counted, -1)

@@ -15,7 +15,7 @@ def terms_set(learner: Learner, event: ev.TermsSet) -> None:
     enrolment = learner.enrolments[event.enrolment]
     enrolment.terms = event.terms
     if event.terms.entered_only:
-        drills.abandon(enrolment.drills, lambda each: each.probe or not each.drawn or each.check == "rubric")
+        drills.abandon(enrolment.drills, lambda each: each.probe or not each.is_stocked)
         enrolment.drills.picked = None
     enrolment.drop_cache()
 

@@ -38,7 +38,7 @@ def assigned(learner: Learner, event: ev.Assigned) -> None:
 def _retire(learner: Learner, enrolment: Enrolment, concept_id: int) -> None:
     if enrolment.leaves_a_trace(concept_id):
         enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
-    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance, enrolment.drills.turns):
+    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance):
         by_concept.pop(concept_id, None)
     if enrolment.drills.open:
         drills.abandon(enrolment.drills, lambda each: each.concept == concept_id)
@@ -75,19 +75,23 @@ def _follow_graph(learner: Learner, enrolment: Enrolment, course: Course) -> Non
     changes.graphs += 1
 
 
-def _follow_stock(enrolment: Enrolment) -> None:
+def _follow_stock(enrolment: Enrolment, old: Course) -> None:
     """A question that was changed or dropped is no longer asked, and no longer in dispute."""
-    stock, changes = enrolment.course.questions, enrolment.changes
-    changes.disputes = [each for each in changes.disputes if each.stocked in stock.get(each.concept, ())]
-    drills.abandon(enrolment.drills, lambda d: d.drawn is not None and d.drawn.question not in stock.get(d.concept, ()))
+
+    def is_changed(concept_id: int, question_id: int) -> bool:
+        return old.question(concept_id, question_id) != enrolment.course.question(concept_id, question_id)
+
+    changes = enrolment.changes
+    changes.disputes = [each for each in changes.disputes if not is_changed(each.concept, each.question_id)]
+    drills.abandon(enrolment.drills, lambda each: is_changed(each.concept, each.question.id))
 
 
 def revised(learner: Learner, event: ev.CourseRevised) -> None:
     enrolment = learner.enrolments[event.enrolment]
-    if event.course.concepts != enrolment.course.concepts:
+    if event.course.concepts != (old := enrolment.course).concepts:
         _follow_graph(learner, enrolment, event.course)
     enrolment.course = event.course
-    _follow_stock(enrolment)
+    _follow_stock(enrolment, old)
     report(enrolment, event.at, event.edits)
     enrolment.drop_cache()
 

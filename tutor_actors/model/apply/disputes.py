@@ -32,5 +32,5 @@ def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
     changes = enrolment.changes
     changes.disputed_marks += 1
     changes.undone_failures += not answer.success
-    if dispute.stocked in enrolment.course.questions.get(dispute.concept, ()):
+    if enrolment.course.question(dispute.concept, dispute.question_id):
         changes.disputes = [*changes.disputes, dispute]

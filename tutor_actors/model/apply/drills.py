@@ -24,9 +24,7 @@ def _leave_open(drills: Drills, left: Sequence[Drill]) -> None:
 
 
 def close(drills: Drills, concept_id: int, words: Words, *, success: bool, day: int) -> None:
-    if (drill := drills.on(concept_id)) and drill.drawn and concept_id in drills.turns:
-        drills.turns[concept_id] = drill.drawn.place + 1, drill.drawn.digest
-    _leave_open(drills, [each for each in drills.unanswered() if each is not drill])
+    _leave_open(drills, [each for each in drills.unanswered() if each.concept != concept_id])
     drills.abandoned.pop(concept_id, None)
     if success:
         spend_question(drills, day, words.question_digest)
@@ -61,12 +59,9 @@ def interrupt_placement(drills: Drills) -> None:
 
 
 def opened(learner: Learner, event: ev.DrillOpened) -> None:
-    enrolment, drill = learner.focus(event.enrolment), event.drill
-    drills, drawn = enrolment.drills, drill.drawn
+    drills, drill = learner.focus(event.enrolment).drills, event.drill
     abandon(drills, lambda each: not event.joins or each.concept == drill.concept or each.at <= event.at - DAY)
     _leave_open(drills, [*drills.unanswered(), drill])
-    if drawn and (drawn.values or len(enrolment.course.questions.get(drill.concept, ())) > 1):
-        drills.turns[drill.concept] = drawn.place, drawn.digest
     if not drill.probe:
         drills.picked = None
 
@@ -87,7 +82,7 @@ def probed(learner: Learner, event: ev.Probed) -> None:
     drills, concept_id = learner.focus(event.enrolment).drills, event.probe.concept
     drills.picked = learner.undo = None
     drills.probes = [*(probe for probe in drills.probes if probe.at > event.at - DAY), event.probe]
-    failed = drill if (drill := drills.on(concept_id)) and drill.drawn and not event.success else None
+    failed = drill if (drill := drills.on(concept_id)) and drill.is_stocked and not event.success else None
     note_answer(
         learner, Disputable(event.at, event.enrolment, failed, event.words.answer, False, None) if failed else None
     )

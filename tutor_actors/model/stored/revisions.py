@@ -7,10 +7,10 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from tutor_actors.model.course import SLICE, decode_revision, encode_revision
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Concept, Revision
 
-_concept, _stock = json.Decoder(Concept).decode, json.Decoder(tuple[StockQuestion, ...]).decode
+_concept, _stock = json.Decoder(Concept).decode, json.Decoder(tuple[Question, ...]).decode
 
 
 def encoding(revision: Revision) -> Iterator[bytes]:

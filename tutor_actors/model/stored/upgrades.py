@@ -6,8 +6,10 @@ Each function takes and returns an event's fields as plain JSON values.
 from typing import Any
 
 from msgspec import convert
+from msgspec.structs import replace
 
 from tutor_actors.model.learner import Learner
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Revision
 
 Fields = dict[str, Any]
@@ -64,6 +66,63 @@ def _changed_fields(old: Fields, learner: Learner) -> Fields:
     return {}
 
 
-def from_format_1(old: Fields, learner: Learner) -> Fields:
+def _from_format_1(old: Fields, learner: Learner) -> Fields:
     """Fields that today's event lacks are left in, and ignored."""
     return _renamed(old) | _changed_fields(old, learner) | {"event": _RENAMED_EVENTS.get(old["event"], old["event"])}
+
+
+def _question_id(learner: Learner, enrolment_id: str, concept_id: int, stocked: Fields | None) -> int:
+    """Format 2 named a stocked question by a copy of it. 0 if it has been changed since."""
+    if not stocked or not (enrolment := learner.enrolments.get(enrolment_id)):
+        return 0
+    copy, stock = convert(stocked, Question), enrolment.course.questions.get(concept_id, ())
+    return next((each.id for each in stock if replace(each, id=0) == copy), 0)
+
+
+def _asked(drill: Fields, enrolment_id: str, learner: Learner) -> Fields:
+    """A drill held its question's fields itself. A template's explanations were filled in only when they were shown."""
+    question = drill | {"text": drill["question"], "id": 0}
+    if not drill.get("drawn"):
+        return question
+    stocked, _, digest, *values = drill["drawn"]
+    named = list(zip(stocked.get("variables", ()), values[0] if values else (), strict=True))
+
+    def filled(text: str) -> str:
+        for (name, _), value in named:
+            text = text.replace(f"{{{name}}}", f"{{{value}}}" if "\\" in text else value)
+        return text
+
+    return question | {
+        "id": _question_id(learner, enrolment_id, drill["concept"], stocked) or digest,  # a pupil's export has no stock
+        "check": stocked["check"],
+        "rubric": stocked.get("rubric", ()),
+        "explanation": filled(stocked.get("explanation", "")),
+        "feedback": [(answer, filled(said)) for answer, said in stocked.get("feedback", ())],
+    }
+
+
+def _mark_as_imported(progress: list[list[Any]]) -> None:
+    mastery = progress[2]
+    mastery += [False] * (9 - len(mastery)) + [True]
+
+
+def _from_format_2(old: Fields, learner: Learner) -> Fields:
+    enrolment = learner.enrolments.get(old.get("enrolment", ""))
+    match old:
+        case {"event": "DrillOpened", "drill": drill}:
+            drill["question"] = _asked(drill, old["enrolment"], learner)
+        case {"event": "MarkDisputed", "dispute": dispute}:
+            dispute["question_id"] = _question_id(learner, old["enrolment"], dispute["concept"], dispute["stocked"])
+        case {"event": "ProgressSet", "progress": records}:  # only a review log gave "applied" without a server's mark
+            for progress in records.values():
+                if progress[2][3:5] == [True, False]:
+                    _mark_as_imported(progress)
+        case {"event": "Answered", "answer": answer, "concept": concept_id} if enrolment:
+            if answer.get("words") and (asked := enrolment.drills.on(concept_id)):
+                answer["words"]["question_id"] = asked.question.id
+            if (was := enrolment.progress.get(concept_id)) and was.imported and not answer["success"]:
+                _mark_as_imported(old["progress"])
+    return old
+
+
+STEPS = (_from_format_1, _from_format_2)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import product
 
 from tutor_actors.model.course import SLICE
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 
-Trait = Callable[[StockQuestion], Hashable]
+Trait = Callable[[Question], Hashable]
 CLOSE = 0.6  # the share of their words that two wordings of one thing have in common
 MAX_COMPARISONS = 2_500  # beyond this, so much has changed that wordings are not compared
 _YES_OR_NO = {"true", "false", "yes", "no", "vrai", "faux", "oui", "non"}
@@ -22,19 +22,19 @@ def are_close(one: frozenset[str], other: frozenset[str]) -> bool:
     return len(one & other) >= CLOSE * max(len(one), len(other), 1)
 
 
-def wording(question: StockQuestion) -> Hashable:
+def wording(question: Question) -> Hashable:
     return " ".join(question.text.split()), frozenset(question.options)
 
 
-def answer(question: StockQuestion) -> Hashable:
+def answer(question: Question) -> Hashable:
     return question.key, frozenset(question.options), question.rubric
 
 
-def _text(question: StockQuestion) -> str:
+def _text(question: Question) -> str:
     return " ".join(question.text.casefold().split()).rstrip(" .?:")
 
 
-def _is_reworded(old: StockQuestion, new: StockQuestion) -> bool:
+def _is_reworded(old: Question, new: Question) -> bool:
     """Many questions have the answer 4, or "true", so a plain answer is not enough."""
     if _text(old) == _text(new):
         shared = set(old.options) & set(new.options)
@@ -50,9 +50,7 @@ def _is_reworded(old: StockQuestion, new: StockQuestion) -> bool:
     return are_close(words(old.text), words(new.text))
 
 
-def pairing(
-    old: Sequence[StockQuestion], new: Sequence[StockQuestion], traits: Sequence[Trait] = ()
-) -> Iterator[dict[int, int]]:
+def pairing(old: Sequence[Question], new: Sequence[Question], traits: Sequence[Trait] = ()) -> Iterator[dict[int, int]]:
     """The place in `old` for each place in `new` that has one, whole only at the last pause.
 
     Two are paired if they alone have a trait, and failing that if one is plainly the other reworded.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.questions import StockQuestion
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Kind, Source
 from tutor_actors.teaching.mastery.review_logs import Review
 
@@ -18,7 +18,7 @@ class Entry(Struct, frozen=True, gc=False):
     heading: str = ""
     summary: str = ""
     kind: Kind = "skill"
-    questions: tuple[StockQuestion, ...] = ()
+    questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()  # passages, without the heading that names the concept
     formerly: tuple[str, ...] = ()
     reviews: Sequence[Review] = ()

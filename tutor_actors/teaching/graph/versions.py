@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tutor_actors.model.course import KEEP_FORMER_NAMES, SLICE, Course, version_of
 from tutor_actors.model.enrolment import Changes, Enrolment
 from tutor_actors.model.names import fold
-from tutor_actors.model.questions import MAX_QUESTIONS
+from tutor_actors.model.questions import MAX_QUESTIONS, identified
 from tutor_actors.model.records import Concept, Revision
 from tutor_actors.model.stored import revisions
 from tutor_actors.refusals import Refused
@@ -76,7 +76,7 @@ def building(enrolment: Enrolment, syllabus: Syllabus, *, keep: bool = False) ->
     ids.update(zip([e.name for e in entries if e.name not in ids], count(enrolment.changes.next_concept_id)))
     concepts, questions, unasked, unsaid = {}, {}, [], []
     for place, e in enumerate(entries, 1):
-        key, asked, summary = ids[e.name], e.questions, e.summary
+        key, asked, summary = ids[e.name], identified(ids[e.name], e.questions), e.summary
         if (before := old.questions.get(key)) and before != asked:
             for pairs in pairing(before, asked):  # noqa: B007
                 yield version

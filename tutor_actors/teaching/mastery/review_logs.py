@@ -30,6 +30,8 @@ def progress_from(ctx: Context, log: Sequence[Review]) -> ProgressRecord:
     learnt = successes >= 2 or any(review.rating == Rating.Easy for review in log)
     mastered = learnt and fail_run < ctx.rules.failures_to_revoke
     p = ctx.rules.placed_p if mastered else ctx.rules.prior
-    estimated = replace(ctx.rules.untouched, p=p, best_p=p, card=card, mastered=mastered, applied=mastered)
+    estimated = replace(
+        ctx.rules.untouched, p=p, best_p=p, card=card, mastered=mastered, applied=mastered, imported=True
+    )
     counted = replace(estimated, attempts=len(log), successes=successes, clean_run=clean_run, fail_run=fail_run)
     return to_record(replace(counted, mastery_changed_at=at * mastered, seen_at=at, seen_day=max(days), days=len(days)))

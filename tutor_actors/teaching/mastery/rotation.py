@@ -7,16 +7,24 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal
 
+from msgspec import Struct
+
 from tutor_actors.marking import digests, templates
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.questions import StockQuestion
-from tutor_actors.model.records import APPLY, RECALL, Concept, Drawn
+from tutor_actors.model.questions import Question
+from tutor_actors.model.records import APPLY, RECALL, Concept
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.update import rung_of
 
 DRAWS = 12  # of a template's values, among which to find some that are fresh and have a key
 Supply = Literal["none", "low", "enough"]
+
+
+class Drawn(Struct, frozen=True, gc=False):
+    question: Question
+    digest: int  # of its text as it will be asked
+    values: tuple[str, ...]  # of a template's variables
 
 
 def digest(concept_id: int, question: str) -> int:
@@ -56,7 +64,7 @@ def _rungs(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool)
     return (RECALL, APPLY) if rung == RECALL else (rung,)
 
 
-def _suits(question: StockQuestion, *, probe: bool, direct: bool) -> bool:
+def _suits(question: Question, *, probe: bool, direct: bool) -> bool:
     if probe:
         return question.check not in ("rubric", "self") and not 0 < len(question.options) < 4
     return not direct or question.check != "rubric"
@@ -64,18 +72,20 @@ def _suits(question: StockQuestion, *, probe: bool, direct: bool) -> bool:
 
 def _in_turn(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool, direct: bool) -> Iterator[Drawn]:
     stock = enrolment.course.questions.get(concept.id, ())
-    withheld = [each.stocked for each in enrolment.changes.disputes if each.concept == concept.id]
-    start, last = enrolment.drills.turns.get(concept.id, (0, 0))
+    withheld = [each.question_id for each in enrolment.changes.disputes if each.concept == concept.id]
+    lately = [each for each in ctx.progress(enrolment, concept.id).asked if each.question_id][-1:]
+    start = next((place for place, each in enumerate(stock, 1) if lately and each.id == lately[0].question_id), 0)
+    last = lately[0].digest if lately else 0
     for rung in _rungs(ctx, enrolment, concept, probe=probe):
         for place in chain(range(start, len(stock)), range(min(start, len(stock)))):
             question = stock[place]
-            if question.rung != rung or question in withheld or not _suits(question, probe=probe, direct=direct):
+            if question.rung != rung or question.id in withheld or not _suits(question, probe=probe, direct=direct):
                 continue
             seed = f"{enrolment.id} {concept.id} {ctx.learner.seq}"
             for values in templates.draws(question, seed, DRAWS) if question.variables else [()]:
                 asked = digest(concept.id, templates.worded(question.text, question, values))
                 if not (values and asked == last) and not is_spent(ctx, enrolment, concept, asked, probe=probe):
-                    yield Drawn(question, place, asked, values)
+                    yield Drawn(question, asked, values)
 
 
 def candidates(

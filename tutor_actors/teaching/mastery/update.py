@@ -114,6 +114,7 @@ def mastery(
         placed=old.placed and not revoked,
         provisional=old.provisional and not clean and not revoked,
         self_rated=attempt.self_rated if clean else old.self_rated,
+        imported=old.imported and not success,
     )
 
 

@@ -18,7 +18,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 from tutor_actors.teaching.scheduling.lanes import Lane
 
 State = Literal["new", "learning", "stuck", "mastered", "due", "locked"]
-Basis = Literal["", "placed", "model-graded", "self-rated"]
+Basis = Literal["", "placed", "model-graded", "self-rated", "imported"]
 
 
 class Overview(Struct, frozen=True, gc=False):
@@ -114,6 +114,8 @@ def basis(progress: Progress) -> Basis:
         return ""
     if progress.placed:
         return "placed"
+    if progress.imported:
+        return "imported"
     if progress.server_marked or not progress.applied:
         return ""
     return "self-rated" if progress.self_rated else "model-graded"

@@ -20,19 +20,19 @@ class ProgressPages:
 
     def routes(self) -> list[Route]:
         return [
-            Route("/classes/{group}", self.glance),
+            Route("/classes/{group}", self.overview),
             Route("/classes/{group}/courses/{course}/grid", self.grid),
             Route("/classes/{group}/courses/{course}/concepts/{concept}", self.concept),
             Route("/classes/{group}/courses/{course}/gradebook.csv", self.gradebook),
             Route("/classes/{group}/courses/{course}/disputes", self.settle, methods=["POST"]),
         ]
 
-    async def glance(self, request: Request) -> Response:
+    async def overview(self, request: Request) -> Response:
         visit = await self._enter(request)
         school, group = visit.school, visit.group.id
         registers = await register.read(school, group)
         return await visit.render(
-            "glance",
+            "overview",
             has_members=bool(await school.classes.members(group)),
             drafts=[each for each in await school.courses.of_class(group) if each.draft_version],
             needs=overview.needs(registers),
