@@ -29,11 +29,6 @@ def test_slip_and_guess(error_type, options, expected):
     assert bkt.noise(error_type, options=options) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("p", "bits"), [(0, 0), (0.1, 0.145), (0.4167, 0.383), (1, 0)])
-def test_information_gain(p, bits):
-    assert round(bkt.information_gain(p), 3) == bits
-
-
 def test_the_worked_example_of_prediction():
     learner, skills = prediction.NEW_LEARNER, dict.fromkeys("AB", prediction.NEW_CONCEPT)
     for name, correct, *expected in [
@@ -96,7 +91,5 @@ def test_falls_below_solves_the_curve(retention):
 
 def test_knowledge_spaces():
     graph = {"d": ["b", "c"], "b": ["a"], "c": ["a"], "a": []}
-    assert kst.fringe(graph, {"a"}) == ["b", "c"]
-    assert kst.ancestors(graph, "d") == {"a", "b", "c"}
     assert kst.find_cycle(graph) is None
     assert kst.find_cycle({"a": ["b"], "b": ["c"], "c": ["a"]}) == ["a", "b", "c", "a"]

@@ -63,7 +63,7 @@ async def what_is_theirs(room):
     query, group = room.engine.store.query, room.address.split("/")[2]
     ids = [await room.id("ana"), await room.id(TEACHER)]
     rows = [row for name in CLASS_TABLES for row in await query(f"SELECT * FROM {name}") if {group, ids[1]} & set(row)]
-    accounts = [await room.engine.accounts.by_id(each) for each in ids]
+    accounts = [account for account in await room.engine.accounts.all() if account.id in ids]
     return rows, accounts, [await room.engine.store.count_events(each) for each in ids]
 
 

@@ -14,7 +14,6 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from tests.support.clock import DAY, HOUR, FakeClock
 from tests.support.tutor import Tutor
 from tutor_actors import Refusal
-from tutor_actors.algorithms import kst
 from tutor_actors.model.enrolment import Enrolment
 
 GRAPH = {"alpha": [], "beta": ["alpha"], "gamma": ["alpha"], "delta": ["beta", "gamma"], "omega": ["delta"]}
@@ -125,9 +124,9 @@ class AgreeableModel(RuleBasedStateMachine):
             self.passes.append(self.last_pass)
 
     def ancestors(self, name):
-        by_id = {concept.id: concept for concept in self.concepts().values()}
-        found = kst.ancestors({key: concept.requires for key, concept in by_id.items()}, self.concepts()[name].id)
-        return {by_id[key].name for key in found}
+        concepts = self.concepts()
+        needed = {each.name for each in concepts.values() if each.id in concepts[name].requires}
+        return needed.union(*map(self.ancestors, needed))
 
     @rule(times=st.integers(1, 5), right=mostly, first_drill=mostly)
     def follow_the_tutor(self, times, right, first_drill):

@@ -53,5 +53,5 @@ async def test_static_files_are_kept_only_under_their_digest(site):
     page = await site.get("/signin")
     script = re.search(r'<script src="(.*?)"', page.text)[1]
     assert "script-src 'self';" in page.headers["content-security-policy"]
-    kept = [(await site.get(each)).headers["cache-control"] for each in (script, script + "0", "/style.css")]
+    kept = [(await site.get(each)).headers["cache-control"] for each in (script, script + "0", "/static/style.css")]
     assert kept == ["max-age=31536000, immutable", "no-cache", "no-cache"]

@@ -1,9 +1,8 @@
 """Bayesian knowledge tracing (Corbett and Anderson, 1995), with forgetting."""
 
-from functools import lru_cache
 from math import log2
 
-__all__ = ["PRIOR", "entropy", "information_gain", "learning_step", "noise", "posterior", "update"]
+__all__ = ["PRIOR", "entropy", "learning_step", "noise", "posterior", "update"]
 
 PRIOR = 0.10
 LEARN = 0.15
@@ -40,14 +39,3 @@ def p_correct(p: float, *, slip: float = SLIP, guess: float = GUESS) -> float:
 def entropy(p: float) -> float:
     """In bits."""
     return -p * log2(p) - (1 - p) * log2(1 - p) if 0 < p < 1 else 0.0
-
-
-_noise_entropy = lru_cache(maxsize=16)(entropy)
-
-
-def information_gain(p: float, *, slip: float = SLIP, guess: float = GUESS) -> float:
-    """Bits that one more answer is expected to reveal: the mutual information of knowledge and answer."""
-    if not 0 < p < 1:
-        return 0.0
-    of_answer = entropy(p_correct(p, slip=slip, guess=guess))
-    return max(0.0, of_answer - p * _noise_entropy(slip) - (1 - p) * _noise_entropy(guess))

@@ -1,10 +1,10 @@
 """Knowledge spaces (Doignon and Falmagne, 1985) over a graph that maps each concept to its prerequisites."""
 
-from collections.abc import Collection, Container, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
-__all__ = ["ancestors", "find_cycle", "fringe", "successors", "topological_order"]
+__all__ = ["find_cycle", "successors", "topological_order"]
 
 K = TypeVar("K", bound=Hashable)
 
@@ -23,11 +23,6 @@ def topological_order(graph: Mapping[K, Iterable[K]]) -> list[K]:
     return list(TopologicalSorter(graph).static_order())
 
 
-def fringe(graph: Mapping[K, Iterable[K]], known: Container[K]) -> list[K]:
-    """What can be learned next, in declared order."""
-    return [key for key, needs in graph.items() if key not in known and all(need in known for need in needs)]
-
-
 def successors(graph: Mapping[K, Iterable[K]]) -> dict[K, list[K]]:
     """The graph with its edges reversed."""
     reverse: dict[K, list[K]] = {key: [] for key in graph}
@@ -35,15 +30,3 @@ def successors(graph: Mapping[K, Iterable[K]]) -> dict[K, list[K]]:
         for need in needs:
             reverse[need].append(key)
     return reverse
-
-
-def ancestors(graph: Mapping[K, Collection[K]], start: K) -> set[K]:
-    """Everything that `start` requires, however indirectly."""
-    found: set[K] = set()
-    pending = list(graph[start])
-    while pending:
-        key = pending.pop()
-        if key not in found:
-            found.add(key)
-            pending.extend(graph[key])
-    return found

@@ -67,10 +67,8 @@ class CourseFields(OutlineFields):
     personal_goal: Paragraph = Field("", validation_alias=AliasChoices("personal_goal", "goal"))
     value_framings: Framings | None = Field(None, description="What the subject is worth to this learner")
 
-    def course(self, *, guided: bool = False) -> NewCourse:
-        return NewCourse(
-            self.name, self.outline(), Purpose(self.personal_goal, dict(self.value_framings or ())), guided
-        )
+    def course(self) -> NewCourse:
+        return NewCourse(self.name, self.outline(), Purpose(self.personal_goal, dict(self.value_framings or ())))
 
 
 def _as_text(value: Any) -> Any:

@@ -21,6 +21,7 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _USER_NAME = re.compile(r"[^\W_][\w.-]{1,63}")
 _PASTED = re.compile(r"""(?:[^<>]*<)?[\s"'(]*(?:mailto:)?([^@\s<>,;]+@[^@\s<>,;?]+?)(?:\?\S*)?[\s"').,;>]*""")
 _COLUMNS = "id, email, created_at, password_hash, disabled, generation, origin"
+_BY_EMAIL = f"SELECT {_COLUMNS} FROM learners WHERE email = $1"
 
 
 class Account(NamedTuple):
@@ -93,17 +94,10 @@ class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def _one(self, column: str, value: str) -> Account | None:
-        rows = await self._store.query(f"SELECT {_COLUMNS} FROM learners WHERE {column} = $1", value)
-        return Account(*rows[0]) if rows else None
-
-    async def by_id(self, learner: str) -> Account | None:
-        return await self._one("id", learner)
-
     async def by_email(self, email: str) -> Account | None:
         for spelling in readings(email):
-            if account := await self._one("email", spelling):
-                return account
+            for row in await self._store.query(_BY_EMAIL, spelling):
+                return Account(*row)
         return None
 
     async def _as_stored(self, email: str) -> str:
@@ -160,8 +154,7 @@ class Accounts:
     async def ensure_all(self, emails: Sequence[str], now: float) -> list[Account]:
         emails = [await self._as_stored(email) for email in emails]
         insert = "INSERT INTO learners (id, email, created_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING"
-        select = f"SELECT {_COLUMNS} FROM learners WHERE email = $1"
-        pairs = (((insert, (new_id(), email, now)), (select, (email,))) for email in emails)
+        pairs = (((insert, (new_id(), email, now)), (_BY_EMAIL, (email,))) for email in emails)
         return [Account(*rows[0]) for rows in (await self._store.transact([*chain(*pairs)]))[1::2]]
 
     async def rename(self, learner: str, login: str) -> bool:

@@ -21,13 +21,13 @@ class Assets:
         self._digests = {name: sha256(body).hexdigest()[:10] for name, body in self._bodies.items()}
 
     def routes(self) -> list[Route]:
-        return [Route("/static/{name}", self._serve), Route("/style.css", self._serve)]
+        return [Route("/static/{name}", self._serve)]
 
     def url(self, name: str) -> str:
         return f"/static/{name}?v={self._digests[name]}"
 
     async def _serve(self, request: Request) -> Response:
-        name = request.path_params.get("name", "style.css")
+        name = request.path_params["name"]
         if name not in self._bodies:
             raise HTTPException(404)
         keep = "max-age=31536000, immutable" if request.query_params.get("v") == self._digests[name] else "no-cache"
