@@ -66,11 +66,12 @@ class Client:
         if self.era == MODERN:
             params["_meta"], routing = _META, f"{routing}Mcp-Method: tools/call\r\nMcp-Name: {tool}\r\n"
         body = orjson.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+        return await self.send(self._head + routing.encode(), body)
+
+    async def send(self, head: bytes, body: bytes) -> bytes:
         connection = await self.connect()
         connection.reply = asyncio.get_running_loop().create_future()
-        connection.transport.write(
-            b"%b%bContent-Length: %d\r\n\r\n%b" % (self._head, routing.encode(), len(body), body)
-        )
+        connection.transport.write(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
         try:
             status, reply = await connection.reply
         except asyncio.CancelledError:

@@ -82,11 +82,11 @@ class Student:
         step, self.issued = self.issued or await self.call("next_step"), None
         element = step["element"] or {"name": "concept number 0", "rung": "apply"}
         right, self._questions = self.dice.random() < RIGHT, self._questions + 1
-        rubric = element["rung"] == "explain_back"
-        check = {"check": "rubric", "rubric": ["Is sound"]} if rubric else {"check": "number", "key": "42"}
+        rubric, key = element["rung"] == "explain_back", self.dice.randrange(10_000)
+        check = {"check": "rubric", "rubric": ["Is sound"]} if rubric else {"check": "number", "key": str(key)}
         drill = await self.call("drill", element=element["name"], question=f"What is {self._questions}?", **check)
         graded = await self.call(
-            "grade", drill_id=drill["drill_id"], answer="42" if right else "7", criteria_met=[right]
+            "grade", drill_id=drill["drill_id"], answer=str(key if right else key + 7), criteria_met=[right]
         )
         self.issued = graded["step"]
 
