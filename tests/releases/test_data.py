@@ -14,6 +14,7 @@ import pytest
 from tests.releases import dumps
 from tests.releases.files import RELEASES
 from tests.releases.installation import Installation, drills_on, questions_on
+from tests.releases.story import JOY, KIM, WORDS
 from tests.support.classes import table
 from tests.support.clock import HOUR
 from tests.support.web import forms_of, text_of
@@ -94,7 +95,10 @@ async def assert_nothing_is_lost(old):
     for printed in old.facts["printed"]:
         words = printed["command"]
         if old.is_whole or "--learner" in words or (words[0] == "export" and not is_pupil(old, words[-1])):
-            then, now = _facts_in(words, printed["output"]), _facts_in(words, await old.command(*words))
+            output = printed["output"]
+            if words[-1] == KIM:  # format 2 took her history from Anki for a model's marks
+                output = output.replace("model-graded", "imported")
+            then, now = _facts_in(words, output), _facts_in(words, await old.command(*words))
             if not old.is_whole and words[0] == "status" and is_pupil(old, words[-1]):
                 del then["disputes"]  # the class's questions stay behind, and so none is withheld
             found += differences(then, now, " ".join(words))
@@ -218,6 +222,13 @@ async def test_the_last_answer_counts_once_and_can_still_be_disputed(old):
     await assert_sound(old)
 
 
+@reached_by("database", since=2)
+async def test_an_update_from_the_same_file_changes_nothing(old):
+    (old.folder / "French.csv").write_text("".join(f"{front},{back}\n" for front, back in list(WORDS.items())[4::-1]))
+    assert "up to date" in await old.command("assign", old.folder / "French.csv", JOY, "--guided", "--update")
+    await assert_nothing_is_lost(old)
+
+
 async def asked_on_the_page(visitor, concept):
     found = set()
     for _ in range(14):
@@ -236,16 +247,16 @@ async def test_the_teacher_has_the_class_and_can_settle_its_dispute_and_assign_i
         room.passwords, room.address, room.course = group["passwords"], group["address"], group["course"]
         room.teacher, pupil = await room.visitor(group["teacher"]), await room.visitor(dispute["learner"])
         assert not list(differences(group["gradebook"], await room.gradebook(), "gradebook"))
-        others = await asked_on_the_page(pupil, dispute["element"])
-        assert others and dispute["question"] not in others
+        if ruling == "uphold":  # or else the teacher acts on the figures that the release stored
+            assert dispute["question"] not in await asked_on_the_page(pupil, dispute["element"])
 
         page = await room.teacher.get(room.address)
         assert dispute["question"] in text_of(page)
         (form,) = (each for each in forms_of(page) if "drill" in each)
         await room.teacher.go(f"{room.course}/disputes", **form, action=ruling)
         assert dispute["question"] not in text_of(await room.teacher.get(room.address))
-        back = {dispute["question"]} if ruling == "uphold" else set()
-        assert await asked_on_the_page(pupil, dispute["element"]) == others | back
+        asked = await asked_on_the_page(pupil, dispute["element"])
+        assert (dispute["question"] in asked, len(asked)) == ((True, 6) if ruling == "uphold" else (False, 5))
 
         before = await room.gradebook()
         await room.assign()

@@ -117,7 +117,8 @@ STEPS = [
     );
     CREATE INDEX standings_by_member ON standings (class, learner)
     """,
-    "SELECT 1",  # format 3 changed only events and courses, which an older version would misread
+    # Questions have ids. Standings are made afresh, since their disputes had none.
+    "DELETE FROM standings",
 ]
 FORMAT = len(STEPS)
 
