@@ -98,7 +98,7 @@ OPTIONAL = {
     "file.value_{type}": [key.removeprefix("file.value_") for key in WORDS["en"] if key.startswith("file.value_")],
 }
 # These only hand on a key, which is found where it is first named.
-HANDED_ON = {"class_problem.{key}", "file.{key}", "file.{_key}", "notice.{notice}", "problem.{key}", "upload.{key}"}
+HANDED_ON = {"{section}.{key}", "file.{key}", "file.{_key}", "notice.{notice}", "problem.{key}"}
 
 
 def filled(table):

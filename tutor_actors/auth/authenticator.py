@@ -11,6 +11,7 @@ from starlette.requests import Request
 
 from tutor_actors.auth import passwords
 from tutor_actors.auth.addresses import caller
+from tutor_actors.auth.protocol import OAuthError
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
 from tutor_actors.limits import RateLimit
@@ -42,6 +43,11 @@ class Authenticator:
         if wait := limit.take(key, self._engine.clock.now()):
             raise Problem("too_many", status=429, wait_seconds=wait)
 
+    def count_client(self, request: Request, limit: RateLimit) -> None:
+        if wait := limit.take(self.address(request), self._engine.clock.now()):
+            text = f"Too many requests. Retry in {wait} seconds."
+            raise OAuthError("temporarily_unavailable", text, status=429, wait_seconds=wait)
+
     async def sign_in(self, request: Request, email: str, password: str) -> Account:
         email, address = _checked(email, stored_login), self.address(request)
         guessed = min(spellings(readings(email)[-1]))
@@ -60,11 +66,8 @@ class Authenticator:
 
     async def create(self, request: Request, email: str, password: str, invite: str, *, pupil: bool = False) -> Account:
         """A `pupil` has a class's code, which serves as their invitation, and may have a user name."""
-        accounts, registration, now = (
-            self._engine.accounts,
-            self._engine.settings.registration,
-            self._engine.clock.now(),
-        )
+        accounts, now = self._engine.accounts, self._engine.clock.now()
+        registration = self._engine.settings.registration
         if registration == "closed":
             raise Problem("closed", status=403)
         registration = "open" if pupil else registration

@@ -19,7 +19,7 @@ from starlette.routing import Route
 from tutor_actors.auth.authenticator import Authenticator
 from tutor_actors.auth.client_documents import document_url
 from tutor_actors.auth.clients import AUTH_METHODS, GRANT_TYPES, callbacks_of, name_of
-from tutor_actors.auth.protocol import OAuthError, parameters, too_many
+from tutor_actors.auth.protocol import OAuthError, parameters
 from tutor_actors.auth.tokens import ACCESS_SECONDS, SCOPE, Tokens
 from tutor_actors.engine import Engine
 from tutor_actors.model.calendar import age
@@ -61,8 +61,7 @@ class Endpoints:
         ]
 
     async def register(self, request: Request) -> Response:
-        if wait := self._authenticator.registrations.take(self._authenticator.address(request), self._now()):
-            raise too_many(wait)
+        self._authenticator.count_client(request, self._authenticator.registrations)
         try:
             metadata = orjson.loads(await request.body())
         except orjson.JSONDecodeError:
@@ -96,10 +95,7 @@ class Endpoints:
 
     async def _client_id(self, request: Request, form: dict[str, str]) -> str:
         """A secret is accepted in the header or the body, whichever the client registered."""
-        client_id, secret = _basic_credentials(request) or (
-            form.get("client_id", ""),
-            form.get("client_secret", ""),
-        )
+        client_id, secret = _basic_credentials(request) or (form.get("client_id", ""), form.get("client_secret", ""))
         if form.get("client_id", client_id) == client_id:
             if document_url(client_id):
                 return client_id
@@ -168,8 +164,7 @@ class Endpoints:
         try:
             grant, number = await self._exchange(request)
         except OAuthError:
-            if wait := self._authenticator.token_failures.take(self._authenticator.address(request), self._now()):
-                raise too_many(wait) from None
+            self._authenticator.count_client(request, self._authenticator.token_failures)
             raise
         return JSONResponse(
             {

@@ -13,11 +13,6 @@ class OAuthError(Exception):
         self.error, self.status, self.wait_seconds = error, status, wait_seconds
 
 
-def too_many(wait_seconds: int) -> OAuthError:
-    text = f"Too many requests. Retry in {wait_seconds} seconds."
-    return OAuthError("temporarily_unavailable", text, status=429, wait_seconds=wait_seconds)
-
-
 def error_response(request: Request, error: Exception) -> Response:
     assert isinstance(error, OAuthError)
     headers = {"Retry-After": str(error.wait_seconds)} if error.wait_seconds else {}

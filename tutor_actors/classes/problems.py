@@ -2,21 +2,14 @@
 
 import unicodedata
 
-from tutor_actors.messages import Problem, say
+from tutor_actors.messages import Problem
 
 MAX_NAME = 80
 _JOINERS = "\u200c\u200d"  # some scripts are misspelt without them
 
 
 class ClassProblem(Problem):
-    """Its words are in the messages' section `class_problem`."""
-
-    def __init__(self, key: str, *, field: str = "", status: int = 400, **values: object) -> None:
-        self._values = values
-        super().__init__(key, field=field, status=status)
-
-    def text(self, language: str) -> str:
-        return say(language, f"class_problem.{self.key}", **self._values)
+    section = "class_problem"
 
 
 def one_line(text: str) -> str:

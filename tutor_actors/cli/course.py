@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from tutor_actors.actions import lookup
 from tutor_actors.cli.common import asynchronous, note, only_learner, opened
+from tutor_actors.cli.progress import named_topic
 from tutor_actors.errors import Refusal
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus, syllabus_of
@@ -15,10 +15,7 @@ _FORMATS = {".md": "md", ".json": "json", ".txt": "anki"}
 
 
 def _syllabus(ctx: Context, topic: str | None) -> Syllabus:
-    enrolment = (ctx.learner.enrolments.get(topic) or lookup.by_name(ctx, topic)) if topic else ctx.learner.current()
-    if enrolment is None:
-        known = quoted(each.name for each in ctx.learner.last_used_first()) or "none yet"
-        raise Refusal(f"There is no {f'topic {topic!r}' if topic else 'active topic'}. Topics: {known}.")
+    enrolment = named_topic(ctx, topic)
     if not enrolment.course.concepts:
         raise Refusal(f'"{enrolment.name}" has no concepts yet.')
     return syllabus_of(enrolment)

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 import click
 import orjson
 
+from tutor_actors.actions import lookup
 from tutor_actors.algorithms import kst
 from tutor_actors.cli.common import LOCAL_LEARNER, asynchronous, echo, only_learner, opened
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import iso_time, zone
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.names import fold
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.names import quoted
 from tutor_actors.teaching.reports import edits, reviews, standing, troubles
@@ -87,13 +87,17 @@ def _element(ctx: Context, enrolment: Enrolment, each: standing.Standing) -> Jso
     }
 
 
-def _status(ctx: Context, name: str | None) -> Json:
-    enrolments = list(ctx.learner.last_used_first())
-    named = (each for each in enrolments if name == each.id or fold(name or "") == fold(each.name))
-    enrolment = next(named, None) if name else ctx.learner.current()
+def named_topic(ctx: Context, name: str | None) -> Enrolment:
+    """By its id or its name. With neither, the last one studied."""
+    enrolment = (ctx.learner.enrolments.get(name) or lookup.by_name(ctx, name)) if name else ctx.learner.current()
     if enrolment is None:
-        known = quoted(each.name for each in enrolments) or "none yet"
+        known = quoted(each.name for each in ctx.learner.last_used_first()) or "none yet"
         raise Refusal(f"There is no {f'topic {name!r}' if name else 'active topic'}. Topics: {known}.")
+    return enrolment
+
+
+def _status(ctx: Context, name: str | None) -> Json:
+    enrolment = named_topic(ctx, name)
     standings = {each.concept.id: each for each in standing.of_concepts(ctx, enrolment)}
     order = kst.topological_order(enrolment.course.graph())
     return summary(ctx, enrolment) | {

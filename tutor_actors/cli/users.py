@@ -1,6 +1,8 @@
 """`token`, `invite` and `user`. All work beside a running server."""
 
 import sys
+from collections.abc import Awaitable, Callable
+from functools import wraps
 
 import click
 
@@ -8,9 +10,10 @@ from tutor_actors.auth.passwords import hash_password
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.classes.school import School
 from tutor_actors.cli.common import asynchronous, echo, note, opened
+from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
 from tutor_actors.model.calendar import DAY, iso_time
-from tutor_actors.storage.accounts import normal_email, normal_login
+from tutor_actors.storage.accounts import Account, normal_email, normal_login
 from tutor_actors.storage.classes import Classes
 
 _from_stdin = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
@@ -83,75 +86,63 @@ async def list_users() -> None:
             echo(f"{account.email:<36} {state:<12} since {iso_time(account.created_at)[:10]}{role}")
 
 
-@user.command()
-@click.argument("email")
+def _account_command(command: Callable[..., Awaitable[None]]) -> click.Command:
+    """A `user` command that is given the open engine, and the account that its first argument names."""
+
+    @wraps(command)
+    async def run(email: str, **options: object) -> None:
+        async with opened() as engine:
+            await command(engine, await engine.accounts.require(email), **options)
+
+    return user.command()(click.argument("email")(asynchronous(run)))
+
+
+@_account_command
 @click.option("--off", is_flag=True, help="Take the role away. Their classes are kept, and hidden.")
-@asynchronous
-async def teacher(email: str, off: bool) -> None:
+async def teacher(engine: Engine, account: Account, off: bool) -> None:
     """Let an account run classes from the browser."""
-    async with opened() as engine:
-        account = await engine.accounts.require(email)
-        await Classes(engine.store).set_teacher(account.id, teaches=not off)
-        address = f"{engine.settings.origin}/classes"
+    await Classes(engine.store).set_teacher(account.id, teaches=not off)
+    address = f"{engine.settings.origin}/classes"
     echo(f"{account.email} is no longer a teacher" if off else f"{account.email} can now run classes, at {address}")
 
 
-@user.command()
-@click.argument("email")
+@_account_command
 @_from_stdin
-@asynchronous
-async def password(email: str, password_stdin: bool) -> None:
+async def password(engine: Engine, account: Account, password_stdin: bool) -> None:
     """Set a password, and revoke every token of the account."""
-    async with opened() as engine:
-        account = await engine.accounts.require(email)
-        await engine.accounts.set_password(account.id, await _new_password(password_stdin))
+    await engine.accounts.set_password(account.id, await _new_password(password_stdin))
     echo(f"Set the password of {account.email}, and signed it out everywhere")
 
 
-@user.command()
-@click.argument("email")
+@_account_command
 @click.argument("new")
-@asynchronous
-async def rename(email: str, new: str) -> None:
+async def rename(engine: Engine, account: Account, new: str) -> None:
     """Correct an account's email or user name. It keeps its password and its history."""
-    async with opened() as engine:
-        account, new = await engine.accounts.require(email), normal_login(new)
-        if not await engine.accounts.rename(account.id, new):
-            raise Refusal(f"{new} already has an account.")
+    new = normal_login(new)
+    if not await engine.accounts.rename(account.id, new):
+        raise Refusal(f"{new} already has an account.")
     echo(f"{account.email} now signs in as {new}")
 
 
-@user.command()
-@click.argument("email")
-@asynchronous
-async def disable(email: str) -> None:
+@_account_command
+async def disable(engine: Engine, account: Account) -> None:
     """Lock an account, and revoke its tokens. Its data is kept."""
-    async with opened() as engine:
-        account = await engine.accounts.require(email)
-        await engine.accounts.disable(account.id)
+    await engine.accounts.disable(account.id)
     echo(f"Disabled {account.email}")
 
 
-@user.command()
-@click.argument("email")
-@asynchronous
-async def enable(email: str) -> None:
+@_account_command
+async def enable(engine: Engine, account: Account) -> None:
     """Let a disabled account sign in again."""
-    async with opened() as engine:
-        account = await engine.accounts.require(email)
-        await engine.accounts.enable(account.id)
+    await engine.accounts.enable(account.id)
     echo(f"Enabled {account.email}; its old tokens stay revoked")
 
 
-@user.command()
-@click.argument("email")
+@_account_command
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-@asynchronous
-async def erase(email: str, yes: bool) -> None:
+async def erase(engine: Engine, account: Account, yes: bool) -> None:
     """Remove an account and all its history, for good."""
-    async with opened() as engine:
-        account = await engine.accounts.require(email)
-        if not yes and sys.stdin.isatty():
-            click.confirm(f"Erase {account.email} and all its history?", abort=True, err=True)
-        await School(engine).erase(account.id)
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Erase {account.email} and all its history?", abort=True, err=True)
+    await School(engine).erase(account.id)
     echo(f"Erased {account.email}. Backups made before now still hold it.")

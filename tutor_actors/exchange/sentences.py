@@ -5,7 +5,7 @@ from typing import Any
 from babel.numbers import format_decimal
 
 from tutor_actors.messages import CATALOGUES, say
-from tutor_actors.teaching.names import SHOWN
+from tutor_actors.teaching.names import quoted
 
 
 def is_worded(key: str) -> bool:
@@ -32,7 +32,4 @@ def _shown(value: Any, language: str) -> object:
         return value.text(language)
     if isinstance(value, int):
         return format_decimal(value, locale=language)
-    if isinstance(value, list | tuple):
-        names = ", ".join(say(language, "file.quoted", name=name) for name in value[:SHOWN])
-        return say(language, "file.and_more", names=names) if len(value) > SHOWN else names
-    return value
+    return quoted(value, language) if isinstance(value, list | tuple) else value

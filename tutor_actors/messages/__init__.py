@@ -31,9 +31,14 @@ def say(language: str, key: str, /, **values: object) -> str:
 class Problem(Refusal):
     """A refusal that a page can show in the learner's language, beside the form's `field` if it names one."""
 
-    def __init__(self, key: str, *, field: str = "", status: int = 400, wait_seconds: int = 0) -> None:
-        self.key, self.field, self.status, self.wait_seconds = key, field, status, wait_seconds
+    section, field = "problem", ""  # of the messages, and of the form
+
+    def __init__(
+        self, key: str, *, field: str = "", status: int = 400, wait_seconds: int = 0, **values: object
+    ) -> None:
+        self.key, self.field, self.status, self.wait_seconds = key, field or self.field, status, wait_seconds
+        self._values = values | {"seconds": wait_seconds}
         super().__init__(self.text("en"))
 
     def text(self, language: str) -> str:
-        return say(language, f"problem.{self.key}", seconds=self.wait_seconds)
+        return say(language, f"{self.section}.{self.key}", **self._values)

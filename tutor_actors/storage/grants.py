@@ -51,15 +51,8 @@ class Grants:
         self._store = store
 
     async def register(self, client: Client, now: float) -> None:
-        await self._store.execute(
-            "INSERT INTO clients VALUES ($1, $2, $3, $4, $5, $6, 0)",
-            client.id,
-            client.name,
-            orjson.dumps(client.redirect_uris).decode(),
-            client.auth_method,
-            client.secret_hash,
-            now,
-        )
+        stored = client._replace(redirect_uris=orjson.dumps(client.redirect_uris).decode())
+        await self._store.execute("INSERT INTO clients VALUES ($1, $2, $3, $4, $5, $6, 0)", *stored, now)
 
     async def client(self, client_id: str) -> Client | None:
         sql = "SELECT id, name, redirect_uris, auth_method, secret_hash FROM clients WHERE id = $1"

@@ -77,7 +77,5 @@ class Journal:
             yield page
 
     async def drain(self) -> None:
-        await self._loads.drain()
-        await self._revisions.drain()
-        await self._tails.drain()
-        await self._writes.drain()
+        for batcher in (self._loads, self._revisions, self._tails, self._writes):
+            await batcher.drain()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
+from tutor_actors.messages import say
 from tutor_actors.model.names import NameIndex, clean, fold
 from tutor_actors.refusals import Refused
 
@@ -16,9 +17,10 @@ def some(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(islice(names, SHOWN + 1))
 
 
-def quoted(names: Iterable[str]) -> str:
-    shown = [f'"{name}"' for name in some(names)]
-    return ", ".join(shown[:SHOWN]) + (" and more" if len(shown) > SHOWN else "")
+def quoted(names: Iterable[str], language: str = "en") -> str:
+    shown = [say(language, "file.quoted", name=name) for name in some(names)]
+    listed = ", ".join(shown[:SHOWN])
+    return say(language, "file.and_more", names=listed) if len(shown) > SHOWN else listed
 
 
 def nearest(name: str, known: Collection[str]) -> list[str]:

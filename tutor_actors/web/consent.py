@@ -16,7 +16,7 @@ from starlette.routing import Route
 from tutor_actors.auth.authenticator import Authenticator
 from tutor_actors.auth.client_documents import ClientDocuments
 from tutor_actors.auth.clients import LOOPBACK_HOSTS, is_registered
-from tutor_actors.auth.protocol import OAuthError, parameters, too_many
+from tutor_actors.auth.protocol import OAuthError, parameters
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.engine import Engine
 from tutor_actors.messages import Problem
@@ -64,8 +64,7 @@ class ConsentPages:
             raise OAuthError("invalid_client", "Unknown client. Remove the connector, and add it again.")
         if client := self._documents.known(client_id):
             return client
-        if wait := self._authenticator.fetches.take(self._authenticator.address(request), self._now()):
-            raise too_many(wait)
+        self._authenticator.count_client(request, self._authenticator.fetches)
         return await self._documents.fetch(client_id)
 
     def _callback(self, asked: Asked, **result: str) -> str:

@@ -19,7 +19,7 @@ from tutor_actors.engine import Engine
 from tutor_actors.exchange.courses.reader_process import read_in_subprocess
 from tutor_actors.exchange.courses.reading import SUFFIXES, Reading
 from tutor_actors.limits import RateLimit
-from tutor_actors.messages import Problem, say
+from tutor_actors.messages import Problem
 from tutor_actors.storage.accounts import Account, new_id
 from tutor_actors.web.pages import Form, Pages
 
@@ -32,14 +32,7 @@ _FORM_BYTES = 8_000  # of each other field, and of what surrounds them
 
 
 class UploadProblem(Problem):
-    """Its words are in the messages' section `upload`."""
-
-    def __init__(self, key: str, *, field: str = "file", status: int = 400, **values: object) -> None:
-        self._values = values
-        super().__init__(key, field=field, status=status)
-
-    def text(self, language: str) -> str:
-        return say(language, f"upload.{self.key}", **self._values)
+    section, field = "upload", "file"
 
 
 class Upload:

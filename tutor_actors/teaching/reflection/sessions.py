@@ -39,27 +39,18 @@ def after_answer(ctx: Context, *, success: bool, initiated: bool | None) -> Sess
     if is_live(ctx):
         gap = now - last.last_at
         active = last.active_seconds + (gap if 0 < gap <= ctx.rules.pause_seconds else 0)
-        return Session(
-            number=last.number,
-            started_at=last.started_at,
-            last_at=now,
-            active_seconds=active,
-            answers=last.answers + 1,
-            successes=last.successes + success,
-            initiated=last.initiated,
-            day=day,
-            streak_days=streak,
-            streak_since=since,
-        )
-    if initiated is None:
-        initiated = ctx.age(learner.outbox.delivered_at) > ctx.rules.session_gap_seconds
+    else:
+        if initiated is None:
+            initiated = ctx.age(learner.outbox.delivered_at) > ctx.rules.session_gap_seconds
+        last, active = Session(max(last.number, learner.closed_session) + 1, started_at=now, initiated=initiated), 0.0
     return Session(
-        number=max(last.number, learner.closed_session) + 1,
-        started_at=now,
+        number=last.number,
+        started_at=last.started_at,
         last_at=now,
-        answers=1,
-        successes=int(success),
-        initiated=initiated,
+        active_seconds=active,
+        answers=last.answers + 1,
+        successes=last.successes + success,
+        initiated=last.initiated,
         day=day,
         streak_days=streak,
         streak_since=since,
