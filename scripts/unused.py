@@ -14,7 +14,7 @@ from pathlib import Path
 from vulture import Vulture
 
 # A library calls or reads these.
-DECORATORS = ["@*.command", "@*.group", "@field_validator", "@model_validator", "@tool"]
+DECORATORS = ["@*command", "@*.group", "@field_validator", "@model_validator", "@tool"]
 HOOKS = ["model_config", "handle_*tag", "handle_data", "attrs", "collect", "__call__"]
 HOOKS += ["capture_signals", "should_exit", "redirect_slashes", "text_factory"]
 # These are in the Python API, whether or not the server needs them.
@@ -88,7 +88,7 @@ def by_import(package: Path) -> Iterator[tuple[Path, int, str]]:
             mentioned.update(each for each in _mentions(node, names) if each[0] != itself)
     for name, (path, node) in defined.items():
         is_command = any(
-            re.match(r"\w+\.(command|group)", ast.unparse(each)) for each in getattr(node, "decorator_list", ())
+            re.match(r"[\w.]+(command|group)\b", ast.unparse(each)) for each in getattr(node, "decorator_list", ())
         )
         if not (is_command or (name, False) in mentioned or ((name, True) in mentioned and not _must_be_made(node))):
             yield path, node.lineno, name.rpartition(".")[2]

@@ -16,7 +16,7 @@ class Client(NamedTuple):
     id: str
     name: str
     redirect_uris: Sequence[str]
-    auth_method: str = "none"
+    auth_method: str = "none"  # unread: it is only recorded, since a secret is accepted in either way
     secret_hash: str | None = None
 
 
