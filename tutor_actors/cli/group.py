@@ -78,7 +78,7 @@ def _changes(fate: assignments.Fate) -> list[str]:
     if fate.enrolment and fate.assignment:
         if (count := len(fate.enrolment.course.concepts)) != fate.assignment.concepts:
             found.append(f"It has {count} concepts, and was assigned with {fate.assignment.concepts}.")
-        found += dict.fromkeys(each.sentence for each in edits.reported(fate.enrolment))
+        found += dict.fromkeys(each["report"] for each in edits.reported(fate.enrolment))
     return found
 
 

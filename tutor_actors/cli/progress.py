@@ -102,7 +102,7 @@ def _status(ctx: Context, name: str | None) -> Json:
     order = kst.topological_order(enrolment.course.graph())
     return summary(ctx, enrolment) | {
         "elements": [_element(ctx, enrolment, standings[key]) for key in order],
-        "edits": [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)],
+        "edits": edits.reported(enrolment),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
         "disputed_marks": enrolment.changes.disputed_marks,

@@ -10,7 +10,7 @@ from tutor_actors.connector.tool import Call, Json
 from tutor_actors.model.calendar import DAY, MINUTE, iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept, Feedback
-from tutor_actors.teaching.reports import edits, habits, standing
+from tutor_actors.teaching.reports import habits, standing
 from tutor_actors.teaching.reports.outlook import Outlook, for_exam
 
 T = TypeVar("T")
@@ -132,10 +132,6 @@ def credited(enrolment: Enrolment, feedback: Feedback) -> Json:
 
 def unlocked(enrolment: Enrolment, concept_ids: tuple[int, ...]) -> list[str]:
     return clip(enrolment.course.names(concept_ids), limit=200, budget=8_000) if concept_ids else []
-
-
-def edit_rows(enrolment: Enrolment) -> list[Json]:
-    return [{"at": iso_time(edit.at), "report": edit.sentence} for edit in edits.reported(enrolment)]
 
 
 def recent_answers(call: Call, enrolments: Iterable[Enrolment]) -> list[Json]:

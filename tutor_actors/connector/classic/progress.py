@@ -7,14 +7,14 @@ from msgspec.structs import asdict
 
 from tutor_actors.actions import lookup
 from tutor_actors.connector.classic.signals import shown_affect, shown_alert, shown_misconception
-from tutor_actors.connector.results import SETUP_NEEDED, carry_on, clip, edit_rows, notices, outlook, page, time_or_none
+from tutor_actors.connector.results import SETUP_NEEDED, carry_on, clip, notices, outlook, page, time_or_none
 from tutor_actors.connector.tool import Call, Json, Outcome, Paged, tool
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.names import ConceptNames
 from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import alerts, habits, learner_model, standing, troubles
+from tutor_actors.teaching.reports import alerts, edits, habits, learner_model, standing, troubles
 
 ALWAYS_SUMMED = 10  # with no more domains than this, every page of the dashboard has the totals of each
 _COLOURS = {"fading": "orange", "critical": "red"}
@@ -48,7 +48,7 @@ def _domain_row(call: Call, enrolment: Enrolment) -> Json:
         "due_count": overview.due,
         **outlook(call, enrolment),
         "next_action": f"Study: {available[0].name}" if available else "Review what falls due.",
-        "edits": clip(edit_rows(enrolment), budget=600),
+        "edits": clip(edits.reported(enrolment), budget=600),
         "undone_failures": enrolment.changes.undone_failures,
         "disputed_marks": enrolment.changes.disputed_marks,
         "overruled_marks": enrolment.changes.overruled_marks,

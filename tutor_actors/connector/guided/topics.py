@@ -81,7 +81,7 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "next_due": results.time_or_none(overview.next_due),
         "left_off": left_off[0] if left_off else None,
         "open_drill": drill and resumed_drill(enrolment, drill),
-        "edits": clip(results.edit_rows(enrolment), limit=5),
+        "edits": clip(edits.reported(enrolment), limit=5),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
         "disputed_marks": enrolment.changes.disputed_marks,

@@ -1,9 +1,5 @@
 """What was changed by a correction rather than by study. Tools, pages and commands all show it to the learner."""
 
-from typing import TypedDict
-
-from msgspec import Struct
-
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Edit
@@ -28,30 +24,18 @@ _SENTENCES = {
 }
 
 
-class Reported(Struct, frozen=True):
-    at: float
-    sentence: str
-
-
-class Overruled(TypedDict):
-    at: str
-    concept: str
-    answer: str
-    reason: str
-
-
 def sentence(edit: Edit) -> str:
     return _SENTENCES[edit.kind].format(*edit.names, names=quoted(edit.names))
 
 
-def reported(enrolment: Enrolment) -> list[Reported]:
+def reported(enrolment: Enrolment) -> list[dict[str, str]]:
     """Newest first."""
-    return [Reported(at, sentence(edit)) for at, edit in reversed(enrolment.changes.edits)]
+    return [{"at": iso_time(at), "report": sentence(edit)} for at, edit in reversed(enrolment.changes.edits)]
 
 
-def overrulings(enrolment: Enrolment) -> list[Overruled]:
+def overrulings(enrolment: Enrolment) -> list[dict[str, str]]:
     """The latest, newest first."""
     return [
-        Overruled(at=iso_time(at), concept=each.concept, answer=each.answer, reason=each.reason)
+        {"at": iso_time(at), "concept": each.concept, "answer": each.answer, "reason": each.reason}
         for at, each in reversed(enrolment.changes.overrulings)
     ]
