@@ -49,7 +49,7 @@ def written(pattern):
 # What can stand in each gap. Take the values from the type or the constant that the code uses, so that a new one shows.
 BUILT = {
     "classes.by_{voucher}": values(records.Voucher),
-    "classes.concepts_{kind}": EMPTY.changes_from(EMPTY).keys() - {"removed"},
+    "classes.concepts_{kind}": EMPTY.changes_from(EMPTY),
     "upload.lacking_{kind}": ("concepts", "questions", "notes"),
     "classes.fate_{fate}": values(past_answers.Fate),
     "classes.flag_{flag}": values(overview.Flag),
@@ -75,7 +75,7 @@ BUILT = {
     "state.{state}": values(standing.State),
     "study.{mode}": sitting.MODES,
     "title.{kind}": {*rounds.SLOTS, *closing.KINDS, "forgetting"} | written(r'found\["(metacog_\w+)"\]') | written(r'NewNudge\(kind="(\w+)"'),
-    "upload.{code}": own_courses._ABOUT_THE_NAME,
+    "upload.{outcome}": own_courses._ABOUT_THE_NAME,
 }  # fmt: skip
 # The files that read a catalogue for themselves, and what they take from it.
 READ_DIRECTLY = {

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from tutor_actors.actions import classwork
 from tutor_actors.actions.change import Change, Decision
+from tutor_actors.actions.courses import installing
 from tutor_actors.actors import packing, standings
 from tutor_actors.actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.clock import Clock
@@ -30,7 +30,10 @@ from tutor_actors.storage.batcher import Batcher
 from tutor_actors.storage.class_courses import ClassCourses, Standing
 from tutor_actors.storage.journal import Journal
 from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store, Tail
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context, context_at
+from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.graph.versions import Basis, Version
 from tutor_actors.teaching.rules import Rules
 from tutor_actors.teaching.scheduling import activity, frontier
 
@@ -235,7 +238,7 @@ class LearnerActor:
         if replayed:
             self._resize()
         try:
-            if not classwork.is_in_step(state, tail.editions) and not await self._follow_classes(state):
+            if tail.editions != terms.editions(state) and not await self._follow_classes(state):
                 return await self._catch_up(epoch)
         except Refused:  # they have no room for a course, so the next message tries again
             return state
@@ -246,17 +249,20 @@ class LearnerActor:
         """Take what their classes hold now, and end what they hold no longer. False if another writer came first."""
         stored = self._services.class_courses
         given = await stored.of_learner(self.id)
-        if (events := classwork.end(self._context(state), but={each.id for each in given})) and not await self._commit(
-            state, events
-        ):
+        ended = installing.end_classes(self._context(state), but={each.id for each in given})
+        if ended and not await self._commit(state, ended):
             return False
-        held = classwork.held(state)
+        held = terms.editions(state)
         for each in sorted(given, key=lambda each: each.id not in held):  # only a new one can be refused
-            if classwork.is_behind(held[each.id].terms if each.id in held else None, each.edition):
+            if held.get(each.id, 0) < each.edition:
                 course = await self._services.library.whole(each.version, partial(stored.body, each.id, each.version))
-                terms = Terms(each.id, each.edition, each.due_day, bool(each.entered_only))
-                handout = classwork.Handout(each.name, each.goal, terms, course)
-                if not await self._commit(state, classwork.take(self._context(state), handout)):
+                owner = Terms(each.id, each.edition, each.due_day, bool(each.entered_only))
+                order, head = (
+                    installing.Order(owner=owner, guided=True, update=True),
+                    Syllabus(each.name, (), each.goal),
+                )
+                change = installing.install(self._context(state), head, order, Version(Basis(), course))
+                if not await self._commit(state, change.events):
                     return False
         return True
 

@@ -24,9 +24,6 @@ Code = Literal[
     "name_clash",
     "last_concept",
     "cycle",
-    "name_in_use",
-    "name_assigned",
-    "would_remove",
     "class_course",
     "entered_only",
     # Answers

@@ -16,7 +16,7 @@ from bench.harness import seeding
 from bench.harness.browser import PASSWORD, sign_in
 from bench.harness.client import Json
 from bench.harness.measuring import parser, positive, progress, report
-from tutor_actors.actions.assigning import assign
+from tutor_actors.actions.courses.installing import Order, install
 from tutor_actors.auth.passwords import hash_password
 from tutor_actors.config import Settings
 from tutor_actors.engine import open_engine
@@ -49,7 +49,7 @@ async def _measure(path: Path, *, concepts: int, answers: int, facts: int = 0) -
             await sign_in(browser, seeding.MODEL)
             if facts:
                 deck = Syllabus("Deck", tuple(Entry(f"le mot numéro {n}", kind="fact") for n in range(facts)))
-                await engine.supervisor.ask(account.id, lambda ctx: assign(ctx, deck))
+                await engine.supervisor.ask(account.id, lambda ctx: install(ctx, deck, Order(owner="operator")))
             learner = await engine.supervisor.ask(account.id, lambda ctx: ctx.learner)
             course = f"/courses/{next(learner.last_used_first()).id}"
             concept = f"{course}/concepts/{learner.recent[-1].concept}"

@@ -20,7 +20,7 @@ from bench.harness.measuring import parser, positive, progress, report
 from bench.harness.servers import Server
 from bench.speed.decks import write_deck
 from bench.speed.interference import PASSWORD, sign_in
-from tutor_actors.actions.assigning import assign
+from tutor_actors.actions.courses.installing import Order, install
 from tutor_actors.auth.passwords import hash_made_up
 from tutor_actors.config import Settings
 from tutor_actors.engine import open_engine
@@ -89,7 +89,9 @@ async def _prepare(database: Path, emails: Sequence[str]) -> None:
         for email in emails:
             account = await engine.accounts.require(email)
             await engine.accounts.set_password(account.id, hashed)
-            await engine.supervisor.ask(account.id, lambda ctx: assign(ctx, syllabus, guided=True))
+            await engine.supervisor.ask(
+                account.id, lambda ctx: install(ctx, syllabus, Order(owner="operator", guided=True))
+            )
 
 
 async def _on_page(origin: str, email: str) -> OnPage:

@@ -1,7 +1,7 @@
 """Courses for the pages to show."""
 
 from tests.support.tutor import ANA
-from tutor_actors.actions.assigning import assign
+from tutor_actors.actions.courses.installing import Order, install
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
 _NOTES = ("Cutting every part in two doubles both numbers. So `2/3` and `4/6` are the **same amount**.",)
@@ -31,5 +31,5 @@ FRACTIONS = [
 async def give(tutor, name, entries, *, learner=ANA, goal=""):
     """Assigns it as a teacher would, and returns its address."""
     account, syllabus = await tutor.engine.accounts.require(learner), Syllabus(name, tuple(entries), goal)
-    await tutor.engine.supervisor.ask(account.id, lambda ctx: assign(ctx, syllabus))
+    await tutor.engine.supervisor.ask(account.id, lambda ctx: install(ctx, syllabus, Order(owner="operator")))
     return f"/courses/{(await tutor.state(learner)).current().id}"

@@ -6,7 +6,7 @@ import re
 
 from tests.support.courses import read
 from tests.support.tutor import ANA
-from tutor_actors.actions.assigning import assign
+from tutor_actors.actions.courses.installing import Order, install
 from tutor_actors.exchange.audit import audit
 from tutor_actors.exchange.exporting import answers_csv
 
@@ -35,7 +35,7 @@ async def act(tutor, decide):
 async def give(tutor, suffix, content, **options):
     await tutor("start")
     syllabus = read(suffix, content, **options).syllabus
-    await act(tutor, lambda ctx: assign(ctx, syllabus, guided=True, update=True))
+    await act(tutor, lambda ctx: install(ctx, syllabus, Order(owner="operator", guided=True, update=True, keep=False)))
 
 
 async def stock(tutor, element, *questions):

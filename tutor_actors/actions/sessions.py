@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tutor_actors.actions import courses, drills, lookup
+from tutor_actors.actions import drills, lookup
 from tutor_actors.actions.change import Change
-from tutor_actors.actions.goals import Purpose, purpose_events
+from tutor_actors.actions.courses import editing
+from tutor_actors.actions.courses.goals import Purpose, purpose_events
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Drill, Intention, Scheduler
@@ -72,7 +73,7 @@ def start(ctx: Context, name: str, purpose: Purpose, scheduler: Scheduler) -> Ch
     """Resume the course of that name, or else begin an empty guided one."""
     if known := lookup.by_name(ctx, name):
         return resume(ctx, known, purpose)
-    creation = courses.create(ctx, courses.NewCourse(name, purpose=purpose, guided=True, scheduler=scheduler))
+    creation = editing.create(ctx, editing.NewCourse(name, purpose=purpose, guided=True, scheduler=scheduler))
     events = [*creation.events, *_close_the_last(ctx)]
     return Change(events, lambda: _started(ctx, creation.result().enrolment, resumed=False))
 

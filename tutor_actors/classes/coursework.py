@@ -8,20 +8,19 @@ from functools import partial
 
 from msgspec import Struct
 
-from tutor_actors.actions import classwork
-from tutor_actors.actions.goals import MAX_EXAM_DAYS
+from tutor_actors.actions.courses import classwork
+from tutor_actors.actions.courses.goals import MAX_EXAM_DAYS
 from tutor_actors.actors.library import gently
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
 from tutor_actors.model.course import Course, encode_revision
-from tutor_actors.model.enrolment import Changes, Enrolment
 from tutor_actors.model.names import fold
 from tutor_actors.model.records import Dispute, Revision
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.class_courses import ClassCourse
 from tutor_actors.storage.classes import Member
 from tutor_actors.teaching.graph.syllabus import Syllabus
-from tutor_actors.teaching.graph.versions import Version, building
+from tutor_actors.teaching.graph.versions import Basis, Version, building
 
 MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
 
@@ -63,8 +62,7 @@ async def prepare(
     if not old and len(await school.courses.of_class(group)) >= MAX_COURSES:
         raise ClassProblem("too_many_courses", field="file", status=409, limit=MAX_COURSES)
     course = old or ClassCourse(new_id(), group, syllabus.name, school.engine.clock.now())
-    changes = Changes(next_concept_id=course.next_concept_id)
-    basis = Enrolment("", course.name, 0.0, await school.content(course), changes=changes)
+    basis = Basis(await school.content(course), course.next_concept_id)
     version = (await gently(building(basis, syllabus, keep=keep)))[-1]
     if len((content := version.course).concepts) > MAX_CONCEPTS or len(_body(content)) > MAX_MEGABYTES * 10**6:
         raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)

@@ -30,10 +30,6 @@ def of(course: Course, before: Course) -> Preview:
         steps=sorted(((step[key], each) for key, each in course.concepts.items()), key=lambda pair: pair[0]),
         questions=sum(map(len, course.questions.values())),
         need_a_tutor=[each.name for each in course.concepts.values() if not _stands_alone(course, each)],
-        changes={
-            kind: names
-            for kind, names in course.changes_from(before).items()
-            if names and before.concepts and kind != "removed"
-        },
+        changes={kind: names for kind, names in course.changes_from(before).items() if names and before.concepts},
         lacking=lacking(course, before),
     )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tutor_actors.actions.classwork import is_behind
 from tutor_actors.actors import standings
 from tutor_actors.actors.library import REST_SECONDS, gently
 from tutor_actors.classes.school import School
@@ -57,7 +56,7 @@ async def _afresh(school: School, learner: str) -> dict[str, Figures | None]:
 
 
 def _is_stale(figures: Figures | None, course: ClassCourse) -> bool:
-    return is_behind(figures.terms if figures else None, course.edition)
+    return not (figures and figures.terms) or figures.terms.ended or figures.terms.edition < course.edition
 
 
 async def read(school: School, group: str, *, only: str = "", course: str = "") -> list[Register]:

@@ -9,22 +9,16 @@ import logging
 from collections.abc import Iterable
 from functools import partial
 
-from tutor_actors.actions import classwork
 from tutor_actors.actors.library import REST_SECONDS
 from tutor_actors.classes.problems import ClassProblem, display_name
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside
 from tutor_actors.model.course import Course
-from tutor_actors.model.records import Terms
 from tutor_actors.storage.class_courses import ClassCourse, ClassCourses
 from tutor_actors.storage.classes import MAX_CLASSES, MAX_MEMBERS, Classes
-from tutor_actors.teaching.context import Context
+from tutor_actors.teaching import terms
 
 log = logging.getLogger(__name__)
-
-
-def _editions_held(ctx: Context) -> dict[str, Terms | None]:
-    return {key: each.terms for key, each in classwork.held(ctx.learner).items()}
 
 
 class School:
@@ -38,10 +32,10 @@ class School:
     async def _is_left_out(self, learner: str) -> bool:
         given = await self.courses.of_learner(learner)
         try:
-            held = await self.engine.supervisor.ask(learner, _editions_held)
+            held = await self.engine.supervisor.ask(learner, lambda ctx: terms.editions(ctx.learner))
         except (Refusal, SetAside):
             return True
-        return any(classwork.is_behind(held.get(each.id), each.edition) for each in given)
+        return any(held.get(each.id, 0) < each.edition for each in given)
 
     async def catch_up_all(self, learners: Iterable[str]) -> list[str]:
         """One at a time, so that other calls go on. Returns those who could not be given everything."""

@@ -3,38 +3,30 @@
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
+from msgspec.structs import replace
 
-from tutor_actors.actions import assigning
-from tutor_actors.actions.assigning import Given
+from tutor_actors.actions.courses.installing import Installed, Order, install
 from tutor_actors.classes.school import School
-from tutor_actors.cli import classes, removals
+from tutor_actors.cli import classes, updates
 from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside, TutorError
 from tutor_actors.exchange.courses.words import explain
 from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account
-from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus
-from tutor_actors.teaching.names import SHOWN, quoted
+from tutor_actors.teaching.names import SHOWN
 
 if TYPE_CHECKING:
     from tutor_actors.exchange.courses.reading import Notice
 
 T = TypeVar("T")
 BAR_FROM = 2_000  # cards or concepts
-_OUTCOMES = {
-    "assigned": "assigned, {count} concepts",
-    "updated": "updated",
-    "up_to_date": "is up to date",
-    "already_there": "already there, left as it is. Add --update to move it to this version",
-    "not_guided": "already there, but not guided, so left as it is. Give the guided one another --name",
-    "would_remove": "is their own and has more than the file, so left as it is. Add --keep or --remove",
-}
 
 
 def _with_bar(items: Iterable[T], count: int, label: str) -> Iterator[T]:
@@ -75,19 +67,25 @@ def _read(file: Path, name: str, *, with_history: bool, dry_run: bool) -> Syllab
     return reading.syllabus
 
 
-def _outcome_lines(email: str, syllabus: Syllabus, given: Given, *, kept: bool) -> Iterator[str]:
-    yield f'{email}: "{syllabus.name}" {_OUTCOMES[given.outcome].format(count=len(syllabus.entries))}'
-    for kind in ("added", "renamed", "changed", "relocked"):
-        if names := getattr(given.difference, kind):
-            yield f"    {kind}, {len(names):,}: {quoted(names)}"
-    fate = "not in the file" if given.outcome == "would_remove" else "kept" if kept else "removed"
-    yield from removals.lines(given.lacking, fate)
-    if given.difference.notes_replaced and not kept:
-        yield "    The notes are now those of the file."
-    if given.with_history:
-        yield f"    Facts that keep their history from Anki: {given.with_history:,}"
-    if given.displaced:
-        yield "    The learner's own topic of that name is archived."
+async def _give(engine: Engine, account: Account, syllabus: Syllabus, order: Order, *, dry_run: bool) -> bool:
+    """False if they were left out."""
+    subject, ask = f'{account.email}: "{syllabus.name}"', partial(engine.supervisor.ask, account.id)
+    asking = order.update and order.keep is None and updates.can_ask()
+    if dry_run or asking:
+        done: Installed = await ask(lambda ctx: install(ctx, syllabus, order).result())
+    if not dry_run:
+        if asking and done.version.lacking:
+            order = replace(order, keep=updates.wants_to_keep(subject, done.version), seen=done.before.version)
+        done = await ask(partial(install, syllabus=syllabus, order=order))
+    for line in chain(
+        updates.lines(subject, done.outcome, done.version, kept=order.keep), updates.listed({"relocked": done.relocked})
+    ):
+        echo(line)
+    if done.with_history:
+        echo(f"    Facts that keep their history from Anki: {done.with_history:,}")
+    if done.displaced:
+        echo("    The learner's own topic of that name is archived.")
+    return done.outcome not in ("not_guided", "would_remove")
 
 
 async def _accounts(engine: Engine, emails: Iterable[str]) -> list[Account]:
@@ -135,12 +133,7 @@ async def assign(
     if with_history and len(emails) > 1:
         raise Refusal("A deck's history is one person's. Give --with-history one EMAIL, and assign the others apart.")
     syllabus = _read(file, name, with_history=with_history, dry_run=dry_run)
-    giving = partial(assigning.assign, syllabus=syllabus, guided=guided, update=update, keep=keep)
-
-    def foreseen(ctx: Context) -> Given:
-        return giving(ctx).result()
-
-    failures = 0
+    order, failures = Order(owner="operator", guided=guided, update=update, keep=keep), 0
     if group is not None:
         async with opened() as engine:
             found = await classes.named(school := School(engine), group)
@@ -149,18 +142,10 @@ async def assign(
         async with opened() as engine:
             for account in await _accounts(engine, emails):
                 try:
-                    kept = keep
-                    if update and keep is None and not dry_run and removals.can_ask():
-                        lacking = (await engine.supervisor.ask(account.id, foreseen)).lacking
-                        kept = removals.wants_to_keep(account.email, lacking) if lacking else None
-                    given = await engine.supervisor.ask(account.id, foreseen if dry_run else partial(giving, keep=kept))
+                    failures += not await _give(engine, account, syllabus, order, dry_run=dry_run)
                 except (Refusal, SetAside) as error:
                     note(f"{account.email}: {explain(error) if isinstance(error, Refused) else error}")
                     failures += 1
-                    continue
-                failures += given.outcome in ("not_guided", "would_remove")
-                for line in _outcome_lines(account.email, syllabus, given, kept=bool(kept)):
-                    echo(line)
                 await engine.supervisor.evict_idle(seconds=0)  # so that memory holds one learner at a time
     if dry_run:
         echo("This was a dry run, so nothing was changed.")

@@ -1,13 +1,10 @@
 """`--class`: finding the class that an operator names, and giving it a course."""
 
-from collections.abc import Iterator
-
 from tutor_actors.classes import coursework
 from tutor_actors.classes.school import School
-from tutor_actors.cli import removals
+from tutor_actors.cli import updates
 from tutor_actors.cli.common import echo, note
 from tutor_actors.errors import Refusal
-from tutor_actors.model.course import Course
 from tutor_actors.model.names import fold
 from tutor_actors.storage.classes import Class
 from tutor_actors.teaching.graph.syllabus import Syllabus
@@ -27,12 +24,6 @@ async def named(school: School, text: str) -> Class:
     return found[0]
 
 
-def _changes(content: Course, before: Course) -> Iterator[str]:
-    for kind, names in content.changes_from(before).items():
-        if names and before.concepts and kind != "removed":
-            yield f"    {kind}, {len(names):,}: {quoted(names)}"
-
-
 async def assign(
     school: School, group: Class, syllabus: Syllabus, *, update: bool, keep: bool | None, dry_run: bool
 ) -> int:
@@ -40,24 +31,19 @@ async def assign(
     course, version = await coursework.prepare(school, group.id, syllabus, keep=bool(keep))
     subject, left_out = f'{group.name}: "{course.name}"', []
     if course.version and not update:
-        echo(f"{subject} already there, left as it is. Add --update to move it to this version")
+        echo(f"{subject} {updates.OUTCOMES['name_in_use']}")
         return 0
-    if version.lacking and keep is None and not dry_run and removals.can_ask():
-        keep = removals.wants_to_keep(subject, version.lacking)
+    if version.lacking and keep is None and not dry_run and updates.can_ask():
+        keep = updates.wants_to_keep(subject, version)
         return await assign(school, group, syllabus, update=update, keep=keep, dry_run=dry_run)
-    before, content = await school.content(course), version.course
+    before, content = version.basis.course, version.course
     if not dry_run and content == before:
         left_out = await school.hand_out(group.id)
     elif not dry_run:
         course = await coursework.save_draft(school, group.id, syllabus, keep=bool(keep))
         left_out = await coursework.assign(school, course, coursework.choices_of(course))
-    news = "updated" if course.version else f"assigned, {len(content.concepts)} concepts"
-    for line in (
-        f"{subject} {'is up to date' if content == before else news}",
-        *_changes(content, before),
-        *removals.lines(version.lacking, "kept" if keep else "removed"),
-    ):
-        echo(line)
+    outcome = "up_to_date" if content == before else "updated" if course.version else "installed"
+    echo("\n".join(updates.lines(subject, outcome, version, kept=keep)))
     for member in await school.classes.members(group.id):
         if member.id in left_out:
             note(f"{member.login}: they have no room for the course, or their history cannot be read.")

@@ -64,7 +64,6 @@ TEXTS: dict[Code, str] = {
     "nothing_stocked": "What comes next has no stocked question, or nothing is due. Call next_step.",
     "needs_tutor": '"{name}" has a question open that only the tutor can mark. Call next_step.',
     "app_only": "Only the practice app may call this, for the learner. To pass on their answer, call grade.",
-    "name_in_use": 'There is already a topic named "{name}". Choose another name.',
     "class_course": (
         '"{name}" is a class\'s course, which only its teacher can change, restock, date or put away. '
         "Nothing was changed. Call {onward} to study it as it is."
@@ -73,8 +72,6 @@ TEXTS: dict[Code, str] = {
         'In "{name}" the teacher counts only answers that the learner enters. Nothing was recorded. '
         "Teach in the chat, then call practice and give them its url."
     ),
-    "would_remove": 'The topic "{name}" has more than the file. Ask the learner whether to keep it.',
-    "name_assigned": 'The topic "{name}" was assigned, so it cannot be replaced. Choose another name.',
     "cannot_dispute": (
         "dispute: only a graded, stocked question can be disputed, within ten answers and before the next on its "
         "element. For a question that you just wrote, call undo_answer. Otherwise call next_step."

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from tutor_actors.actions.courses import NewCourse, Outline
-from tutor_actors.actions.goals import Purpose
+from tutor_actors.actions.courses.editing import NewCourse, Outline
+from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.actions.profile import ProfileChange
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.model.names import clean

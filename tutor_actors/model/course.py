@@ -137,11 +137,10 @@ class Course:
         return {concept.id: concept.requires for concept in self.concepts.values()}
 
     def changes_from(self, old: "Course") -> dict[str, list[str]]:
-        """The names of the concepts that were added, removed, renamed and changed."""
+        """The names of the concepts that were added, renamed and changed."""
         kept = [(old.concepts[key], new) for key, new in self.concepts.items() if key in old.concepts]
         return {
             "added": [new.name for key, new in self.concepts.items() if key not in old.concepts],
-            "removed": [was.name for key, was in old.concepts.items() if key not in self.concepts],
             "renamed": [new.name for was, new in kept if was.name != new.name],
             "changed": [
                 new.name

@@ -64,7 +64,12 @@ class Snapshot(Struct, gc=False):
 
 class Tail(NamedTuple):
     events: list[bytes]  # up to a page
-    editions: str = ""  # of their classes' courses, read with the events so that it costs no trip of its own
+    listed: str = ""  # as `EDITIONS` gives them. They are read with the events, so that they cost no trip of their own
+
+    @property
+    def editions(self) -> dict[str, int]:
+        pairs = (each.split(":") for each in self.listed.split(","))
+        return {course: int(edition) for course, edition in pairs} if self.listed else {}
 
 
 class Loaded(Struct, gc=False):

@@ -1,7 +1,18 @@
 """What a learner and their model may not do in a class's course. This is the one place that decides it."""
 
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.learner import Learner
 from tutor_actors.refusals import Refused
+
+
+def held(learner: Learner) -> dict[str, Enrolment]:
+    """By the id of the class's course, even if they have left the class."""
+    return {each.terms.course: each for each in learner.enrolments.values() if each.terms}
+
+
+def editions(learner: Learner) -> dict[str, int]:
+    """Of the courses of the classes that they are still in."""
+    return {t.course: t.edition for each in learner.enrolments.values() if (t := each.terms) and not t.ended}
 
 
 def check_may_change(enrolment: Enrolment) -> None:

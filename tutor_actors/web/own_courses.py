@@ -9,24 +9,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tutor_actors.actions import lookup, uploading
+from tutor_actors.actions.courses import installing
+from tutor_actors.actions.courses.installing import Installed, Order
 from tutor_actors.actors.library import REST_SECONDS, gently
 from tutor_actors.exchange.courses.reading import FaultyFile, Notice
 from tutor_actors.exchange.courses.words import explain
 from tutor_actors.refusals import Refused
-from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus
+from tutor_actors.teaching.graph.versions import building
 from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
 from tutor_actors.web.uploads import FIELD, Upload, UploadProblem, Uploads
 
 LOGS_AT_ONCE = 100
-_ABOUT_THE_NAME = ("name_in_use", "name_assigned", "too_many_courses")
-
-
-def _counts(enrolment_id: str, ctx: Context) -> dict[str, int]:
-    course = lookup.require(ctx, enrolment_id, archived=True).course
-    return {"concepts": len(course.concepts), "questions": sum(map(len, course.questions.values()))}
+_ABOUT_THE_NAME = ("name_in_use", "name_assigned")
 
 
 class OwnCoursePages:
@@ -47,17 +43,28 @@ class OwnCoursePages:
         await self._sessions.ask(request, lambda ctx: None)
         return self._form(request, {"history": "on"})
 
-    async def _install(self, request: Request, syllabus: Syllabus, *, replace: bool, answer: Form) -> str:
-        basis = await self._sessions.ask(request, partial(uploading.basis, name=syllabus.name))
-        keep = "seen" in answer and answer["removed"] != "remove"
-        prepared = (await gently(uploading.preparing(syllabus, basis, keep=keep)))[-1]
-        install = partial(uploading.install, prepared=prepared, replace=replace, seen=answer.get("seen", ""))
-        return await self._sessions.ask(request, install)
+    async def _install(self, request: Request, syllabus: Syllabus, form: Form, answer: Form) -> Installed:
+        keep = answer["removed"] != "remove" if answer else None
+        order = Order(
+            owner="learner", guided=True, update=bool(form["replace"]), keep=keep, seen=answer.get("seen", "")
+        )
+        ask = partial(self._sessions.ask, request)
+        try:
+            basis = await ask(partial(installing.basis, name=syllabus.name, order=order))
+            built = (await gently(building(basis, syllabus, keep=bool(keep))))[-1]
+            done: Installed = await ask(partial(installing.install, syllabus=syllabus, order=order, built=built))
+        except Refused as refused:
+            if refused.code == "too_many_courses":
+                raise UploadProblem("too_many_courses", field="name", status=409, **refused.facts) from None
+            raise FaultyFile([Notice(0, explain(refused, self._uploads.language(request)))], [], {}) from None
+        if done.outcome in _ABOUT_THE_NAME:
+            raise UploadProblem(done.outcome, field="name", status=409, name=done.enrolment.name)
+        return done
 
-    async def _bring_history(self, request: Request, course: str, syllabus: Syllabus) -> int:
+    async def _bring_history(self, request: Request, done: Installed, syllabus: Syllabus) -> int:
         logged, count = [each for each in syllabus.entries if each.reviews], 0
         for at in range(0, len(logged), LOGS_AT_ONCE):
-            bring = partial(uploading.bring_history, enrolment_id=course, entries=logged[at : at + LOGS_AT_ONCE])
+            bring = partial(installing.bring_history, installed=done, entries=logged[at : at + LOGS_AT_ONCE])
             count += await self._sessions.ask(request, bring)
             await asyncio.sleep(REST_SECONDS)
         return count
@@ -74,29 +81,22 @@ class OwnCoursePages:
     async def _take(self, request: Request, receiving: AbstractAsyncContextManager[Upload], answer: Form) -> Response:
         await self._sessions.ask(request, lambda ctx: None)
         form: Form = {"history": "on", "replace": "on" if answer else ""}
-        language = self._uploads.language(request)
         try:
             async with receiving as upload:
                 form = upload.form
-                reading = await upload.read(language)
-                try:
-                    course = await self._install(
-                        request, reading.syllabus, replace=bool(form["replace"]), answer=answer
-                    )
-                except Refused as refused:
-                    if refused.code in _ABOUT_THE_NAME:
-                        raise UploadProblem(refused.code, field="name", status=409, **refused.facts) from None
-                    if refused.code != "would_remove":
-                        raise FaultyFile([Notice(0, explain(refused, language))], [], {}) from None
+                reading = await upload.read(self._uploads.language(request))
+                done = await self._install(request, reading.syllabus, form, answer)
+                if done.outcome == "would_remove":
                     held = self._uploads.hold(await self._sessions.account(request), upload)
-                    values = {"held": held, "again": bool(answer), "reading": reading, **refused.facts}
+                    values = {"done": done, "held": held, "again": bool(answer), "reading": reading}
                     return await self._pages.render_long(request, "removals.html", **values)
-                with_history = await self._bring_history(request, course, reading.syllabus)
-                count = await self._sessions.ask(request, partial(_counts, course))
+                with_history = await self._bring_history(request, done, reading.syllabus)
         except UploadProblem as problem:
             return self._form(request, form, problems=[problem])
         except FaultyFile as faulty:
             return self._form(request, form, faulty=faulty, status=400)
+        course = done.version.course
+        count = {"concepts": len(course.concepts), "questions": sum(map(len, course.questions.values()))}
         return self._pages.render(
-            request, "uploaded.html", course={"id": course}, reading=reading, count=count, with_history=with_history
+            request, "uploaded.html", course=done.enrolment, reading=reading, count=count, with_history=with_history
         )

@@ -1,6 +1,7 @@
 """Making and extending domains."""
 
-from tutor_actors.actions import courses, lookup
+from tutor_actors.actions import lookup
+from tutor_actors.actions.courses import editing
 from tutor_actors.connector.results import carry_on
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.inputs.shapes import CourseFields, OutlineFields
@@ -26,12 +27,12 @@ def _grown(call: Call, enrolment: Enrolment, **result: object) -> Json:
 def init_domain(call: Call, args: NewDomain) -> Outcome:
     """Create a subject from your list of small concepts and their prerequisites. To extend one, use add_concepts."""
 
-    def shown(created: courses.Created) -> Json:
+    def shown(created: editing.Created) -> Json:
         enrolment = created.enrolment
         message = f'Created "{enrolment.name}"' + (", with its earlier progress." if created.inherited else ".")
         return _grown(call, enrolment, concept_count=len(enrolment.course.concepts), message=message)
 
-    return courses.create(call, args.course()).then(shown)
+    return editing.create(call, args.course()).then(shown)
 
 
 @tool("once", offers_setup=True)
@@ -43,4 +44,4 @@ def add_concepts(call: Call, args: Concepts) -> Outcome:
         total = len(enrolment.course.concepts)
         return _grown(call, enrolment, added=added, total_concepts=total, message=f"Added {added}.")
 
-    return courses.extend(call, enrolment, args.outline()).then(shown)
+    return editing.extend(call, enrolment, args.outline()).then(shown)

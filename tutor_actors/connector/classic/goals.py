@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from tutor_actors.actions import goals, lookup
+from tutor_actors.actions import lookup
+from tutor_actors.actions.courses import goals
 from tutor_actors.connector.results import PAGE_BYTES, carry_on, clip, page, time_or_none
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, Paged, tool
 from tutor_actors.inputs.shapes import Name

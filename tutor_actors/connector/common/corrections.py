@@ -2,8 +2,9 @@
 
 from pydantic import Field
 
-from tutor_actors.actions import answers, courses, lookup
-from tutor_actors.actions.goals import Purpose
+from tutor_actors.actions import answers, lookup
+from tutor_actors.actions.courses import editing
+from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.connector.results import available, carry_on, outlook
 from tutor_actors.connector.tool import Arguments, Call, ExamDate, Outcome, exam_day, tool
 from tutor_actors.errors import Refusal
@@ -28,16 +29,16 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
     """Mend a mistake in a graph, or change its goal or exam date. Progress is kept. Not for skipping: whatever an edit
     unlocks is shown in the learner's status."""
     enrolment = lookup.require(call, args.domain_id)
-    repair = courses.Repair(
+    repair = editing.Repair(
         remove=args.remove,
         rename=args.rename,
         prerequisites=args.prerequisites,
         summaries=args.summaries,
         purpose=Purpose(args.goal.strip(), dict(args.value_framings or ()), exam_day(args.exam_date)),
     )
-    if repair == courses.Repair(remove=[]):
+    if repair == editing.Repair(remove=[]):
         raise Refusal("Send at least one of remove, rename, prerequisites, summaries, goal, exam_date, value_framings.")
-    return courses.repair(call, enrolment, repair).then(
+    return editing.repair(call, enrolment, repair).then(
         lambda repaired: {
             "domain_id": enrolment.id,
             "changed": repaired.changed,

@@ -2,8 +2,9 @@
 
 from pydantic import Field
 
-from tutor_actors.actions import courses, lookup
+from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change
+from tutor_actors.actions.courses import editing
 from tutor_actors.connector.results import carry_on
 from tutor_actors.connector.tool import Arguments, Call, Outcome, tool
 from tutor_actors.errors import Refusal
@@ -24,7 +25,7 @@ def _reported(call: Call, enrolment: Enrolment, change: Change[None], message: s
 def archive_domain(call: Call, args: OneDomain) -> Outcome:
     """Hide a domain or topic, and stop its reviews. Progress is kept."""
     enrolment = lookup.require(call, args.domain_id, archived=True)
-    change = courses.archive(call, enrolment, archived=True)
+    change = editing.archive(call, enrolment, archived=True)
     return _reported(call, enrolment, change, "Archived. unarchive_domain brings it back.", archived=True)
 
 
@@ -32,7 +33,7 @@ def archive_domain(call: Call, args: OneDomain) -> Outcome:
 def unarchive_domain(call: Call, args: OneDomain) -> Outcome:
     """Bring back an archived domain or topic."""
     enrolment = lookup.require(call, args.domain_id, archived=True)
-    return _reported(call, enrolment, courses.archive(call, enrolment, archived=False), "Active again.", archived=False)
+    return _reported(call, enrolment, editing.archive(call, enrolment, archived=False), "Active again.", archived=False)
 
 
 class Deletion(OneDomain):
@@ -48,4 +49,4 @@ def delete_domain(call: Call, args: Deletion) -> Outcome:
         raise Refusal("confirm: must be true. Ask the learner first; archive_domain only hides a domain.")
     erased = "Deleted, with its progress. Past answers stay in the learner's export until their account is erased."
     message = erased if args.erase else "Deleted. A new one of this name gets its progress."
-    return _reported(call, enrolment, courses.delete(call, enrolment, erase=args.erase), message, deleted=True)
+    return _reported(call, enrolment, editing.delete(call, enrolment, erase=args.erase), message, deleted=True)

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tutor_actors.actions import disputes, drills, overruling, rounds, serving, steps, stocking
+from tutor_actors.actions import disputes, drills, overruling, rounds, serving, steps
+from tutor_actors.actions.courses import stocking
 from tutor_actors.connector import misses, refusals
 from tutor_actors.connector.guided.lessons import shown_step
 from tutor_actors.connector.guided.marking_words import NEAR_MISSES

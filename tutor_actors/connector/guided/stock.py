@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tutor_actors.actions import lookup, stocking
+from tutor_actors.actions import lookup
+from tutor_actors.actions.courses import stocking
 from tutor_actors.connector.results import carry_on, clip
 from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
 from tutor_actors.exchange.courses.to_json import question_fields

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tutor_actors.actions import courses, lookup, notes, sessions
-from tutor_actors.actions.goals import Purpose
+from tutor_actors.actions import lookup, sessions
+from tutor_actors.actions.courses import editing, notes
+from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.connector import results
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
 from tutor_actors.connector.guided.stock import to_mend
@@ -197,11 +198,11 @@ class Decomposition(TopicArguments):
 def decompose(call: Call, args: Decomposition) -> Outcome:
     """Break the topic into small elements, in teaching order, each with what it requires. Call again to add more."""
     enrolment = lookup.require(call, args.domain_id)
-    outline = courses.Outline(
+    outline = editing.Outline(
         [NewConcept(element.name, element.concept, element.summary, element.kind) for element in args.elements],
         {element.name: element.requires for element in args.elements},
     )
-    return courses.extend(call, enrolment, outline, focus=True).then(
+    return editing.extend(call, enrolment, outline, focus=True).then(
         lambda _: {
             "topic_id": enrolment.id,
             "added": len(args.elements),

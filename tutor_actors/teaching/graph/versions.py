@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor_actors.model.course import KEEP_FORMER_NAMES, SLICE, Course, version_of
-from tutor_actors.model.enrolment import Changes, Enrolment
+from tutor_actors.model.course import EMPTY, KEEP_FORMER_NAMES, SLICE, Course, version_of
+from tutor_actors.model.enrolment import Enrolment, Retired
 from tutor_actors.model.names import fold
 from tutor_actors.model.questions import MAX_QUESTIONS, identified
 from tutor_actors.model.records import Concept, Revision
@@ -19,15 +20,35 @@ from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, pa
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus, syllabus_of
 
 
+class Basis(Struct, frozen=True):
+    """All that the next version depends on, so that it can be built outside the actor."""
+
+    course: Course = EMPTY
+    next_id: int = 1
+    retired: dict[str, Retired] = {}
+    studied: frozenset[int] = frozenset()  # the retired concepts that have progress
+
+    @classmethod
+    def of(cls, enrolment: Enrolment) -> Self:
+        retired = dict(enrolment.changes.retired)
+        studied = frozenset(each.id for each in retired.values() if each.progress)
+        return cls(enrolment.course, enrolment.changes.next_concept_id, retired, studied)
+
+    def is_of(self, enrolment: Enrolment) -> bool:
+        return (self.course, self.next_id) == (enrolment.course, enrolment.changes.next_concept_id)
+
+
 class Version(Struct):
+    basis: Basis
     course: Course
+    ids: dict[str, int] = {}  # by the names of the syllabus's entries
     # What the old version has and the syllabus lacks, in words: "concepts", "questions" of those that stay, "notes".
     lacking: dict[str, list[str]] = {}
 
 
-def _claims(enrolment: Enrolment, entries: Sequence[Entry]) -> Iterator[tuple[str, int]]:
+def _claims(basis: Basis, entries: Sequence[Entry]) -> Iterator[tuple[str, int]]:
     """Each name with an id that it may have had, the surest first."""
-    course, retired = enrolment.course, enrolment.changes.retired
+    course, retired = basis.course, basis.retired
     yield from ((entry.name, course.ids[entry.name]) for entry in entries if entry.name in course.ids)
     unknown = [entry for entry in entries if entry.name not in course.ids]
     yield from ((entry.name, retired[entry.name].id) for entry in unknown if entry.name in retired)
@@ -56,24 +77,24 @@ def _check_limits(merged: Revision) -> None:
         raise Refused("too_many_notes", characters=MAX_CHARACTERS, sources=MAX_SOURCES)
 
 
-def building(enrolment: Enrolment, syllabus: Syllabus, *, keep: bool = False) -> Iterator[Version]:
+def building(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Iterator[Version]:
     """It pauses after each slice of the work, and the version is whole only at the end.
 
     Progress goes by id, so giving each concept the id that it had is what keeps progress through an update. What the
     syllabus lacks stays with `keep`, and so do the notes and the sources if it has none.
     """
-    old, entries = enrolment.course, syllabus.entries
-    version = Version(old)
-    ids: dict[str, int] = {}
+    old, entries = basis.course, syllabus.entries
+    version = Version(basis, old)
+    ids = version.ids
     taken: set[int] = set()
-    claims = _claims(enrolment, entries) if old.concepts or enrolment.changes.retired else ()
+    claims = _claims(basis, entries) if old.concepts or basis.retired else ()
     for place, (name, key) in enumerate(claims, 1):
         if name not in ids and key not in taken:
             ids[name] = key
             taken.add(key)
         if place % SLICE == 0:
             yield version
-    ids.update(zip([e.name for e in entries if e.name not in ids], count(enrolment.changes.next_concept_id)))
+    ids.update(zip([e.name for e in entries if e.name not in ids], count(basis.next_id)))
     concepts, questions, unasked, unsaid = {}, {}, [], []
     for place, e in enumerate(entries, 1):
         key, asked, summary = ids[e.name], identified(ids[e.name], e.questions), e.summary
@@ -122,8 +143,8 @@ def building(enrolment: Enrolment, syllabus: Syllabus, *, keep: bool = False) ->
             yield version
 
 
-def version_for(enrolment: Enrolment, syllabus: Syllabus, *, keep: bool = False) -> Version:
-    *_, version = building(enrolment, syllabus, keep=keep)
+def version_for(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Version:
+    *_, version = building(basis, syllabus, keep=keep)
     return version
 
 
@@ -132,5 +153,5 @@ def lacking(new: Course, old: Course) -> dict[str, list[str]]:
     formerly = {each.name: was.name for key, each in new.concepts.items() if (was := old.concepts.get(key))}
     syllabus = syllabus_of(Enrolment("", "", 0.0, new))
     entries = tuple(replace(each, formerly=(formerly.get(each.name, ""),)) for each in syllabus.entries)
-    basis = Enrolment("", "", 0.0, old, changes=Changes(next_concept_id=max(old.concepts, default=0) + 1))
+    basis = Basis(old, max(old.concepts, default=0) + 1)
     return version_for(basis, replace(syllabus, entries=entries)).lacking if old.concepts and new != old else {}

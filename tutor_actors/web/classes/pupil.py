@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tutor_actors.actions import classwork
+from tutor_actors.actions.courses import classwork
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.classes import enrolling, overview, register
 from tutor_actors.classes.problems import ClassProblem, display_name

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
-from tutor_actors.actions.goals import Purpose, purpose_events
+from tutor_actors.actions.courses.goals import Purpose, purpose_events
 from tutor_actors.algorithms import bkt
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
@@ -55,16 +55,16 @@ class Repaired(Struct, frozen=True):
     edits: list[Edit]
 
 
-def enrol(ctx: Context, new: NewCourse) -> tuple[ev.Enrolled, Enrolment]:
+def enrol(ctx: Context, new: NewCourse, *, inherits: bool = True) -> tuple[ev.Enrolled, Enrolment]:
     """The event, and a stand-in for the enrolment on which to draft its graph."""
     if len(ctx.learner.enrolments) >= MAX_ENROLMENTS:
         raise Refused("too_many_courses", limit=MAX_ENROLMENTS)
     event = ev.Enrolled(ctx.now, ctx.new_id(), clean(new.name), new.guided, new.scheduler)
-    empty = Enrolment(event.enrolment, event.name, ctx.now)
+    empty = Enrolment(event.enrolment, event.name, ctx.now, guided=new.guided)
     if any(fold(each.name) == fold(new.name) for each in ctx.learner.assignments.values()):
         event.edits = (Edit("namesake", ()),)
     for old in reversed(ctx.learner.deleted.values()):
-        if old.guided == new.guided and fold(old.name) == fold(new.name):
+        if inherits and old.guided == new.guided and fold(old.name) == fold(new.name):
             empty.changes.retired, empty.changes.next_concept_id = old.legacy(), old.changes.next_concept_id
             event.inherits = old.id
             if old.progress:

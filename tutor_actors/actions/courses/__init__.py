@@ -1,0 +1,1 @@
+"""Installing a course from a file, and editing it."""

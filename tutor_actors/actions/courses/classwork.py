@@ -1,0 +1,40 @@
+"""What a class's teacher does to a learner's record: unlocking, resetting and settling."""
+
+from tutor_actors.actions.change import Change, giving
+from tutor_actors.model import events as ev
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.progress import to_record
+from tutor_actors.refusals import Refused
+from tutor_actors.teaching import terms
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.reports import standing
+
+
+def require(ctx: Context, class_course: str) -> Enrolment:
+    if enrolment := terms.held(ctx.learner).get(class_course):
+        return enrolment
+    raise Refused("no_course")
+
+
+def unlock(ctx: Context, class_course: str, concept_id: int) -> Change[bool]:
+    """False if it was not locked."""
+    enrolment = require(ctx, class_course)
+    concept = enrolment.course.concepts.get(concept_id)
+    if concept is None or not standing.is_locked(ctx, enrolment, concept):
+        return giving(False)
+    untouched = to_record(ctx.progress(enrolment, concept_id))
+    return giving(True, [ev.ConceptUnlocked(ctx.now, enrolment.id, concept_id, untouched)])
+
+
+def reset(ctx: Context, class_course: str, concept_id: int) -> Change[bool]:
+    """Its answers stay in the journal, and count no longer. False if it has no progress."""
+    enrolment = require(ctx, class_course)
+    touched = concept_id in enrolment.progress
+    return giving(touched, [ev.ConceptReset(ctx.now, enrolment.id, concept_id)] * touched)
+
+
+def uphold_key(ctx: Context, class_course: str, drill_id: str) -> Change[bool]:
+    """The question is asked again. The disputed answer still counts neither way."""
+    enrolment = require(ctx, class_course)
+    is_open = any(each.drill_id == drill_id for each in enrolment.changes.disputes)
+    return giving(is_open, [ev.DisputeSettled(ctx.now, enrolment.id, drill_id)] * is_open)
