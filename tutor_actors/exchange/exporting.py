@@ -39,6 +39,7 @@ COLUMNS = (
     "options",
     "vouched_by",
     "disputed",
+    "question_id",
 )
 _OF_THE_ANSWER = ("type", "hints", "seconds", "confidence", "misconception", "notes")
 _MARKERS = {"learner": "server", "relayed": "server", "model": "model", "self-rated": "learner"}
@@ -102,6 +103,9 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         row["type"] = "PLACEMENT_PROBE"
     if words:
         row |= {"question": words.question, "answer": words.answer}
+        row["question_id"] = (
+            f"q{words.question_id:x}" if words.question_id else ""
+        )  # a spreadsheet rounds a long number
     if feedback.marking:
         row["key"] = feedback.marking.key
     if (drill := enrolment.drills.on(concept)) and words and drill.question.text == words.question:

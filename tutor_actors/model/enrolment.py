@@ -78,6 +78,7 @@ class Retired(Struct, frozen=True, array_like=True):
     requires: tuple[int, ...]
     progress: Progress | None
     transfers: tuple[Transfer, ...]
+    back: str = ""  # of a card, which tells it from others with that front
 
 
 class Changes(Struct, omit_defaults=True):
@@ -150,8 +151,9 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
             self.cache.changed.append(concept_id)
 
     def as_retired(self, concept_id: int) -> Retired:
-        requires = self.course.concepts[concept_id].requires
-        return Retired(concept_id, requires, self.progress.get(concept_id), self.transfers.get(concept_id, ()))
+        concept, stock = self.course.concepts[concept_id], self.course.questions.get(concept_id)
+        back, transfers = stock[0].key if stock and concept.kind == "fact" else "", self.transfers.get(concept_id, ())
+        return Retired(concept_id, concept.requires, self.progress.get(concept_id), transfers, back)
 
     def leaves_a_trace(self, concept_id: int) -> bool:
         """An untouched fact that requires nothing is not worth remembering, and a deck has thousands."""

@@ -53,6 +53,7 @@ class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
     summary: str = ""
     kind: Kind = "skill"  # a fact is only ever recalled
     note: str = ""  # the same for siblings, such as a card and its reverse, or the gaps of one text
+    origin: str = ""  # a digest of what Anki knows the card by, if it came from there
 
 
 class Source(Struct, frozen=True, gc=False):

@@ -41,10 +41,11 @@ class Collection:
         return self._db.execute("SELECT ntid, coalesce(CAST(config AS BLOB), x'') FROM templates ORDER BY ntid, ord")
 
     def cards(self) -> Iterator[tuple[Any, ...]]:
-        """Each card's id, ordinal, home deck, whether it is suspended, note type and fields."""
+        """Each card's id, ordinal, home deck, whether it is suspended, and its note's type, guid and fields."""
         return self._db.execute(
             "SELECT cards.id, coalesce(CAST(ord AS INTEGER), 0), CASE WHEN odid THEN odid ELSE did END, queue IS -1,"
-            " mid, coalesce(CAST(flds AS TEXT), '') FROM cards LEFT JOIN notes ON notes.id = nid ORDER BY cards.id"
+            " mid, coalesce(CAST(guid AS TEXT), ''), coalesce(CAST(flds AS TEXT), '')"
+            " FROM cards LEFT JOIN notes ON notes.id = nid ORDER BY cards.id"
         )
 
     def reviews(self) -> Iterator[tuple[int, int, int, int, int]]:

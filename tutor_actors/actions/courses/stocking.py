@@ -18,6 +18,7 @@ from tutor_actors.model.records import Concept, Edit, Kind, Revision
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.graph.pairing import loose_text, pairing, wording
 from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.names import quoted
@@ -43,10 +44,6 @@ class Offer(Struct):
     checked: tuple[str, Stocked | Refused] | None = None  # against that version of the course
 
 
-def _wording(question: Question) -> tuple[str, frozenset[str]]:
-    return " ".join(question.text.split()), frozenset(question.options)
-
-
 def _by_concept(enrolment: Enrolment, offer: Offer) -> dict[int, list[Question]]:
     found: dict[int, list[Question]] = {}
     faults = []
@@ -62,12 +59,15 @@ def _by_concept(enrolment: Enrolment, offer: Offer) -> dict[int, list[Question]]
 
 
 def _merged(old: Sequence[Question], new: list[Question], disputed: set[int], *, mends: bool) -> tuple[Question, ...]:
-    """A disputed choice may need other options, so its text alone names it."""
-    merged, places = list(old), {_wording(each): place for place, each in enumerate(old)}
-    to_mend = {_wording(each)[0]: place for place, each in enumerate(old) if mends and each.id in disputed}
-    for question in new:
-        wording = _wording(question)
-        place = places.setdefault(wording, to_mend.pop(wording[0], len(merged)))
+    """Another wording is another question, unless it mends one that is disputed."""
+    merged, places = list(old), {wording(each): place for place, each in enumerate(old)}
+    given = list(map(wording, new))
+    to_mend = [each for each in old if mends and each.id in disputed and wording(each) not in given]
+    fresh = [each for each in new if wording(each) not in places]
+    *_, pairs = pairing(to_mend, fresh, [loose_text])
+    places |= {wording(fresh[now]): old.index(to_mend[before]) for now, before in pairs.items()}
+    for question, worded in zip(new, given, strict=True):
+        place = places.setdefault(worded, len(merged))
         if mends or place >= len(old):
             merged[place : place + 1] = [replace(question, id=old[place].id) if place < len(old) else question]
     return tuple(merged)

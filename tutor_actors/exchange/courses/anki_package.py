@@ -20,6 +20,7 @@ from tutor_actors.exchange.courses.anki_cards import Template, card_of
 from tutor_actors.exchange.courses.decks import MAX_HEADING, TOO_MANY, Deck
 from tutor_actors.exchange.courses.html_text import seen
 from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable, excerpt
+from tutor_actors.exchange.courses.siblings import label
 from tutor_actors.exchange.courses.tracking import Track
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.storage.anki_collection import Collection, open_collection
@@ -123,14 +124,16 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
         sheet.remark(0, Sentence("history_ignored", count=reviews))
     (types, decks), logs = _types_and_decks(collection), _logs(collection.reviews()) if with_history else {}
     deck, paths, suspended = Deck(sheet), list[list[str]](), 0
-    for key, ordinal, home, is_suspended, note_type, values in track(collection.cards(), cards, "Reading"):
+    for key, ordinal, home, is_suspended, note_type, guid, values in track(collection.cards(), cards, "Reading"):
         kind, texts = types.get(note_type, _NoteType()), values.split("\x1f")
         try:
             card = card_of(kind.template(ordinal), dict(zip(kind.fields, texts, strict=False)), ordinal + 1)
         except Unusable as unusable:
             sheet.leave_out(0, unusable.reason, f"cid:{key} {seen(texts[0][:1_000]).text}")
             continue
-        deck.add(0, card, reviews=logs.get(key, ()))
+        deck.add(
+            0, card, reviews=logs.get(key, ()), note=guid and label(guid), origin=guid and label(guid, ordinal + 1)
+        )
         paths += [decks.get(home, [])] * (len(sheet.concepts) - len(paths))
         suspended += is_suspended
     if suspended:

@@ -2,11 +2,13 @@
 
 import html
 import re
+from urllib.parse import unquote
 
 from tutor_actors.exchange.courses.anki_cards import Template, card_of, cloze_numbers
-from tutor_actors.exchange.courses.decks import Deck
+from tutor_actors.exchange.courses.decks import MAX_HEADING, Deck
 from tutor_actors.exchange.courses.rows import rows_of
 from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable
+from tutor_actors.exchange.courses.siblings import TAG, label
 from tutor_actors.exchange.sentences import Sentence
 
 SETTING = re.compile(
@@ -66,5 +68,8 @@ def read(sheet: Sheet, settings: dict[str, str], text: str, separator: str) -> N
         except Unusable as unusable:
             sheet.leave_out(line, unusable.reason, front)
             continue
-        for card in cards:
-            deck.add(line, card, about.get("deck", ""))
+        guid, tags = about.get("guid", ""), about.get("tags", "").split()
+        tagged = next((unquote(tag.removeprefix(TAG))[:MAX_HEADING] for tag in tags if tag.startswith(TAG)), "")
+        note = tagged or (label(guid) if guid else label(front, back))
+        for card, (_, number) in zip(cards, templates, strict=True):
+            deck.add(line, card, about.get("deck", ""), note=note, origin=guid and label(guid, number))

@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from tutor_actors.algorithms import kst
+from tutor_actors.exchange.courses import siblings
 from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead
 from tutor_actors.exchange.courses.plain_answers import with_check
 from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, check_counts, excerpt
@@ -70,7 +71,8 @@ def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
         return None
     requires, formerly = tuple(fields.requires), tuple(map(clean, fields.formerly))
     described = (clean(fields.heading), fields.summary.strip(), kind)
-    entry = Entry(name, requires, *described, tuple(questions), tuple(fields.notes), formerly, raw.reviews)
+    held = (tuple(questions), tuple(fields.notes))
+    entry = Entry(name, requires, *described, *held, formerly, raw.reviews, clean(fields.siblings), raw.origin)
     return entry if name else None
 
 
@@ -156,7 +158,7 @@ def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
     graph.link()
     graph.check_cycles()
     graph.check_renames()
-    syllabus = replace(head, entries=tuple(graph.entries))
+    syllabus = replace(head, entries=siblings.grouped(graph.entries))
     try:
         check_size([entry.kind for entry in graph.entries])
     except Refused as refused:

@@ -39,7 +39,16 @@ class Deck:
         self._uses[name] = 1
         return name
 
-    def add(self, line: int, card: Card, heading: str = "", reviews: Sequence[Review] = ()) -> None:
+    def add(
+        self,
+        line: int,
+        card: Card,
+        heading: str = "",
+        reviews: Sequence[Review] = (),
+        *,
+        note: str = "",
+        origin: str = "",
+    ) -> None:
         sheet = self._sheet
         self._size += len(card.front) + len(card.back) + len(card.extra)
         if self._size > MAX_TEXT:
@@ -57,7 +66,8 @@ class Deck:
         asked: Json = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
         asked |= {"also": card.also} if card.also else {}
         fields = {"name": self._name(card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
+        fields["siblings"] = note
         question = RawQuestion(line, asked, foreign=True)
-        concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True)
+        concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True, origin=origin)
         self._cards[card.front, card.back] = concept
         sheet.concepts.append(concept)

@@ -35,6 +35,7 @@ class ConceptFields(Strict):
     summary: Paragraph = ""
     kind: Kind | None = None
     requires: Names = Field(default_factory=list)
+    siblings: Short = ""
     formerly: Names = Field(default_factory=list)
     notes: Passages = Field(default_factory=list)
 

@@ -57,6 +57,7 @@ class RawConcept(Struct):
     requires_place: Place = 0
     reviews: Sequence[Review] = ()
     needs_a_question: bool = False  # it is left out with its last question
+    origin: str = ""
 
 
 @dataclass

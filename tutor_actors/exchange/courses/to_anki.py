@@ -4,7 +4,9 @@ import csv
 import html
 import io
 from collections.abc import Iterator
+from urllib.parse import quote
 
+from tutor_actors.exchange.courses.siblings import TAG
 from tutor_actors.marking import choice, keys, templates
 from tutor_actors.model.questions import Question
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
@@ -30,8 +32,10 @@ def cards_of(entry: Entry) -> Iterator[tuple[str, str]]:
 def as_anki_text(syllabus: Syllabus) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n")
+    tagged = any(entry.note for entry in syllabus.entries)
     for entry in syllabus.entries:
+        tags = [entry.note and TAG + quote(entry.note)] * tagged
         deck = "::".join(filter(None, (syllabus.name, entry.heading)))
         for sides in cards_of(entry):
-            writer.writerow([*(html.escape(side, quote=False).replace("\n", "<br>") for side in sides), deck])
-    return _HEAD + text.getvalue()
+            writer.writerow([*(html.escape(side, quote=False).replace("\n", "<br>") for side in sides), deck, *tags])
+    return _HEAD + "#tags column:4\n" * tagged + text.getvalue()

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import product
 
+from msgspec.structs import replace
+
 from tutor_actors.model.course import SLICE
+from tutor_actors.model.names import fold
 from tutor_actors.model.questions import Question
 
-Trait = Callable[[Question], Hashable]
+Trait = Callable[[Question], Hashable | None]
 CLOSE = 0.6  # the share of their words that two wordings of one thing have in common
 MAX_COMPARISONS = 2_500  # beyond this, so much has changed that wordings are not compared
-_YES_OR_NO = {"true", "false", "yes", "no", "vrai", "faux", "oui", "non"}
+YES_OR_NO = {"true", "false", "yes", "no", "vrai", "faux", "oui", "non"}
 
 
 def words(text: str) -> frozenset[str]:
@@ -26,43 +29,53 @@ def wording(question: Question) -> Hashable:
     return " ".join(question.text.split()), frozenset(question.options)
 
 
-def answer(question: Question) -> Hashable:
-    return question.key, frozenset(question.options), question.rubric
+def loose_text(question: Question) -> str:
+    return fold(question.text).rstrip(" .?:")
 
 
-def _text(question: Question) -> str:
-    return " ".join(question.text.casefold().split()).rstrip(" .?:")
+def numbers(question: Question) -> tuple[str, ...]:
+    return tuple(sorted(re.findall(r"\d+", question.text)))
 
 
-def _is_reworded(old: Question, new: Question) -> bool:
-    """Many questions have the answer 4, or "true", so a plain answer is not enough."""
-    if _text(old) == _text(new):
-        shared = set(old.options) & set(new.options)
+def has_telling_answer(question: Question) -> bool:
+    """Many questions have the answer 4, or "true"."""
+    is_plain = question.key.casefold() in YES_OR_NO or not any(map(str.isalpha, question.key))
+    return len(question.options) > 2 or bool(question.rubric) or not is_plain
+
+
+def is_reworded(old: Question, new: Question) -> bool:
+    shared = set(old.options) & set(new.options)
+    if loose_text(old) == loose_text(new):
         return old.key == new.key or 2 * len(shared) >= min(len(old.options), len(new.options))
-    if (old.key, old.rubric) != (new.key, new.rubric):
+    before, now = numbers(old), numbers(new)
+    if (old.key, old.rubric) != (new.key, new.rubric) or (before and now and before != now):
         return False
-    numbers, now = (sorted(re.findall(r"\d+", each.text)) for each in (old, new))
-    if numbers and now and numbers != now:
-        return False
-    telling = len(old.options) > 2 or old.rubric or (old.check != "number" and old.key.casefold() not in _YES_OR_NO)
-    if answer(old) == answer(new) and (telling or (old.check == "number" and numbers and now)):
+    if len(shared) == len(old.options) and (has_telling_answer(old) or (before and now and not shared)):
         return True
     return are_close(words(old.text), words(new.text))
 
 
-def pairing(old: Sequence[Question], new: Sequence[Question], traits: Sequence[Trait] = ()) -> Iterator[dict[int, int]]:
+_TRAITS: Sequence[Trait] = (lambda each: replace(each, id=0), lambda each: (wording(each), each.key), wording)
+
+
+def pairing(
+    old: Sequence[Question],
+    new: Sequence[Question],
+    traits: Sequence[Trait] = _TRAITS,
+    are_alike: Callable[[Question, Question], bool] = is_reworded,
+) -> Iterator[dict[int, int]]:
     """The place in `old` for each place in `new` that has one, whole only at the last pause.
 
-    Two are paired if they alone have a trait, and failing that if one is plainly the other reworded.
+    Two are paired if they alone have a trait, and failing that if each is alike to the other alone.
     """
     pairs: dict[int, int] = {}
     left = [dict(enumerate(old)), dict(enumerate(new))]
-    for trait in traits or (lambda each: (wording(each), answer(each)), wording):
+    for trait in traits:
         found: list[dict[Hashable, int | None]] = [{}, {}]
         for side, questions in zip(found, left, strict=True):
-            for count, (place, question) in enumerate(questions.items(), 1):
-                value = trait(question)
-                side[value] = None if value in side else place
+            for count, (place, question) in enumerate(questions.items() if all(left) else (), 1):
+                if (value := trait(question)) is not None:
+                    side[value] = None if value in side else place
                 if count % SLICE == 0:
                     yield pairs
         for count, (value, place_now) in enumerate(found[1].items(), 1):
@@ -71,10 +84,10 @@ def pairing(old: Sequence[Question], new: Sequence[Question], traits: Sequence[T
                 del left[0][place_before], left[1][place_now]
             if count % SLICE == 0:
                 yield pairs
-    if not traits and len(left[0]) * len(left[1]) <= MAX_COMPARISONS:
+    if len(left[0]) * len(left[1]) <= MAX_COMPARISONS:
         likely = []
         for before, now in product(*left):
-            likely += [(now, before)] * _is_reworded(old[before], new[now])
+            likely += [(now, before)] * are_alike(old[before], new[now])
             yield pairs
         nows, befores = Counter(now for now, _ in likely), Counter(before for _, before in likely)
         pairs.update((now, before) for now, before in likely if nows[now] == befores[before] == 1)

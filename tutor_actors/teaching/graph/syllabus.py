@@ -22,6 +22,8 @@ class Entry(Struct, frozen=True, gc=False):
     notes: tuple[str, ...] = ()  # passages, without the heading that names the concept
     formerly: tuple[str, ...] = ()
     reviews: Sequence[Review] = ()
+    note: str = ""  # these two are as in a `Concept`
+    origin: str = ""
 
 
 class Syllabus(Struct, frozen=True):
@@ -59,6 +61,7 @@ def syllabus_of(enrolment: Enrolment) -> Syllabus:
             each.kind,
             course.questions.get(key, ()),
             tuple(notes.get(key, ())),
+            note=each.note,
         )
         for key, each in course.concepts.items()
     )
