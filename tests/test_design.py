@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from bench.teaching.offline import OfflineTutor
 from tests.support.tutor import CHAIN
@@ -12,6 +13,8 @@ from tutor_actors.connector import refusals
 from tutor_actors.connector.classic.activity import RATIONALES, TASKS
 from tutor_actors.model import events, records
 from tutor_actors.model.apply import HANDLERS
+from tutor_actors.model.progress import Progress, Remembered
+from tutor_actors.model.records import ProgressRecord
 from tutor_actors.refusals import Code
 from tutor_actors.teaching.rules import Rules
 from tutor_actors.teaching.scheduling import exercises
@@ -50,3 +53,8 @@ def test_a_simulation_can_vary_the_rules():
         return next(n for n in range(1, 20) if tutor.call("record_interaction", concept="a", success=True)["mastered"])
 
     assert answers_to_master(Rules(guess=0.6)) > answers_to_master(Rules())
+
+
+def test_progress_has_the_fields_of_its_stored_parts_in_their_order():
+    parts = [*(each.type for each in fields(ProgressRecord)), Remembered]
+    assert Progress.__struct_fields__ == tuple(name for part in parts for name in part.__struct_fields__)

@@ -104,7 +104,7 @@ async def test_both_entrances_answer_alike(site, monkeypatch):
         return site.engine.counts["hand_overs"] - before, response.status_code, answer
 
     ours = [await ask(*case) for case in FAST + HANDED_OVER]
-    monkeypatch.setattr(FastPath, "tool_for", lambda *_: None)
+    monkeypatch.setattr(FastPath, "call_in", lambda *_: None)
     theirs = [await ask(*case) for case in FAST + HANDED_OVER]
     assert [answer[0] for answer in ours] == [0] * len(FAST) + [1] * len(HANDED_OVER)
     assert [answer[1:] for answer in ours] == [answer[1:] for answer in theirs]
@@ -317,9 +317,9 @@ async def test_the_door_refuses_only_what_is_plainly_one_call(tmp_path, clock, m
         token, release, seen = await site.token(), asyncio.Event(), []
         answer, serve = FastPath.answer, McpEndpoint.serve
 
-        async def held(*arguments):
+        async def held(*arguments, **more):
             await release.wait()
-            return await answer(*arguments)
+            return await answer(*arguments, **more)
 
         monkeypatch.setattr(FastPath, "answer", held)
         monkeypatch.setattr(McpEndpoint, "serve", lambda *arguments: seen.append(1) or serve(*arguments))

@@ -49,6 +49,8 @@ def carry_on(call: Call, enrolment: Enrolment | None = None) -> Json:
 
 def clip(rows: Iterable[T], *, limit: int = 50, budget: int = 4_000) -> list[T]:
     """The first rows that fit in `budget` bytes, and at least one."""
+    if type(rows) is list and len(orjson.dumps(all_of_them := rows[:limit])) <= budget:
+        return all_of_them
     kept: list[T] = []
     for row in islice(rows, limit):
         budget -= len(orjson.dumps(row))

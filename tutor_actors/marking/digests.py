@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from functools import lru_cache
 
 from tutor_actors.marking import characters
 from tutor_actors.marking.text import loose as spelling
@@ -14,6 +15,7 @@ def _digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=6).digest()) + 1
 
 
+@lru_cache(maxsize=256)  # a question is digested several times between its asking and its mark
 def _loose(text: str) -> int:
     """Journals hold these, so the rule must not change."""
     text = " ".join(unicodedata.normalize("NFKC", text.casefold()).casefold().translate(_QUOTES).split())

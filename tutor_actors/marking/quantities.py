@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -52,6 +53,7 @@ def _in_one_unit(number: Number, unit: str) -> Quantity:
     return Quantity(number, unit)
 
 
+@lru_cache(maxsize=256)  # a key is read when it is set and when it is marked, and a right answer is often the same
 def read(text: str) -> Quantity | None:
     text = " ".join(text.split())
     if len(text) > MAX_CHARACTERS:

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.prediction import Skill
@@ -105,41 +105,9 @@ class Progress(Struct, frozen=True, array_like=True, gc=False):
 
 
 def from_record(record: ProgressRecord, past: Progress | Remembered) -> Progress:
-    estimate, schedule, mastery, practice = record.estimate, record.schedule, record.mastery, record.practice
-    return Progress(
-        p=estimate.p,
-        skill=estimate.skill,
-        best_p=estimate.best_p,
-        stalled=estimate.stalled,
-        card=schedule.card,
-        sm2_card=schedule.sm2_card,
-        ease=schedule.ease,
-        wait_until=schedule.wait_until,
-        mastered=mastery.mastered,
-        mastery_changed_at=mastery.mastery_changed_at,
-        rung=mastery.rung,
-        applied=mastery.applied,
-        server_marked=mastery.server_marked,
-        challenge_passed=mastery.challenge_passed,
-        placed=mastery.placed,
-        provisional=mastery.provisional,
-        self_rated=mastery.self_rated,
-        imported=mastery.imported,
-        attempts=practice.attempts,
-        successes=practice.successes,
-        clean_run=practice.clean_run,
-        fail_run=practice.fail_run,
-        seen_at=practice.seen_at,
-        seen_day=practice.seen_day,
-        days=practice.days,
-        initiated=practice.initiated,
-        failure=practice.failure,
-        challenges=practice.challenges,
-        misconceptions=past.misconceptions,
-        asked=past.asked,
-        mistake=past.mistake,
-        unlocked=past.unlocked,
-    )
+    """The fields of `Progress` are those of the parts, in their order."""
+    fields = astuple(record.estimate) + astuple(record.schedule) + astuple(record.mastery) + astuple(record.practice)
+    return Progress(*fields, past.misconceptions, past.asked, past.mistake, past.unlocked)  # type: ignore[call-arg]
 
 
 def to_record(progress: Progress) -> ProgressRecord:

@@ -8,6 +8,7 @@ import hashlib
 import re
 import secrets
 import unicodedata
+from base64 import urlsafe_b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
@@ -36,7 +37,8 @@ class Account(NamedTuple):
 
 def new_id() -> str:
     """22 URL-safe characters. None starts with a dash, which a shell or a spreadsheet would misread."""
-    return secrets.choice("abcdefghjkmnpqrstuvwxyz") + secrets.token_urlsafe(16)[:21]
+    drawn = secrets.token_bytes(17)
+    return "abcdefghjkmnpqrstuvwxyz"[drawn[16] % 23] + urlsafe_b64encode(drawn)[:21].decode()
 
 
 def digest(secret: str) -> str:

@@ -7,7 +7,7 @@ the writer stays the same.
 
 Reads go through aiosqlite. The writer is a plain connection, because aiosqlite's public calls make a trip to its
 thread for each statement, and under load each trip waits for a turn of the event loop. `bench.speed.commits` shows
-what that costs.
+what that costs. Its thread is plain too, as an executor's futures and locks add a tenth to a lone answer.
 
 Each step of a statement gives up the GIL and must win it back from a busy event loop, so a batch is written and
 read with few statements of many rows.
@@ -18,10 +18,11 @@ import re
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, Self, TypeVar
 
 import aiosqlite
@@ -54,6 +55,10 @@ _WRITER_PRAGMAS = (
     "wal_autocheckpoint = 1000",  # every write waits for a checkpoint, so a longer one sets the p99 of many learners
 )
 _ROWS_A_STATEMENT = 64  # few enough that the statement cache holds every size
+_SAVE_SNAPSHOTS = (
+    "INSERT INTO snapshots SELECT * FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners)"
+    " ON CONFLICT (learner) DO UPDATE SET seq = excluded.seq, body = excluded.body WHERE excluded.seq >= snapshots.seq"
+)
 
 
 @lru_cache(maxsize=512)
@@ -76,7 +81,9 @@ def _run_rows(db: sqlite3.Connection, sql: str, rows: Sequence[tuple[Any, ...]])
 
 def _connect_writer(path: Path) -> sqlite3.Connection:
     prepare(path)
-    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
+    db = sqlite3.connect(
+        path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256, check_same_thread=False
+    )
     for pragma in _WRITER_PRAGMAS:
         db.execute(f"PRAGMA {pragma}").fetchall()
     return db
@@ -84,11 +91,13 @@ def _connect_writer(path: Path) -> sqlite3.Connection:
 
 def _insert_events(db: sqlite3.Connection, appends: Sequence[Append]) -> bool:
     rows = [(a.learner, a.seq + offset, body) for a in appends for offset, body in enumerate(a.events)]
-    db.execute("SAVEPOINT events")
+    if in_parts := len(rows) > _ROWS_A_STATEMENT:  # one statement is undone by its own failure
+        db.execute("SAVEPOINT events")
     try:
         _run_rows(db, "INSERT INTO events (learner, seq, body) VALUES {}", rows)
     except sqlite3.IntegrityError:
-        db.execute("ROLLBACK TO events")
+        if in_parts:
+            db.execute("ROLLBACK TO events")
         return False
     return True
 
@@ -97,18 +106,10 @@ def _commit(db: sqlite3.Connection, appends: Sequence[Append], snapshots: Sequen
     fenced = set()
     if appends and not _insert_events(db, appends):
         fenced = {append.learner for append in appends if not _insert_events(db, [append])}
-    _run_rows(
-        db,
-        "UPDATE learners SET alarm = new.column2 FROM (VALUES {}) AS new WHERE id = new.column1",
-        [(a.learner, a.alarm) for a in appends if a.alarm != KEEP_ALARM and a.learner not in fenced],
-    )
-    _run_rows(
-        db,
-        "INSERT INTO snapshots SELECT * FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners)"
-        " ON CONFLICT (learner) DO UPDATE SET seq = excluded.seq, body = excluded.body"
-        " WHERE excluded.seq >= snapshots.seq",
-        [(snapshot.learner, snapshot.seq, snapshot.body) for snapshot in snapshots],
-    )
+    if alarms := [(a.learner, a.alarm) for a in appends if a.alarm != KEEP_ALARM and a.learner not in fenced]:
+        _run_rows(db, "UPDATE learners SET alarm = new.column2 FROM (VALUES {}) AS new WHERE id = new.column1", alarms)
+    if snapshots:
+        _run_rows(db, _SAVE_SNAPSHOTS, [(snapshot.learner, snapshot.seq, snapshot.body) for snapshot in snapshots])
     if holdings := holdings_in((*appends, *snapshots)):
         brought = "FROM (VALUES {}) WHERE column1 IN (SELECT id FROM learners)"
         _run_rows(db, f"INSERT INTO courses SELECT column2, column3, column4 {brought} {MEND_COURSE}", holdings)
@@ -130,26 +131,25 @@ def _tail(page: bytes | None, editions: str) -> Tail:
     return Tail(page.split(b"\n") if page else [], editions)
 
 
+def _settle(done: asyncio.Future[T], outcome: T | Exception) -> None:
+    if not done.cancelled():
+        done.set_exception(outcome) if isinstance(outcome, Exception) else done.set_result(outcome)
+
+
 class SqliteStore(Store):
-    def __init__(
-        self, writer: sqlite3.Connection, thread: ThreadPoolExecutor, reader: aiosqlite.Connection, path: Path
-    ) -> None:
-        self._writer, self._thread, self._reader = writer, thread, reader
+    def __init__(self, writer: sqlite3.Connection, reader: aiosqlite.Connection, path: Path) -> None:
+        self._writer, self._reader = writer, reader
         self._watcher = sqlite3.connect(path, timeout=0, isolation_level=None)
-        self._signature = secrets.token_hex(8)
-        self._data_version = self._writer_changes = self._epoch = 0
+        self._signature, self._epoch, self._seen = secrets.token_hex(8), 0, (0, 0)
         self._loop, self._looked = asyncio.get_running_loop(), False
+        self._jobs = SimpleQueue[tuple[Callable[[sqlite3.Connection], Any], asyncio.Future[Any]] | None]()
+        Thread(target=self._do_jobs, name="sqlite-writer", daemon=True).start()
 
     @classmethod
     async def open(cls, path: Path) -> Self:
-        thread = ThreadPoolExecutor(1, "sqlite-writer")
-        try:
-            writer = await asyncio.wrap_future(thread.submit(_connect_writer, path))
-        except BaseException:
-            thread.shutdown(wait=False)
-            raise
+        writer = await asyncio.to_thread(_connect_writer, path)
         reader = await aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=256)
-        return cls(writer, thread, reader, path)
+        return cls(writer, reader, path)
 
     def _look_again(self) -> None:
         self._looked = False
@@ -161,11 +161,10 @@ class SqliteStore(Store):
         self._looked = True
         self._loop.call_soon(self._look_again)
         try:
-            (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
-            if version != self._data_version:
-                writer, changes = self._watcher.execute("SELECT writer, writer_changes FROM server").fetchone()
-                self._epoch += writer != self._signature or changes != self._writer_changes
-                self._data_version, self._writer_changes = version, changes
+            writer, changes = self._watcher.execute("SELECT writer, writer_changes FROM server").fetchone()
+            version = 0 if writer == self._signature else self._watcher.execute("PRAGMA data_version").fetchone()[0]
+            self._epoch += self._seen != (changes, version)
+            self._seen = changes, version
         except sqlite3.Error:
             self._epoch += 1  # so the caller asks the reader, which may wait, and reports what is wrong
         return self._epoch
@@ -173,11 +172,19 @@ class SqliteStore(Store):
     def move_epoch(self) -> None:
         self._epoch += 1
 
-    async def _on_writer(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        try:
-            return await self._loop.run_in_executor(self._thread, work, self._writer)
-        except sqlite3.Error as error:
-            raise StoreUnavailable(error) from error
+    def _do_jobs(self) -> None:
+        for work, done in iter(self._jobs.get, None):
+            try:
+                outcome = work(self._writer)
+            except Exception as error:
+                outcome = StoreUnavailable(error) if isinstance(error, sqlite3.Error) else error
+            self._loop.call_soon_threadsafe(_settle, done, outcome)
+            del work, done, outcome  # a batch may be large
+
+    def _on_writer(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+        done: asyncio.Future[T] = self._loop.create_future()
+        self._jobs.put((work, done))
+        return done
 
     async def _read(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
         try:
@@ -188,7 +195,7 @@ class SqliteStore(Store):
     async def _read_rows(self, sql: str, rows: Sequence[tuple[Any, ...]]) -> list[Any]:
         return [row for statement in _in_chunks(sql, rows) for row in await self._read(*statement)]
 
-    async def _write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    def _write(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
         def transaction(db: sqlite3.Connection) -> T:
             db.execute("BEGIN IMMEDIATE")
             try:
@@ -203,7 +210,7 @@ class SqliteStore(Store):
                 raise
             return result
 
-        return await self._on_writer(transaction)
+        return self._on_writer(transaction)
 
     async def commit(self, appends: Sequence[Append], snapshots: Sequence[Snapshot]) -> set[str]:
         return await self._write(lambda db: _commit(db, appends, snapshots))
@@ -255,4 +262,4 @@ class SqliteStore(Store):
         self._watcher.close()
         await self._reader.close()
         await self._on_writer(sqlite3.Connection.close)
-        self._thread.shutdown()
+        self._jobs.put(None)

@@ -10,7 +10,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tutor_actors.auth.tokens import SCOPE, Tokens
 from tutor_actors.connector.transport.fast_path import FastPath
-from tutor_actors.connector.transport.messages import RequestId, error_body, id_in, id_of, without_half_characters
+from tutor_actors.connector.transport.messages import (
+    RequestId,
+    error_body,
+    id_in,
+    id_of,
+    tool_named,
+    without_half_characters,
+)
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Unavailable
 from tutor_actors.limits import MAX_BODY_BYTES, MAX_DEPTH, RateLimit, too_deep
@@ -69,7 +76,7 @@ class McpEndpoint:
     def __init__(self, engine: Engine, tokens: Tokens, fast_path: FastPath, sdk: ASGIApp) -> None:
         self._tokens, self._fast_path, self._sdk = tokens, fast_path, sdk
         self._now, self._counts = engine.clock.now, engine.counts
-        self._room = engine.settings.max_waiting_calls
+        self._room = self._places = engine.settings.max_waiting_calls
         self._kept_for_answers = self._room // 2  # so an overloaded server ends exercises before it begins more
         self._rate = RateLimit(engine.settings.mcp_rate_limit)
         metadata = f"{engine.settings.origin}/.well-known/oauth-protected-resource/mcp"
@@ -127,23 +134,28 @@ class McpEndpoint:
     async def _answer(
         self, scope: Scope, headers: dict[bytes, bytes], learner: str, body: bytes, receive: Receive, send: Send
     ) -> None:
-        try:
-            message = orjson.loads(body)
-        except orjson.JSONDecodeError:
-            body = without_half_characters(body)
-            message = {"method": "tools/call", "id": id_in(body)}  # the SDK's parser is laxer, so this may yet be one
+        request_id: RequestId
+        name: str | None
+        if call := self._fast_path.call_in(headers, body):
+            request_id, name, counted = call.id, call.params.name, True
+        else:
+            try:
+                message = orjson.loads(body)
+            except orjson.JSONDecodeError:
+                body = without_half_characters(body)
+                message = {"method": "tools/call", "id": id_in(body)}  # the SDK's parser is laxer, so this may be one
+            request_id, name = id_of(message), tool_named(message)
+            counted = type(message) is dict and message.get("method") == "tools/call"
 
-        if self._room < self._kept_for_answers and not self._fast_path.is_an_answer(message):
-            return await refuse(send, *self._shed(), request_id=id_of(message))
-        counted = self._rate.per_minute and type(message) is dict and message.get("method") == "tools/call"
-        if counted and (wait := self._rate.take(learner, self._now())):
+        if self._room < self._kept_for_answers and not self._fast_path.is_an_answer(name):
+            return await refuse(send, *self._shed(), request_id=request_id)
+        if counted and self._rate.per_minute and (wait := self._rate.take(learner, self._now())):
             self._counts["rate_limited"] += 1
             text = f"At most {self._rate.per_minute} tool calls a minute. Retry in {wait} seconds."
-            return await refuse(send, 429, text, [(b"retry-after", b"%d" % wait)], request_id=id_of(message))
-        tool = self._fast_path.tool_for(headers, message)
-        if tool is None or (len(headers) != len(scope["headers"]) and _repeats_a_header(scope["headers"])):
+            return await refuse(send, 429, text, [(b"retry-after", b"%d" % wait)], request_id=request_id)
+        if call is None or (len(headers) != len(scope["headers"]) and _repeats_a_header(scope["headers"])):
             return await self._hand_over(scope, learner, body, receive, send)
-        reply = await self._fast_path.answer(learner, tool, headers, message)
+        reply = await self._fast_path.answer(learner, headers, call, alone=self._room + 1 == self._places)
         length = (b"content-length", b"%d" % len(reply))
         await send({"type": "http.response.start", "status": 200, "headers": [_JSON, length]})
         return await send({"type": "http.response.body", "body": reply})

@@ -3,16 +3,16 @@
 from asyncio import sleep
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal
 
 import orjson
 from mcp_types import ClientCapabilities, Implementation
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
+from msgspec import UNSET, DecodeError, Struct, json
 from pydantic import ValidationError
 
-from tutor_actors.connector.tool import APP_ONLY, Json, Tool
+from tutor_actors.connector.tool import APP_ONLY, Json
 from tutor_actors.connector.toolbox import Toolbox, failure
-from tutor_actors.connector.transport.messages import tool_named
 from tutor_actors.engine import Engine
 
 Observer = Callable[[str, str, float], None]  # of a call's tool, outcome and seconds
@@ -22,10 +22,24 @@ _MODERN = {version.encode(): version for version in MODERN_PROTOCOL_VERSIONS}
 _PREFIX = "io.modelcontextprotocol/"
 _VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
 _CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
-_MESSAGE_KEYS = {"jsonrpc", "id", "method", "params"}
-_PARAMS_KEYS = {"name", "arguments", "_meta"}
 _RESULT = b'{"jsonrpc":"2.0","id":%b,"result":{"content":[{"type":"text","text":%b}],%b%b}}'
 MAX_TRUSTED_METAS = 1_000
+
+
+class _Params(Struct, forbid_unknown_fields=True, gc=False, rename={"meta": "_meta"}):
+    name: str
+    arguments: Json | None = None
+    meta: Any = UNSET
+
+
+class ToolCall(Struct, forbid_unknown_fields=True, gc=False):
+    jsonrpc: Literal["2.0"]
+    method: Literal["tools/call"]
+    id: int | str
+    params: _Params
+
+
+_decode = json.Decoder(ToolCall).decode
 
 
 class FastPath:
@@ -50,7 +64,7 @@ class FastPath:
         known = {key: value for key, value in meta.items() if key.startswith(_PREFIX)}
         if not modern or not known.keys() <= {_VERSION, _CAPABILITIES, _CLIENT}:
             return not known
-        text = orjson.dumps(known)
+        text = json.encode(known)
         verdict = self._checked_metas.get(text)
         if verdict is None:
             verdict = _valid_envelope(known)
@@ -60,49 +74,39 @@ class FastPath:
             self._last_meta = meta
         return verdict
 
-    def is_an_answer(self, message: Any) -> bool:
-        """Whether it seems to call a tool that takes a learner's answer."""
-        tool = self._tools.get(tool_named(message) or "")
-        return tool is not None and tool.takes_answers
+    def is_an_answer(self, name: str | None) -> bool:
+        return name in self._tools and self._tools[name].takes_answers
 
-    def tool_for(self, headers: dict[bytes, bytes], message: Any) -> Tool | None:
+    def call_in(self, headers: dict[bytes, bytes], body: bytes) -> ToolCall | None:
         """`None` unless the SDK would certainly run this same call."""
-        if type(message) is not dict or message.keys() != _MESSAGE_KEYS:
+        try:
+            call = _decode(body)
+        except (DecodeError, UnicodeError):
             return None
-        params = message["params"]
-        if not (
-            message["method"] == "tools/call"
-            and message["jsonrpc"] == "2.0"
-            and type(message["id"]) in (int, str)
-            and type(params) is dict
-            and params.keys() <= _PARAMS_KEYS
-            and type(name := params.get("name")) is str
-            and ((arguments := params.get("arguments")) is None or type(arguments) is dict)
-            and headers.get(b"content-type") in _CONTENT_TYPES
-        ):
-            return None
-        version = headers.get(b"mcp-protocol-version")
+        params, version = call.params, headers.get(b"mcp-protocol-version")
         if version in _LEGACY:
-            sound = "_meta" not in params or self._well_shaped(params["_meta"], modern=False)
+            sound = params.meta is UNSET or self._well_shaped(params.meta, modern=False)
         else:
             sound = (
                 version in _MODERN
-                and self._well_shaped(params.get("_meta"), modern=True)
-                and params["_meta"].get(_VERSION) == _MODERN[version]
+                and self._well_shaped(params.meta, modern=True)
+                and params.meta.get(_VERSION) == _MODERN[version]
                 and headers.get(b"mcp-method") == b"tools/call"
-                and headers.get(b"mcp-name") == name.encode()
+                and headers.get(b"mcp-name") == params.name.encode()
             )
-        return self._tools.get(name) if sound else None
+        return call if sound and params.name in self._tools and headers.get(b"content-type") in _CONTENT_TYPES else None
 
-    async def answer(self, learner: str, tool: Tool, headers: dict[bytes, bytes], message: Json) -> bytes:
+    async def answer(self, learner: str, headers: dict[bytes, bytes], call: ToolCall, *, alone: bool) -> bytes:
         """Yielding between reading, deciding and writing lets all waiting calls go through each stage together.
         Its code then stays in the processor's caches, which under load saves far more than the yields cost."""
-        began, outcome, private = perf_counter(), "ok", None
+        tool, began, outcome, private = self._tools[call.params.name], perf_counter(), "ok", None
         try:
-            decide = self._toolbox.decision(learner, tool, message["params"].get("arguments"))
-            await sleep(0)
+            decide = self._toolbox.decision(learner, tool, call.params.arguments)
+            if not alone:
+                await sleep(0)
             decided = await self._ask(learner, decide)
-            await sleep(0)
+            if not alone:
+                await sleep(0)
             private = decided.pop(APP_ONLY, None)
             result = orjson.dumps(decided)
             text, rest = result.decode(), b'"structuredContent":%b,"isError":false' % result
@@ -112,7 +116,7 @@ class FastPath:
             self._observe(tool.name, outcome, perf_counter() - began)
         modern = headers.get(b"mcp-protocol-version") not in _LEGACY
         tail = self._tail({APP_ONLY: private}, modern=modern) if private else self._modern_tail if modern else b""
-        return _RESULT % (orjson.dumps(message["id"]), orjson.dumps(text), rest, tail)
+        return _RESULT % (json.encode(call.id), orjson.dumps(text), rest, tail)
 
 
 def _valid_envelope(known: Json) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 
+import msgspec
 import orjson
 
 RequestId = int | str | None
@@ -48,4 +49,4 @@ def error_body(status: int, message: str, request_id: RequestId) -> bytes:
     An id is never null there. One that is not known is left out.
     """
     known = {} if request_id is None else {"id": request_id}
-    return orjson.dumps({"jsonrpc": "2.0", **known, "error": {"code": status, "message": message}})
+    return msgspec.json.encode({"jsonrpc": "2.0", **known, "error": {"code": status, "message": message}})
