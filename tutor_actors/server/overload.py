@@ -5,6 +5,7 @@ no time to serve. This takes only what is plainly one whole, small call on an id
 goes on to uvicorn, and meets the same limit in the endpoint.
 """
 
+import asyncio
 import re
 from typing import Any
 
@@ -58,6 +59,21 @@ class Crowd:
         return _REFUSAL % (len(body), body)
 
 
+class _OneWrite:
+    """A reply's transport. uvicorn writes the head and then the body, and each write is a packet."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._write, self.close, self.is_closing = transport.write, transport.close, transport.is_closing
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None and b"\r\ncontent-length: " in data:  # so it is no stream, and its body is at hand
+            self._head = data
+        else:
+            self._write((self._head or b"") + data)
+            self._head = b""
+
+
 class SheddingProtocol(HttpToolsProtocol):
     def __init__(self, crowd: Crowd, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -80,6 +96,8 @@ class SheddingProtocol(HttpToolsProtocol):
         # Counted only from here, and not while its client is slow to read, so that nobody can hold a place by stalling.
         if self.scope["path"] in _PATHS and not self.cycle.response_complete and not self.flow.write_paused:
             self._inside.add(self)
+        if self.scope["method"] == "POST" and not self.cycle.response_started:
+            self.cycle.transport = _OneWrite(self.transport)  # type: ignore[assignment]
         super().on_message_complete()
 
     def on_response_complete(self) -> None:
