@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import message_keys
 from tutor_actors import refusals
+from tutor_actors.actions.study import agenda
 from tutor_actors.classes import enrolling, overview
 from tutor_actors.connector.classic import closing
 from tutor_actors.exchange import past_answers
@@ -64,6 +65,7 @@ BUILT = {
     "file.{code}_{cause}": {f"bad_key_{cause}" for cause in values(verdicts.KeyFault)}
     | {f"bad_variable_{cause}" for cause in written(r'"bad_variable", cause="(\w+)"') | {"name"}},
     "home.calibration_{calibration}": values(get_type_hints(metacognition.calibration)["return"]),
+    "home.unasked_{why}": values(get_type_hints(agenda.Unasked)["why"]),
     "mirror.{pattern}": values(metacognition.Pattern),
     "mirror.{pattern}_question": values(metacognition.Pattern),
     "nudge.{kind}": rounds.SLOTS.keys() - {"olm", "mirror_message"},
@@ -84,7 +86,6 @@ READ_DIRECTLY = {
         "answer_form.{form}": values(questions.Form),
         "near_miss.{kind}": values(verdicts.NearMiss),
         "doubt.{cause}": {*values(verdicts.Doubt), "too_long", "other"},
-        "study.{key}": ("disputed",),
     },
     "exchange/sentences.py": {},
     "messages/__init__.py": {},

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from tutor_actors.actions.change import Change, Decision
+from tutor_actors.actions.change import Change, Decision, giving
 from tutor_actors.actions.courses import installing
 from tutor_actors.actors import packing, standings
 from tutor_actors.actors.library import Library, rested, rows_in_slices, rows_of
@@ -160,18 +160,31 @@ class LearnerActor:
                 state = await self._catch_up(epoch)
             if self.size > HEAVY_BYTES:
                 await rested(frontier.preparing(self._context(state)))
+            ctx = self._context(state)
             try:
-                outcome = self._guarded(decide, self._context(state))
+                outcome = await self._decide(decide, ctx)
             except NotLoaded as missing:
                 await asyncio.to_thread(missing.load)
                 continue
-            if not isinstance(outcome, Change):
-                return outcome
-            if not outcome.events or await self._commit(state, outcome.events):
+            if outcome is not None:
                 if self.size > HEAVY_BYTES:
                     await rested(frontier.preparing(self._context(state)))
                 return self._guarded(outcome.result)
         raise Unavailable("Busy: another process keeps writing for this learner. Retry in a moment.")
+
+    async def _decide(self, decide: Decision[T], ctx: Context) -> Change[T] | None:
+        """`None` if another process wrote first. What was enacted must not outlast a failure to commit it."""
+        committed = False
+        try:
+            outcome = self._guarded(decide, ctx)
+            change = outcome if isinstance(outcome, Change) else giving(outcome)
+            committed = not (change.events or ctx.enacted) or await self._commit(
+                ctx.learner, change.events, ctx.enacted
+            )
+            return change if committed else None
+        finally:
+            if ctx.enacted and not committed:
+                self.drop()
 
     def _context(self, state: Learner) -> Context:
         now = self.used_at = self._services.clock.now()
@@ -187,15 +200,16 @@ class LearnerActor:
             self.drop()
             raise
 
-    def _append(self, state: Learner, events: Sequence[Event]) -> Append:
-        append = Append(self.id, state.seq + 1, list(map(codec.encode_event, events)))
+    def _append(self, after: int, events: Sequence[Event]) -> Append:
+        append = Append(self.id, after + 1, list(map(codec.encode_event, events)))
         for event in events:
             if type(event) is AlarmSet:
                 append.alarm = event.alarm
         return append
 
-    async def _commit(self, state: Learner, events: Sequence[Event]) -> bool:
-        append = self._append(state, events)
+    async def _commit(self, state: Learner, events: Sequence[Event], enacted: Sequence[Event] = ()) -> bool:
+        both = [*enacted, *events]
+        append = self._append(state.seq - len(enacted), both)
         for event in events:
             if type(event) is CourseRevised:
                 course = event.course = self._services.library.share(event.course)
@@ -211,7 +225,7 @@ class LearnerActor:
         self._unsaved_bytes += sum(map(len, append.events))
         if self._unsaved_bytes > MIN_SNAPSHOT_GAP_BYTES and self._unsaved_bytes > self._snapshot_bytes:
             self.save()
-        elif type(events[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
+        elif type(both[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
             self._resize()
         if append.alarm is not None and append.alarm != KEEP_ALARM:
             self._services.on_alarm(append.alarm)
@@ -352,7 +366,7 @@ class LearnerActor:
         return found
 
     def publish_if_changed(self) -> None:
-        if self.unpublished and self._state:
+        if self.unpublished and self._state and not self.busy:  # a busy one may hold what is not yet committed
             self.publish(context_at(self._services.clock.now(), self._state, self._services.rules, new_id))
 
     def leave(self, *, thrifty: bool) -> None:
@@ -360,7 +374,7 @@ class LearnerActor:
         self._unpack()
         self.save(thrifty=thrifty)
         if self._state and (events := activity.unsaved(self._context(self._state))):
-            append = self._append(self._state, events)
+            append = self._append(self._state.seq, events)
             written, found = self._services.journal.write_behind(append), standings.of(self._context(self._state))
 
             def publish_after(_: object) -> None:

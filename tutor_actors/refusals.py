@@ -55,6 +55,7 @@ Code = Literal[
     "no_stock",
     "nothing_stocked",
     "needs_tutor",
+    "unknown_paper",
     "cannot_dispute",
     "too_many_disputes",
     "app_only",

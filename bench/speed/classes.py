@@ -27,7 +27,8 @@ from bench.harness.servers import Server, allow_many_connections
 from bench.harness.students import cohort, dismiss, for_each, make_graph
 from bench.speed.interference import SECONDS, beside
 from bench.speed.load import enrolled
-from tutor_actors.actions import practice
+from tutor_actors.actions.study import answering
+from tutor_actors.actions.study.choosing import Scope, next_up
 from tutor_actors.auth.passwords import hash_password
 from tutor_actors.classes import coursework
 from tutor_actors.classes.school import School
@@ -35,6 +36,7 @@ from tutor_actors.config import Settings
 from tutor_actors.engine import open_engine
 from tutor_actors.model.calendar import DAY, learner_day
 from tutor_actors.model.questions import Question
+from tutor_actors.teaching.faces import PAGE
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
 TEACHER, CONCEPTS, RIGHT = "teacher@example.org", 400, 0.9
@@ -60,9 +62,10 @@ async def _teach_one(path: Path, days: int) -> tuple[str, str]:
         await school.join(group, pupil.id, "Model")
         ask = partial(engine.supervisor.ask, pupil.id)
         while clock.time < time.time() - DAY:
-            if isinstance(posed := await ask(practice.next_question), practice.Posed):
-                await ask(partial(practice.answer, drill_id=posed.drill_id, text="0" if dice.random() < RIGHT else "1"))
-            clock.time += 10 if isinstance(posed, practice.Posed) else DAY
+            for drill in (drills := (await ask(lambda ctx: next_up(ctx, Scope(ctx.learner.active()), PAGE))).drills):
+                reply = answering.Reply(drill_id=drill.id, text="0" if dice.random() < RIGHT else "1")
+                await ask(partial(answering.answer, replies=[reply], face=PAGE))
+            clock.time += 10 if drills else DAY
         studied = await ask(lambda ctx: ctx.learner.active()[0])
     progress(f"The pupil has given {studied.pace.answers} answers on {len(studied.progress)} concepts")
     return group, course.id

@@ -7,7 +7,7 @@ from starlette.applications import Starlette
 
 from tests.support.classes import TEACHER, classroom, key_of, sealed_course, table
 from tests.support.web import PASSWORD, bearer, hidden_fields, message, running_site
-from tutor_actors.actions import disputes
+from tutor_actors.actions.study import taking_back
 from tutor_actors.connector.catalogue import TOOLS
 from tutor_actors.server import site as sites
 from tutor_actors.web.study.endpoint import PATH as STUDY_STEP
@@ -50,8 +50,8 @@ async def school(tmp_path, clock, monkeypatch):
         await room.tutor("init_domain", learner="ana", name="PRIVATE", concepts=["PRIVATE concept"], prerequisites={})
         await room.tutor("record_interaction", learner="ana", concept="PRIVATE concept", success=False, notes="PRIVATE")
         await room.answer("ana", "Sums", "HIDDEN answer")
-        room.disputed = (await room.answer("ana", "Sums", "HIDDEN too")).drill_id
-        await room.ask("ana", lambda ctx: disputes.dispute(ctx, room.disputed, "HIDDEN reason"))
+        room.disputed = (await room.answer("ana", "Sums", "HIDDEN too")).id
+        await room.ask("ana", lambda ctx: taking_back.dispute(ctx, room.disputed, "HIDDEN reason"))
         room.posed = await room.pose("ana", "Sums")
         await site.account(STRANGER)
         room.routes = [(each.path, method) for each in routes for method in sorted(each.methods - {"HEAD"})]
@@ -83,11 +83,11 @@ async def test_no_route_reads_or_changes_what_is_not_ones_own(school, who):
     for path, method in sorted(school.routes, key=lambda route: route[0] == "/signout"):
         address, ids = await filled(school, path)
         if path == "/signout":
-            answer = {"drill": school.posed.drill_id, "answer": "x", "course": school.posed.enrolment_id}
+            answer = {"drill": school.posed.id, "answer": "x", "course": school.posed.enrolment_id}
             stepped = await visitor.http.post(STUDY_STEP, json=answer, headers={"X-CSRF": csrf})
             assert stepped.status_code == (200 if who else 403) and "SEALED" not in stepped.text
         fields = ids | {"csrf": csrf, "version": version, "sure": "on", "login": "taken", "roster": "Eve"}
-        fields |= {"drill": school.disputed if "disputes" in path else school.posed.drill_id, "answer": "x"}
+        fields |= {"drill": school.disputed if "disputes" in path else school.posed.id, "answer": "x"}
         addresses = {address, (await filled(school, path, group=school.others))[0]} if who == OTHER else {address}
         for each in addresses if path.count("{") > 1 else [address]:
             responses = [await visitor.get(each, params=ids | {"code": "none"})] if method == "GET" else []
@@ -181,7 +181,7 @@ async def call_every_tool(school, login, course, drill):
 @pytest.mark.parametrize("who", ["ben", OTHER, STRANGER])
 async def test_no_tool_reaches_another_learner(school, who):
     before = await school.engine.store.count_events(await school.id("ana"))
-    said = await call_every_tool(school, who, school.posed.enrolment_id, school.posed.drill_id)
+    said = await call_every_tool(school, who, school.posed.enrolment_id, school.posed.id)
     assert not any(word in said for word in ("SEALED", "HIDDEN", "PRIVATE"))
     assert await school.engine.store.count_events(await school.id("ana")) == before
 
@@ -191,7 +191,7 @@ async def test_no_tool_or_export_gives_a_pupil_a_key_early_a_changed_course_or_a
     await school.assign(due="2027-04-01", entered_only=entered_only)
     posed, before = await school.pose("ben", "Sums"), (await school.gradebook())["ben"]
     version = (await school.tutor.state("ben")).current().course.version
-    said, ben = await call_every_tool(school, "ben", posed.enrolment_id, posed.drill_id), await school.visitor("ben")
+    said, ben = await call_every_tool(school, "ben", posed.enrolment_id, posed.id), await school.visitor("ben")
     await school.pose("ben", "Sums")
     answers = (await ben.get("/export.csv")).text
     for address in (

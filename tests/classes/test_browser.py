@@ -9,7 +9,7 @@ from tests.support.browser import LOOKS, enter, look, open_browser, press, signe
 from tests.support.classes import TEACHER, classroom, table
 from tests.support.clock import DAY
 from tests.support.web import PASSWORD, text_of
-from tutor_actors.actions import disputes, practice
+from tutor_actors.actions.study import taking_back
 
 pytestmark = pytest.mark.browser
 
@@ -31,9 +31,9 @@ async def three_weeks(room, logins):
     for day in range(21):
         for name, login in logins.items():
             for _ in range(0 if day % 7 > 4 or (name in SLOW and day > 1) else 4):
-                if isinstance(posed := await room.ask(login, practice.next_question), practice.Finished):
+                if not (posed := await room.pose(login)):
                     break
-                a, b = map(int, re.findall(r"\d+", posed.question))
+                a, b = map(int, re.findall(r"\d+", posed.question.text))
                 slips = posed.concept.name == HARD and posed.is_new and dice.random() < 0.8
                 wrong = STUCK.get(name) == posed.concept.name or slips
                 await room.reply(login, posed, str(a + b if wrong else a * b))
@@ -109,7 +109,7 @@ async def test_a_teacher_sets_up_a_class_and_three_weeks_later_sees_who_needs_th
             )
 
         posed = await room.answer("ana.martin", "Times 2", "21")
-        await room.ask("ana.martin", lambda ctx: disputes.dispute(ctx, posed.drill_id, "I swapped the digits"))
+        await room.ask("ana.martin", lambda ctx: taking_back.dispute(ctx, posed.id, "I swapped the digits"))
         course = page.url.removesuffix("/grid")
         pages = {"glance": address, "grid": page.url, "concept": f"{course}/concepts/6", "course": course}
         pages |= {"pupil": f"{address}/pupils/{await room.id('dev.silva')}?concept=3", "lobby": "/classes"}

@@ -5,7 +5,7 @@ import re
 from tests.support.classes import NEEDS, key_of, sealed_course, table
 from tests.support.clock import DAY
 from tests.support.web import hidden_fields, problems_of, text_of
-from tutor_actors.actions import disputes, practice
+from tutor_actors.actions.study import taking_back
 from tutor_actors.model.calendar import iso_day, learner_day
 
 
@@ -75,8 +75,8 @@ async def test_an_unlock_and_a_reset_are_for_one_pupil_and_are_shown_as_such(tau
 async def test_a_teacher_upholds_a_key_or_withdraws_a_question_for_the_whole_class(taught):
     async def dispute(login):
         posed = await taught.answer(login, "Sums", "seven")
-        await taught.ask(login, lambda ctx: disputes.dispute(ctx, posed.drill_id, "It is right"))
-        return posed.drill_id
+        await taught.ask(login, lambda ctx: taking_back.dispute(ctx, posed.id, "It is right"))
+        return posed.id
 
     first, _ = await dispute("ana"), await dispute("ben")
     page = text_of(await taught.teacher.get(taught.address))
@@ -137,8 +137,8 @@ async def test_the_terminal_assigns_to_a_class_and_reports_on_it(taught, cli, tm
 async def test_a_pupil_with_no_assistant_can_finish_a_course_of_two_questions_a_skill(taught, clock):
     await taught.assign(sealed_course(questions=2), entered_only="on")
     for _ in range(7):
-        while isinstance(posed := await taught.ask("ana", practice.next_question), practice.Posed):
-            await taught.reply("ana", posed, key_of(posed.question))
+        while posed := await taught.pose("ana"):
+            await taught.reply("ana", posed, key_of(posed.question.text))
         clock.advance(DAY)
     assert (await taught.gradebook())["ana"]["forecast"] == "finished"
 

@@ -10,7 +10,7 @@ from tests.support.clock import DAY, HOUR, eventually
 from tests.support.discord import WEBHOOK
 from tests.support.tutor import Tutor
 from tests.support.web import running_site, text_of
-from tutor_actors.actions import disputes
+from tutor_actors.actions.study import taking_back
 from tutor_actors.classes import digest, register
 from tutor_actors.classes.school import School
 
@@ -24,13 +24,15 @@ async def test_a_pupils_export_has_no_unasked_key_and_imports_with_their_progres
     posed = await taught.pose("ana", "Products")
     await taught.assign(sealed_course(questions=9), entered_only="on")
     assert await taught.answer("ana", "Products", "wrong") == posed
-    await taught.ask("ana", lambda ctx: disputes.dispute(ctx, posed.drill_id))
+    await taught.ask("ana", lambda ctx: taking_back.dispute(ctx, posed.id))
     await taught.teacher.go(
         await taught.page_of("ana"), action="unlock", course=taught.course.split("/")[-1], concept=3
     )
     waiting = await taught.pose("ana", "Powers")
     exported = (await (await taught.visitor("ana")).get("/export.json")).text
-    assert key_of(posed.question) in exported and key_of(waiting.question) not in exported and "Sums8" not in exported
+    assert (
+        key_of(posed.question.text) in exported and key_of(waiting.question.text) not in exported and "Sums8" not in exported
+    )
     assert json.loads(await cli("export", "ana", DB_PATH=taught.tutor.path))["events"] == json.loads(exported)["events"]
 
     (file := tmp_path / "ana.json").write_text(exported)

@@ -6,15 +6,18 @@ import io
 import re
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx2
 
 from tests.support.courses import read
 from tests.support.web import BROWSER, PASSWORD, hidden_fields
-from tutor_actors.actions import practice
+from tutor_actors.actions.study import agenda, answering
+from tutor_actors.actions.study.choosing import Scope, next_up
 from tutor_actors.classes.coursework import save_draft
 from tutor_actors.classes.school import School
 from tutor_actors.storage.classes import Classes
+from tutor_actors.teaching.faces import PAGE
 
 TEACHER = "teacher@example.org"
 NEEDS = {"Sums": "", "Products": "Sums", "Powers": "Products"}
@@ -121,20 +124,36 @@ class Classroom:
     async def ask(self, login, decide):
         return await self.engine.supervisor.ask(await self.id(login), decide)
 
-    async def pose(self, login, concept):
-        def on_it(ctx):
-            return practice.next_question(ctx, practice.Scope(concepts=practice.on_concept(ctx, "", concept)))
+    async def pose(self, login, concept=None):
+        """The drill that the study page would show, on that concept or of today's work."""
 
-        return await self.ask(login, on_it)
+        def shown(following):
+            for drill in following.drills:
+                of, asked = following.enrolment, drill.question
+                return SimpleNamespace(
+                    id=drill.id,
+                    question=asked,
+                    enrolment_id=of.id,
+                    concept=of.course.concepts[drill.concept],
+                    is_new=drill.concept not in of.progress,
+                )
+            return None
+
+        def opened(ctx):
+            scope = Scope(ctx.learner.active(), concept and agenda.on_concept(ctx, "", concept))
+            return next_up(ctx, scope, PAGE).then(shown)
+
+        return await self.ask(login, opened)
 
     async def reply(self, login, posed, text):
-        await self.ask(login, lambda ctx: practice.answer(ctx, posed.drill_id, text, scope=practice.Scope(concepts=[])))
+        reply = answering.Reply(drill_id=posed.id, text=text)
+        await self.ask(login, lambda ctx: answering.answer(ctx, [reply], PAGE, scope=Scope([], [])))
 
     async def answer(self, login, concept, text=None, times=1):
         """Entered by the pupil, and right unless `text` is given. Returns the last question."""
         for _ in range(times):
             posed = await self.pose(login, concept)
-            await self.reply(login, posed, text or key_of(posed.question))
+            await self.reply(login, posed, text or key_of(posed.question.text))
         return posed
 
     async def master(self, login, *concepts):

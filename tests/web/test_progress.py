@@ -42,13 +42,13 @@ async def outline(site, path, **query):
 
 async def test_home_says_what_now_what_is_due_and_why_that_is_locked(site, clock):
     path = await course(site, chain(4))
-    assert "Next to learn: c0 No review is due today." in await read(site, "/")
+    assert "Next to learn: c0 c0 has no question to ask here." in await read(site, "/")
     await site.tutor.master("c0")
     clock.advance(9 * DAY)
     await site.tutor.master("c1", predicted_mastery=1)
     page = await site.get("/")
     for words in (
-        "1 review due After that, go on with c2. Start reviewing",
+        "1 review due c0 has no question to ask here.",
         "Due today c0 Due for review · recall",
         "2 of 4 mastered",
         "c2 Up next New c3 Locked · Needs c2",
@@ -202,11 +202,13 @@ async def test_french_has_its_own_corrections_numbers_and_dates_on_the_learners_
 async def test_a_self_rated_mastery_is_shown_as_such(site, clock):
     path = f"/courses/{await site.tutor.topic([{'name': 'a', 'kind': 'fact'}])}"
     await stock(site.tutor, "a", {"question": "What is a?", "check": "self", "key": "The first letter."})
-    while "drill" in (form := hidden_fields(await site.get("/study"))):
-        await site.post("/study", data=form)
+    for _ in range(2):
+        clock.advance(DAY)
+        await site.post("/study", data=(form := hidden_fields(await site.get("/study"))))
         await site.post("/study", data=form | {"do": "knew"})
     assert "self-rated" in await read(site, path) and "self-rated" in await read(site, f"{path}/concepts/1")
-    clock.advance(12 * DAY)
+    clock.advance(40 * DAY)
+    await site.sign_in()
     assert re.search("1 review due.*self-rated", await read(site, "/"))
 
 

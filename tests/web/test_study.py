@@ -57,7 +57,7 @@ async def test_a_bad_step_is_refused_or_explained_and_records_nothing(site):
         (fields | {"answer": "SEALED0", "course": "none"}, "no such course"),
         ({"concept": "none\x00"}, "no concept of that name"),
         ({"left": "² x:y 9:9 " * 9_000, "new": "9" * 5_000, "mode": "missed"}, "no more questions"),
-        ({"do": "hand_in", "drills": "a b"}, "no longer open"),
+        ({"do": "hand_in", "paper": "none"}, "no longer kept"),
     ]:
         assert words in (await site.post("/study/step", json=odd)).text, odd
     assert await answer_rows(site.tutor) == []

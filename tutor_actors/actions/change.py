@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from tutor_actors.model.apply import apply
 from tutor_actors.model.events import Event
 from tutor_actors.teaching.context import Context
 
@@ -27,6 +28,17 @@ class Change(Struct, Generic[T]):
 def giving(result: T, events: Sequence[Event] = ()) -> Change[T]:
     """For a result that is known before the events are applied."""
     return Change(events, lambda: result)
+
+
+def enact(ctx: Context, change: Change[T]) -> T:
+    """Apply it now, so that the decision can go on from its result. The actor commits all of it in one append.
+
+    If that fails, or the decision then raises, the learner is rebuilt from the journal. So refuse before this.
+    """
+    for event in change.events:
+        ctx.enacted.append(event)
+        apply(ctx.learner, event)
+    return change.result()
 
 
 Decision = Callable[[Context], T | Change[T]]

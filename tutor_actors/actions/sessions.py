@@ -4,10 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tutor_actors.actions import drills, lookup
+from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change
 from tutor_actors.actions.courses import editing
 from tutor_actors.actions.courses.goals import Purpose, purpose_events
+from tutor_actors.actions.study import drills
 from tutor_actors.model import events as ev
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Drill, Intention, Scheduler

@@ -8,8 +8,10 @@ from functools import partial
 
 from msgspec import Struct
 
+from tutor_actors.actions.change import Change
 from tutor_actors.actions.courses import classwork
 from tutor_actors.actions.courses.goals import MAX_EXAM_DAYS
+from tutor_actors.actions.study import taking_back
 from tutor_actors.actors.library import gently
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
@@ -19,6 +21,7 @@ from tutor_actors.model.records import Dispute, Revision
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.class_courses import ClassCourse
 from tutor_actors.storage.classes import Member
+from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.graph.versions import Basis, Version, building
 
@@ -103,10 +106,13 @@ async def withdraw_question(school: School, course: ClassCourse, dispute: Disput
     await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
 
 
+def _bring_back(class_course: str, dispute: Dispute, ctx: Context) -> Change[bool]:
+    return taking_back.bring_back(ctx, classwork.require(ctx, class_course), dispute.drill_id)
+
+
 async def uphold_key(school: School, course: ClassCourse, raised: Iterable[tuple[Member, Dispute]]) -> None:
     for member, dispute in raised:
-        settle = partial(classwork.uphold_key, class_course=course.id, drill_id=dispute.drill_id)
-        await school.engine.supervisor.ask(member.id, settle)
+        await school.engine.supervisor.ask(member.id, partial(_bring_back, course.id, dispute))
 
 
 async def withdraw(school: School, course: ClassCourse) -> None:

@@ -19,7 +19,15 @@ from tutor_actors.teaching.reports import edits, reviews, standing, troubles
 
 Json = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
-MARKS = {"mastered": "[x]", "due": "[~]", "learning": "[/]", "stuck": "[!]", "new": "[>]", "locked": "[ ]"}
+MARKS = {
+    "mastered": "[x]",
+    "due": "[~]",
+    "learning": "[/]",
+    "stuck": "[!]",
+    "new": "[>]",
+    "locked": "[ ]",
+    "disputed": "[?]",
+}
 MAX_INDENT = 12
 
 
@@ -78,7 +86,7 @@ def _element(ctx: Context, enrolment: Enrolment, each: standing.Standing) -> Jso
     return {
         "name": each.concept.name,
         "standing": each.state,
-        "state": "available" if each.is_open else released,
+        "state": "available" if each.state != "locked" and not each.progress.mastered else released,
         "basis": standing.basis(each.progress) or None,
         "mastery": round(each.progress.p, 4),
         "requires": enrolment.course.names(each.concept.requires),

@@ -1,10 +1,11 @@
 """Telling the model what the learner did in practice, with whichever result comes next."""
 
+from collections.abc import Callable
+
 from cachetools import LRUCache
 
-from tutor_actors.actions.change import Change
 from tutor_actors.connector.results import clip
-from tutor_actors.connector.tool import Call, Json, Outcome, Tool
+from tutor_actors.connector.tool import Call, Json, Tool
 from tutor_actors.teaching.reports import practised
 
 _ADVICE = "The learner missed these when practising alone. Offer to work through them."
@@ -16,15 +17,15 @@ class News:
     def __init__(self) -> None:
         self._told: LRUCache[str, int] = LRUCache(10_000)
 
-    def added_to(self, outcome: Outcome, call: Call, tool: Tool) -> Outcome:
-        """Before the outcome's events are applied, as an answer among them would clear the misses."""
+    def for_call(self, call: Call, tool: Tool) -> Callable[[Json], Json] | None:
+        """What adds any news to its result. Ask first, as an answer in the call would clear the misses."""
         learner = call.learner
         seq, told = (
             learner.practised.seq if learner.practised else 0,
             0 if tool.resumes else self._told.get(learner.id, 0),
         )
         if seq <= told or tool.app == "serves":
-            return outcome
+            return None
         answers, right = practised.today(call)
         news: Json = {"answers_today": answers, "right_today": right}
         rows = (
@@ -40,4 +41,4 @@ class News:
                 self._told[learner.id] = seq
             return result | {"practised": news}
 
-        return outcome.then(add) if isinstance(outcome, Change) else add(outcome)
+        return add

@@ -63,6 +63,7 @@ TEXTS: dict[Code, str] = {
     ),
     "nothing_stocked": "What comes next has no stocked question, or nothing is due. Call next_step.",
     "needs_tutor": '"{name}" has a question open that only the tutor can mark. Call next_step.',
+    "unknown_paper": "That mock exam is no longer kept. Call practice.",
     "app_only": "Only the practice app may call this, for the learner. To pass on their answer, call grade.",
     "class_course": (
         '"{name}" is a class\'s course, which only its teacher can change, restock, date or put away. '

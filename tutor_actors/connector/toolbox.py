@@ -50,14 +50,17 @@ class Toolbox:
             raise Refusal(refusals.of_arguments(refused)) from None
 
         def decide(ctx: Context) -> Outcome:
-            call = Call(ctx.learner, ctx.now, ctx.day, ctx.rules, ctx.new_id, self.settings, self._access)
+            call = Call(ctx.learner, ctx.now, ctx.day, ctx.rules, ctx.new_id, ctx.enacted, self.settings, self._access)
+            tell = self._news.for_call(call, tool) if ctx.learner.practised else None
             try:
                 outcome = self._once(call, account_id, tool, args) if tool.effect == "once" else _run(call, tool, args)
             except Refused as refused:
                 if refused.code == "no_course" and tool.offers_setup:
                     return SETUP_NEEDED
                 raise Refusal(refusals.of_action(call, tool, refused)) from None
-            return self._news.added_to(outcome, call, tool) if ctx.learner.practised else outcome
+            if not tell:
+                return outcome
+            return outcome.then(tell) if isinstance(outcome, Change) else tell(outcome)
 
         return decide
 

@@ -14,15 +14,19 @@ from markupsafe import Markup, escape
 
 MAX_FORMULAS = 40  # in one text, as each takes a fraction of a millisecond
 MAX_LATEX = 1_500
+MATHEMATICS = (
+    r"\$\$(?P<display>[^$]{1,1500})\$\$|\\\[(?P<bracketed>.{1,1500}?)\\\]|\\\((?P<inline>.{1,1500}?)\\\)"
+    r"|(?<![\\\w])\$(?P<dollars>[^$\s](?:[^$\n]{0,1500}[^$\s])?)\$(?!\d)"  # so that "$5 and $8" are prices
+)
+DISPLAYED = ("display", "bracketed")
 _PARTS = re.compile(
-    r"\n*```[\w+#.-]*\n(?P<block>.*?)\n?```\n*"
-    r"|`(?P<code>[^`\n]+)`"
-    r"|\n*(?:\$\$(?P<display>[^$]+)\$\$|\\\[(?P<bracketed>.+?)\\\])\n*"
-    r"|\\\((?P<inline>.+?)\\\)"
-    r"|(?<![\\\w])\$(?P<dollars>[^$\s](?:[^$\n]*[^$\s])?)\$(?!\d)"  # so that "$5 and $8" are prices
-    r"|(?<![\w*)])\*\*(?P<bold>[^*\s](?:[^*\n]*[^*\s])?)\*\*(?![\w*(])",
+    r"\n*```[\w+#.-]*\n(?P<block>.*?)\n?```\n*|`(?P<code>[^`\n]+)`|"
+    + MATHEMATICS
+    + r"|(?<![\w*)])\*\*(?P<bold>[^*\s](?:[^*\n]*[^*\s])?)\*\*(?![\w*(])",
     re.DOTALL,
 )
+_AROUND_A_DISPLAY = re.compile(r'\n*(<math[^>]* display="block".*?</math>)\n*', re.DOTALL)
+_BARE_LATEX = re.compile(r"\\(?:[dt]?frac|sqrt|pi|cdot|times|left|pm|infty|text|mathrm)(?![a-z])|[\^_]\{")
 _MACRO = re.compile(r"\\(?:def|newcommand|newenvironment|DeclareMathOperator)")  # a few can expand without bound
 _KEPT = frozenset(
     ("display", "displaystyle", "stretchy", "fence", "form", "accent", "linethickness", "movablelimits", "mathvariant")
@@ -69,6 +73,11 @@ def rich(text: str) -> Markup:
         elif kind == "code" or next(formulas) > MAX_FORMULAS:
             parts.append(Markup("<code>{}</code>").format(inner))
         else:
-            parts.append(formula(inner, display=kind in ("display", "bracketed")))
+            parts.append(formula(inner, display=kind in DISPLAYED))
         end = match.end()
-    return Markup("".join([*parts, escape(text[end:])]))
+    return Markup(_AROUND_A_DISPLAY.sub(r"\1", "".join([*parts, escape(text[end:])])))
+
+
+def answer(text: str) -> Markup:
+    """A key may be LaTeX with nothing around it."""
+    return formula(text) if _BARE_LATEX.search(text) and not _PARTS.search(text) else rich(text)

@@ -50,7 +50,7 @@ async def history(library: Library, account: Account, revisions: dict[str, bytes
     """A page of events at a time. The revisions that they name are added to `revisions`."""
     learner, page = Learner(account.id, account.created_at), list[bytes]()
     async for event in replay(library, learner, rest_seconds=BESIDE_CALLS):
-        if isinstance(event, ev.TermsSet):
+        if isinstance(event, ev.TermsSet | ev.PaperSet):
             continue
         enrolment = learner.enrolments.get(getattr(event, "enrolment", ""))
         for each in await _without_keys(event, enrolment) if enrolment and enrolment.terms else [event]:

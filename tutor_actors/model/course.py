@@ -130,6 +130,15 @@ class Course:
         """The concepts that require another, or that another requires."""
         return {key for each in self.concepts.values() if each.requires for key in (each.id, *each.requires)}
 
+    @cached_property
+    def siblings(self) -> dict[str, list[int]]:
+        """The cards of each note."""
+        cards: dict[str, list[int]] = {}
+        for each in self.concepts.values():
+            if each.note:
+                cards.setdefault(each.note, []).append(each.id)
+        return cards
+
     def question(self, concept_id: int, question_id: int) -> Question | None:
         return next((each for each in self.questions.get(concept_id, ()) if each.id == question_id), None)
 

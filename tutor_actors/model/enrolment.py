@@ -1,6 +1,7 @@
 """An enrolment: one learner's progress on one course. It holds only what they have touched, by concept id."""
 
 import struct
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import Struct, field
 from tutor_actors.algorithms.prediction import Skill
 from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.progress import Progress
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import (
     Dispute,
     Drill,
@@ -60,6 +62,7 @@ class Drills(Struct, omit_defaults=True):
     abandoned: dict[int, float] = {}  # concept: when its ungraded drill was opened
     spent_day: int = 0
     spent_questions: set[int] = set()  # digests of the questions passed or undone on `spent_day`
+    missed_questions: set[int] = set()  # likewise, of those that were missed
     picked: int | None = None  # the concept that placement will probe next
     probes: list[Probe] = []
     queued: tuple[Drill, ...] = ()  # the rest of a round, after `open`. No two are on one concept
@@ -68,7 +71,10 @@ class Drills(Struct, omit_defaults=True):
         return (self.open, *self.queued) if self.open else ()
 
     def on(self, concept_id: int) -> Drill | None:
-        return next((each for each in self.unanswered() if each.concept == concept_id), None)
+        for each in self.unanswered():
+            if each.concept == concept_id:
+                return each
+        return None
 
 
 class Retired(Struct, frozen=True, array_like=True):
@@ -149,6 +155,14 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
             self.progress[concept_id] = progress
         if self.cache.frontier is not None:
             self.cache.changed.append(concept_id)
+
+    def in_use(self, concept_id: int) -> Sequence[Question]:
+        """A concept's stock, but for what the learner has disputed."""
+        stock = self.course.questions.get(concept_id, ())
+        if not self.changes.disputes:
+            return stock
+        withheld = {each.question_id for each in self.changes.disputes if each.concept == concept_id}
+        return [each for each in stock if each.id not in withheld]
 
     def as_retired(self, concept_id: int) -> Retired:
         concept, stock = self.course.concepts[concept_id], self.course.questions.get(concept_id)

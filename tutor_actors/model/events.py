@@ -21,6 +21,7 @@ from tutor_actors.model.records import (
     Nudge,
     Overruling,
     Pace,
+    Paper,
     Prediction,
     Probe,
     Profile,
@@ -191,6 +192,12 @@ class KeyShown(Event):
     enrolment: str
     concept: int
     answer: str
+
+
+class PaperSet(Event):
+    """A mock exam was opened, or marked."""
+
+    paper: Paper
 
 
 class ProbePicked(Event):

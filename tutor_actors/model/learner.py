@@ -18,6 +18,7 @@ from tutor_actors.model.records import (
     ErrorType,
     Intention,
     Pace,
+    Paper,
     Prediction,
     Profile,
     Session,
@@ -103,6 +104,8 @@ class Learner(Struct, omit_defaults=True):
     undo: Undo | None = None
     disputable: list[Disputable | None] = []  # one for each of the latest answers
     practised: Practised | None = None
+    last_question: int = 0  # the digest of the last that was answered, even if that was taken back
+    papers: dict[str, Paper] = {}  # oldest first
 
     affects: list[Affect] = []
     predictions: dict[str, Prediction] = {}

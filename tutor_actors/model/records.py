@@ -300,6 +300,27 @@ class Feedback(Struct, frozen=True, array_like=True, gc=False):
     calibration_delta: float | None = None
     marking: Marking | None = None
     credited: tuple[int, ...] = ()  # the prerequisites that it counted for in part
+    gained: bool = False  # this answer mastered it
+
+
+class ExamQuestion(Struct, frozen=True, omit_defaults=True, gc=False):
+    enrolment: str
+    drill: Drill
+    source: Question  # as it was in stock
+    fate: Literal["", "withdrawn", "disputed"] = ""  # why it is left out of the score
+    given: str = ""
+    correct: bool = False
+    feedback: Feedback | None = None
+
+
+class Paper(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A mock exam. Its drills are opened only when it is handed in."""
+
+    id: str
+    at: float
+    scope: str  # an enrolment, unless it is on all of them
+    questions: tuple[ExamQuestion, ...]
+    handed_in: bool = False
 
 
 class Fit(Struct, frozen=True, array_like=True, gc=False):

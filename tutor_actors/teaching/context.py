@@ -7,6 +7,7 @@ from msgspec import Struct
 from tutor_actors.algorithms import prediction
 from tutor_actors.model import calendar
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import Event
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.progress import Progress
 from tutor_actors.teaching.rules import Rules
@@ -18,6 +19,7 @@ class Context(Struct, gc=False):
     day: int  # on the learner's calendar
     rules: Rules
     new_id: Callable[[], str]
+    enacted: list[Event]  # applied to the learner during this decision, and yet to be committed
 
     def progress(self, enrolment: Enrolment, concept_id: int) -> Progress:
         return enrolment.progress.get(concept_id) or self.rules.untouched
@@ -51,4 +53,4 @@ class Context(Struct, gc=False):
 
 
 def context_at(now: float, learner: Learner, rules: Rules, new_id: Callable[[], str]) -> Context:
-    return Context(learner, now, calendar.learner_day(now, learner.profile.timezone), rules, new_id)
+    return Context(learner, now, calendar.learner_day(now, learner.profile.timezone), rules, new_id, [])

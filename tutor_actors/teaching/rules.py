@@ -89,7 +89,7 @@ class Rules:
     max_in_progress: int = 8
     max_review_run: int = 6
     max_reviews_a_day: int = 100
-    new_facts_a_day: int = 20  # in practice with no model, unless the learner asks for more
+    new_a_day: int = 20  # concepts of each course, in practice with no model, unless the learner asks for more
     max_debug_run: int = 3
     anti_repeat: int = 3  # how many of the last concepts are skipped if there is another
     diagnostic_answers: int = 8

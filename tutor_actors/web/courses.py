@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tutor_actors.actions.study import taking_back
 from tutor_actors.content.markdown import to_html
 from tutor_actors.engine import Engine
 from tutor_actors.exchange import past_answers
@@ -47,7 +48,16 @@ class CoursePages:
         self._searching = asyncio.Semaphore(2)  # however many readers, calls wait behind at most two slices
 
     def routes(self) -> list[Route]:
-        return [Route("/courses/{course}", self.course), Route("/courses/{course}/concepts/{concept}", self.concept)]
+        return [
+            Route("/courses/{course}", self.course),
+            Route("/courses/{course}/concepts/{concept}", self.concept),
+            Route("/courses/{course}/disputes", self.bring_back, methods=["POST"]),
+        ]
+
+    async def bring_back(self, request: Request) -> Response:
+        drill_id = (await self._pages.form(request, await self._sessions.account(request)))["drill"]
+        await self._sessions.ask(request, lambda ctx: taking_back.bring_back(ctx, _enrolment(request, ctx), drill_id))
+        return self._pages.redirect(request.url.path.removesuffix("/disputes"), "brought_back")
 
     async def course(self, request: Request) -> Response:
         def read(ctx: Context) -> tuple[survey.Survey, dict[str, Any]]:
@@ -57,6 +67,7 @@ class CoursePages:
             return survey.Survey(ctx, enrolment), {
                 "course": summary.at(ctx, enrolment),
                 "beliefs": [(enrolment.course.concepts[ids[each.concept]], each.misconception) for each in beliefs],
+                "disputes": changes.disputes,
                 "edits": changes.edits[::-1],
                 "overrulings": changes.overrulings[::-1],
                 "undone_failures": changes.undone_failures,

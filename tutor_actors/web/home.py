@@ -9,17 +9,21 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tutor_actors.actions.study import agenda
+from tutor_actors.actions.study.choosing import Scope, next_up
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.classes.school import School
+from tutor_actors.model.calendar import iso_day
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import PAGE
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import habits, summary
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.paging import Pager
 from tutor_actors.web.sessions import Sessions
 
-COURSES_A_PAGE = 10
+COURSES_A_PAGE, FORECAST_DAYS = 10, 7
 
 
 def _of_the_learner(ctx: Context) -> dict[str, Any]:
@@ -37,9 +41,20 @@ def _of_the_learner(ctx: Context) -> dict[str, Any]:
     }
 
 
-def _summary(enrolment_id: str, ctx: Context) -> summary.Summary | None:
+def _summary(enrolment_id: str, ctx: Context) -> tuple[summary.Summary, list[int]] | None:
     enrolment = ctx.learner.enrolments.get(enrolment_id)
-    return summary.at(ctx, enrolment) if enrolment else None
+    return (summary.at(ctx, enrolment), agenda.forecast(ctx, enrolment, days=FORECAST_DAYS)) if enrolment else None
+
+
+def _now(ctx: Context) -> dict[str, Any]:
+    """What the study page would show, though nothing is opened."""
+    scope = Scope(ctx.learner.active())
+    following = next_up(ctx, scope, PAGE).result()
+    if not following.enrolment:
+        ending = agenda.ending(ctx, scope)
+        return {"first": None, "ending": ending, "back": ending.comes_back and iso_day(ending.comes_back)}
+    concept = following.enrolment.course.concepts[following.drills[0].concept]
+    return {"first": ({"id": following.enrolment.id}, concept), "to_go": max(1, agenda.to_go(ctx, scope))}
 
 
 class HomePages:
@@ -51,22 +66,24 @@ class HomePages:
 
     async def show(self, request: Request) -> Response:
         account, classes = await self._sessions.account(request), self._school.classes
-        values, courses = await self._sessions.ask(request, _of_the_learner), []
+        values, courses, forecasts = await self._sessions.ask(request, _of_the_learner), [], []
         for enrolment_id in values["active"]:
             await asyncio.sleep(0)  # a course's first summary of the day sorts it, so let other learners go on
-            if course := await self._sessions.ask(request, partial(_summary, enrolment_id)):
-                courses.append(course)
+            if found := await self._sessions.ask(request, partial(_summary, enrolment_id)):
+                courses.append(found[0])
+                forecasts.append(found[1])
         due = ((course, row) for course in courses for row in course.due)
         return await self._pages.render_long(
             request,
             "home.html",
             **values,
+            **await self._sessions.ask(request, _now),
             courses=courses,
             pager=Pager(request, len(courses), COURSES_A_PAGE),
             due=nsmallest(summary.DUE_SHOWN, due, key=lambda pair: pair[1].recall),
             due_count=sum(course.overview.due for course in courses),
             next_due=min(filter(None, (course.overview.next_due for course in courses)), default=None),
-            forecast=[sum(day) for day in zip(*(course.forecast for course in courses), strict=True)],
+            forecast=[sum(day) for day in zip(*forecasts, strict=True)],
             connected=bool(await self._grants.of_learner(account.id, self._school.engine.clock.now())),
             news=[each for each in await classes.memberships(account.id) if each.state != "joined"],
             is_teacher=await classes.is_teacher(account.id),

@@ -31,10 +31,3 @@ def reset(ctx: Context, class_course: str, concept_id: int) -> Change[bool]:
     enrolment = require(ctx, class_course)
     touched = concept_id in enrolment.progress
     return giving(touched, [ev.ConceptReset(ctx.now, enrolment.id, concept_id)] * touched)
-
-
-def uphold_key(ctx: Context, class_course: str, drill_id: str) -> Change[bool]:
-    """The question is asked again. The disputed answer still counts neither way."""
-    enrolment = require(ctx, class_course)
-    is_open = any(each.drill_id == drill_id for each in enrolment.changes.disputes)
-    return giving(is_open, [ev.DisputeSettled(ctx.now, enrolment.id, drill_id)] * is_open)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from tutor_actors.actions import exercises
+from tutor_actors.actions.study import exercises
 from tutor_actors.connector import misses
 from tutor_actors.connector.classic import signals
 from tutor_actors.connector.results import (

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tutor_actors.actions import answers, exercises, lookup
+from tutor_actors.actions import lookup
+from tutor_actors.actions.study import exercises, reported
 from tutor_actors.connector import misses
 from tutor_actors.connector.classic.activity import SETUP_ACTIVITY, describe, next_activity
 from tutor_actors.connector.refusals import explain_lock, needs_guided_tools
@@ -55,7 +56,7 @@ class Interaction(Arguments):
     uses: Uses = Field(default_factory=list)
 
 
-def _recorded(call: Call, args: Interaction, recorded: answers.Recorded) -> Json:
+def _recorded(call: Call, args: Interaction, recorded: reported.Recorded) -> Json:
     enrolment, feedback = recorded.enrolment, recorded.feedback
     state = standing.state(call, enrolment, recorded.concept)
     result: Json = {
@@ -94,7 +95,7 @@ def _recorded(call: Call, args: Interaction, recorded: answers.Recorded) -> Json
 def record_interaction(call: Call, args: Interaction) -> Outcome:
     """Record one answer that the learner really gave, right or wrong. With want_next=true this is the only call
     needed per exercise. A locked concept is refused."""
-    marked = answers.Marked(
+    marked = reported.Marked(
         concept=args.concept,
         success=args.success,
         enrolment_id=args.domain_id,
@@ -112,7 +113,7 @@ def record_interaction(call: Call, args: Interaction) -> Outcome:
         prediction_id=args.calibration_id,
         uses=args.uses,
     )
-    return answers.record(call, marked).then(lambda recorded: _recorded(call, args, recorded))
+    return reported.record(call, marked).then(lambda recorded: _recorded(call, args, recorded))
 
 
 class Negotiation(Arguments):

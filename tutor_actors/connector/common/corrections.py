@@ -2,9 +2,10 @@
 
 from pydantic import Field
 
-from tutor_actors.actions import answers, lookup
+from tutor_actors.actions import lookup
 from tutor_actors.actions.courses import editing
 from tutor_actors.actions.courses.goals import Purpose
+from tutor_actors.actions.study import taking_back
 from tutor_actors.connector.results import available, carry_on, outlook
 from tutor_actors.connector.tool import Arguments, Call, ExamDate, Outcome, exam_day, tool
 from tutor_actors.errors import Refusal
@@ -55,7 +56,7 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
 def undo_answer(call: Call, args: Arguments) -> Outcome:
     """Take back the last answer, if it was recorded by mistake or its key was wrong. Undone failures are counted in
     the learner's status."""
-    return answers.undo(call, args.domain_id).then(
+    return taking_back.undo(call, args.domain_id).then(
         lambda undone: {
             "undone": True,
             "domain_id": undone.enrolment.id,

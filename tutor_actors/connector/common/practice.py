@@ -6,7 +6,8 @@ from msgspec import to_builtins
 from pydantic import Field
 
 from tutor_actors.actions import lookup
-from tutor_actors.actions import practice as practising
+from tutor_actors.actions.study import agenda
+from tutor_actors.actions.study.choosing import Scope
 from tutor_actors.connector.results import carry_on, then
 from tutor_actors.connector.tool import APP_ONLY, Call, Json, Outcome, TopicArguments, tool
 from tutor_actors.errors import Refusal
@@ -47,7 +48,7 @@ def practice(call: Call, args: Practice) -> Outcome:
     return {
         "url": call.access.url(sitting.address(course=course, concept=choice["concept"], mode=choice["mode"])),
         "due_count": reviews.count_due(call, enrolments),
-        "ready_count": practising.to_go(call, practising.Scope(course)),
+        "ready_count": agenda.to_go(call, Scope(enrolments)),
         "next": onward,
         APP_ONLY: _for_the_app(call) | {"choice": choice},
     }
@@ -64,6 +65,5 @@ def practice_step(call: Call, args: PracticeStep) -> Outcome:
     if not call.access.admits(call.learner, args.token):
         raise Refusal("token: spent or unknown. Only the practice app can use this tool. Call practice instead.")
     language = catalogue_for(call.learner.profile.language or args.fields.get("locale", "")[:40])
-    return forms.step(call, args.fields, language).then(
-        lambda shown: {"next": carry_on(call), APP_ONLY: _for_the_app(call) | {"shown": to_builtins(shown)}}
-    )
+    shown = forms.step(call, args.fields, language)
+    return {"next": carry_on(call), APP_ONLY: _for_the_app(call) | {"shown": to_builtins(shown)}}

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tutor_actors.actions import drills, lookup, serving
-from tutor_actors.actions.placement import NextProbe, next_probe
+from tutor_actors.actions import lookup
+from tutor_actors.actions.study import choosing, drills
+from tutor_actors.actions.study.placement import NextProbe, next_probe
 from tutor_actors.connector.guided.marking_words import CHECKS
 from tutor_actors.connector.guided.pointers import DECOMPOSE, resumed_drill, shown_drill, shown_round, to_grade
 from tutor_actors.connector.guided.stock import low_stock
@@ -48,7 +49,7 @@ class NewDrill(TopicArguments):
     form: Form | None = Field(None, description="number, math: the form that the question asks for")
     unit: Annotated[str, Field(max_length=50)] = Field("", description="number: the key's unit, such as m/s")
     uses: Uses = Field(default_factory=list)
-    count: int = Field(1, ge=1, le=serving.MAX_ROUND, description="Stocked: a round of this many")
+    count: int = Field(1, ge=1, le=choosing.MAX_ROUND, description="Stocked: a round of this many")
 
 
 _WRITTEN = ("question", "check", "key", "options", "also", "tolerance", "rubric", "exact", "form", "unit")
@@ -63,14 +64,13 @@ def _frozen(enrolment: Enrolment, drill: Drill, *, duplicate: bool) -> Json:
 
 
 def _from_stock(call: Call, enrolment: Enrolment, args: NewDrill) -> Outcome:
-    def shown(served: serving.Served) -> Json:
+    def shown(served: choosing.Next) -> Json:
         first = served.drills[0]
         low = {} if first.probe else low_stock(call, enrolment, enrolment.course.concepts[first.concept])
-        return _frozen(enrolment, first, duplicate=served.duplicate) | low | shown_round(enrolment, served.drills)
+        return _frozen(enrolment, first, duplicate=served.was_open) | low | shown_round(enrolment, served.drills)
 
-    if args.element is None:
-        return serving.serve_any(call, enrolment, args.count).then(shown)
-    return serving.serve(call, enrolment, lookup.concept(enrolment, args.element, "element"), args.count).then(shown)
+    wanted = None if args.element is None else lookup.concept(enrolment, args.element, "element")
+    return choosing.serve(call, enrolment, wanted, args.count).then(shown)
 
 
 @tool("adds", flow="guided")
@@ -110,7 +110,9 @@ def placement(call: Call, args: Arguments) -> Outcome:
             result["open_drill"], result["next"] = shown_drill(enrolment, probe.drill), to_grade(probe.drill)
         elif probe.concept is None:
             result["instruction"] = "Placement is over. What was not placed is studied, or tested again after a day."
-            result["next"] = then("next_step", "Go on from where they were placed.") if overview.total else DECOMPOSE
+            result["next"] = (
+                then("next_step", "Go on from where they were placed.") if enrolment.course.concepts else DECOMPOSE
+            )
         elif probe.may_stop:
             result["offer_to_stop"], result["message"] = True, _MAY_STOP
         return result

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tutor_actors.actions import disputes, drills, overruling, rounds, serving, steps
 from tutor_actors.actions.courses import stocking
+from tutor_actors.actions.study import answering, choosing, lessons, taking_back
 from tutor_actors.connector import misses, refusals
 from tutor_actors.connector.guided.lessons import shown_step
 from tutor_actors.connector.guided.marking_words import NEAR_MISSES
@@ -16,12 +16,15 @@ from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, too
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.inputs.shapes import NOT_BLANK, Name, Short, Texted
-from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS
 from tutor_actors.refusals import Refused
+from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.reports import standing
 
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
+_UNMARKED = then(
+    "grade", "Some have no mark yet. Do as each error says, and send each that has a rubric again with criteria_met."
+)
 _MAY_OVERRULE = "Only if the answer is fully right in other words: call grade again with it, and overrule: your reason."
 
 Text = Annotated[str, Field(max_length=4_096, pattern=NOT_BLANK), Texted]
@@ -42,11 +45,11 @@ class Answer(TopicArguments):
     misconception: Short = Field("", description="If wrong: a short label for the wrong belief")
     overrule: Short = Field("", description="After a wrong mark on text or code: why the answer is right")
     dispute: Short = Field("", description="Why the learner holds a stocked key to be wrong")
-    answers: list[OneOfARound] = Field(default_factory=list, max_length=serving.MAX_ROUND, description="For a round")
-    next_count: int = Field(0, ge=0, le=serving.MAX_ROUND, description="Also open this many stocked drills")
+    answers: list[OneOfARound] = Field(default_factory=list, max_length=choosing.MAX_ROUND, description="For a round")
+    next_count: int = Field(0, ge=0, le=choosing.MAX_ROUND, description="Also open this many stocked drills")
 
 
-def _mark(call: Call, drill_id: str, graded: drills.Graded) -> Json:
+def _mark(call: Call, drill_id: str, graded: answering.Graded) -> Json:
     enrolment, feedback, marking = graded.enrolment, graded.feedback, graded.feedback.marking
     assert marking is not None
     result: Json = {
@@ -70,11 +73,11 @@ def _mark(call: Call, drill_id: str, graded: drills.Graded) -> Json:
         result["message"] = "Right, but it counts as hinted, so it does not climb or master."
     if marking.explanation:
         result["explanation"] = marking.explanation
-    if not graded.correct and disputes.is_possible(call, drill_id):
+    if not graded.correct and answering.lately(call, drill_id):
         result["message"] = "If the learner holds the key to be wrong, call grade with drill_id and dispute."
     elif not graded.correct and marking.by_server and not marking.probe:
         result["message"] = "If your key was at fault, call undo_answer."
-    if overruling.is_possible(call, drill_id):
+    if taking_back.overrulable(call, drill_id):
         result["may_overrule"] = _MAY_OVERRULE
     if marking.overruled:
         result["overruled"], result["overruled_marks"] = True, enrolment.changes.overruled_marks
@@ -93,37 +96,43 @@ def _mark(call: Call, drill_id: str, graded: drills.Graded) -> Json:
     return result | {"duplicate": True} if graded.duplicate else result
 
 
-def _onward(call: Call, enrolment: Enrolment, last: rounds.Verdict) -> Json:
-    step = shown_step(call, enrolment, steps.peek(call, enrolment))
-    if isinstance(last, drills.Graded) and last.feedback.marking and last.feedback.marking.probe:
-        step |= {"element": None, "next": _PLACEMENT}  # a lesson now would spoil the next probe
-    return {"step": step, "next": step["next"]}
+def _onward(call: Call, last: answering.Graded, step: lessons.Step) -> Json:
+    shown = shown_step(call, last.enrolment, step)
+    if last.feedback.marking and last.feedback.marking.probe:
+        shown |= {"element": None, "next": _PLACEMENT}  # a lesson now would spoil the next probe
+    return {"step": shown, "next": shown["next"]}
 
 
-def _verdict(call: Call, drill_id: str, verdict: rounds.Verdict) -> Json:
+def _verdict(call: Call, drill_id: str, verdict: answering.Verdict) -> Json:
     if isinstance(verdict, Refused):
         return {"error": refusals.of_action(call, grade, verdict)}
-    if isinstance(verdict, drills.ToJudge):
+    if isinstance(verdict, answering.ToJudge):
         return resumed_drill(verdict.enrolment, verdict.drill)
     return _mark(call, drill_id.strip(), verdict)
 
 
-def _one(call: Call, drill_id: str, verdict: rounds.Verdict) -> Json:
-    onward = _onward(call, verdict.enrolment, verdict) if isinstance(verdict, drills.Graded) else {"next": JUDGE}
-    return _verdict(call, drill_id, verdict) | onward
+def _marked(call: Call, args: Answer, outcome: answering.Outcome) -> Json:
+    last = outcome.verdicts[-1]
+    if not args.answers:
+        result = _verdict(call, args.drill_id or "", last)
+    else:
+        pairs = zip(args.answers, outcome.verdicts, strict=True)
+        rows = [{"drill_id": each.drill_id} | _verdict(call, each.drill_id, verdict) for each, verdict in pairs]
+        result = {
+            "results": [
+                row | {"unlocked": clip(row["unlocked"], budget=800)} if "unlocked" in row else row for row in rows
+            ]
+        }
+    if isinstance(last, answering.Graded) and all(isinstance(each, answering.Graded) for each in outcome.verdicts):
+        return result | _onward(call, last, lessons.step_to(call, last.enrolment, outcome.following))
+    return result | {"next": _UNMARKED if args.answers else JUDGE}
 
 
-def _round(call: Call, args: Answer, marked: rounds.Marked) -> Json:
-    pairs = zip(args.answers, marked.verdicts, strict=True)
-    rows = [{"drill_id": each.drill_id} | _verdict(call, each.drill_id, verdict) for each, verdict in pairs]
-    rows = [row | {"unlocked": clip(row["unlocked"], budget=800)} if "unlocked" in row else row for row in rows]
-    if not all(isinstance(each, drills.Graded) for each in marked.verdicts):
-        why = "Some have no mark yet. Do as each error says, and send each that has a rubric again with criteria_met."
-        return {"results": rows, "next": then("grade", why)}
-    return {"results": rows} | _onward(call, marked.enrolment, marked.verdicts[-1])
+def _overruled(call: Call, drill_id: str, graded: answering.Graded) -> Json:
+    return _mark(call, drill_id, graded) | _onward(call, graded, lessons.peek(call, graded.enrolment))
 
 
-def _disputed(call: Call, disputed: disputes.Disputed) -> Json:
+def _disputed(call: Call, disputed: taking_back.Disputed) -> Json:
     enrolment = disputed.enrolment
     whose = "" if stocking.is_own(call, enrolment) else " The teacher's report asks them to mend it."
     result: Json = {
@@ -138,10 +147,10 @@ def _disputed(call: Call, disputed: disputes.Disputed) -> Json:
     return result | {"duplicate": True} if disputed.duplicate else result
 
 
-def _reply(drill_id: str, text: str, args: Answer | OneOfARound) -> drills.Reply:
+def _reply(drill_id: str, text: str, args: Answer | OneOfARound) -> answering.Reply:
     belief = args.misconception if isinstance(args, Answer) else ""
-    return drills.Reply(
-        drill_id=drill_id, text=text, criteria_met=args.criteria_met, hints=args.hints, misconception=belief
+    return answering.Reply(
+        drill_id=drill_id.strip(), text=text, criteria_met=args.criteria_met, hints=args.hints, misconception=belief
     )
 
 
@@ -154,17 +163,14 @@ def grade(call: Call, args: Answer) -> Outcome:
         if drill_id or args.answer or args.criteria_met or args.hints or args.misconception or reason or args.dispute:
             raise Refusal("answers: send it with nothing but next_count. Nothing was recorded.")
         replies = [_reply(each.drill_id, each.answer, each) for each in args.answers]
-        return rounds.grade(call, replies, then_open=args.next_count).then(lambda marked: _round(call, args, marked))
-    if drill_id and args.dispute.strip():
-        return disputes.dispute(call, drill_id, args.dispute).then(lambda disputed: _disputed(call, disputed))
-    if not drill_id or not args.answer:
+    elif drill_id and args.dispute.strip():
+        return taking_back.dispute(call, drill_id, args.dispute).then(lambda disputed: _disputed(call, disputed))
+    elif not drill_id or not args.answer:
         raise Refusal(
             f"{'answer' if drill_id else 'drill_id'}: required. Nothing was changed. Fix that and call again."
         )
-    reply = _reply(drill_id, args.answer, args)
-    if reason:
-        return overruling.overrule(call, reply, reason).then(lambda graded: _one(call, drill_id, graded))
-    if args.next_count:
-        change = rounds.grade(call, [reply], then_open=args.next_count)
-        return change.then(lambda marked: _one(call, drill_id, marked.verdicts[0]))
-    return drills.grade(call, reply).then(lambda verdict: _one(call, drill_id, verdict))
+    else:
+        replies = [reply := _reply(drill_id, args.answer, args)]
+        if reason:
+            return taking_back.overrule(call, reply, reason).then(lambda done: _overruled(call, reply.drill_id, done))
+    return answering.answer(call, replies, CHAT, count=args.next_count).then(lambda done: _marked(call, args, done))

@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from tutor_actors.actions import drills, lookup, steps
+from tutor_actors.actions import lookup
+from tutor_actors.actions.study import lessons
 from tutor_actors.connector import misses
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, shown_round, to_grade
 from tutor_actors.connector.refusals import explain_lock
@@ -39,10 +40,12 @@ _OLD_FACT = "Ask for this fact from memory, with a check that the server marks. 
 _DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
 _REPAIR = then("drill", "First work through the error. Then freeze the next question, on the same element.")
 _BY_THEMSELVES = then("practice", "Teach, but ask nothing: the teacher counts only answers that the learner enters.")
+_REVIEWS_SPENT = then("review", "Today's reviews are done. Go on only if the learner asks.")
+_RESTING = then("review", "What is left must wait for another day: say so, and stop. Call this only for other topics.")
 _FROM_STOCK = then("drill", "It has stocked questions, so send only element. For a round, send only count.")
 
 
-def _before_stock(lesson: steps.Lesson) -> str:
+def _before_stock(lesson: lessons.Lesson) -> str:
     """What to teach first, if anything. A card's only content may be its key, which is hidden until then."""
     untaught = lesson.concept.kind == "fact" and not (lesson.concept.summary or lesson.notes)
     if lesson.state == "new" and not lesson.ask_first and not untaught:
@@ -50,7 +53,7 @@ def _before_stock(lesson: steps.Lesson) -> str:
     return misses.before_asking(lesson.state, lesson.progress)
 
 
-def _task(lesson: steps.Lesson, *, stocked: bool) -> str:
+def _task(lesson: lessons.Lesson, *, stocked: bool) -> str:
     progress, fact = lesson.progress, lesson.concept.kind == "fact"
     if stocked:
         first = _before_stock(lesson)
@@ -74,7 +77,7 @@ def _mistake(mistake: Mistake) -> Json:
     return {"at": iso_time(mistake.at), "question": mistake.question, "answer": mistake.answer}
 
 
-def _element(call: Call, lesson: steps.Lesson, *, stocked: bool) -> Json:
+def _element(call: Call, lesson: lessons.Lesson, *, stocked: bool) -> Json:
     progress = lesson.progress
     element: Json = {
         "name": lesson.concept.name,
@@ -97,9 +100,9 @@ def _element(call: Call, lesson: steps.Lesson, *, stocked: bool) -> Json:
     return element
 
 
-def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
-    overview, lesson, drill = step.overview, step.lesson, step.drill
-    stocked = bool(drill.is_stocked if drill else lesson and lesson.supply != "none")
+def shown_step(call: Call, enrolment: Enrolment, step: lessons.Step) -> Json:
+    overview, lesson, drill = step.overview, step.lesson, step.drills[0] if step.drills else None
+    stocked = bool(lesson and lesson.stocked)
     result: Json = {
         "topic_id": enrolment.id,
         "element": lesson and _element(call, lesson, stocked=stocked),
@@ -114,16 +117,14 @@ def shown_step(call: Call, enrolment: Enrolment, step: steps.Step) -> Json:
         result["next"] = _BY_THEMSELVES
     elif drill:
         result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
-        result |= shown_round(enrolment, drills.all_awaiting(call, enrolment))
+        result |= shown_round(enrolment, step.drills)
         if drill.is_stocked and not drill.given and lesson and _before_stock(lesson):
             result["next"] = then("grade", f"First teach, as the element's task says. {result['next']['why']}")
-    elif not overview.total:
+    elif not enrolment.course.concepts:
         result["next"] = DECOMPOSE
     elif not lesson:
-        held = then(
-            "review", f"Today's {call.rules.max_reviews_a_day} reviews are done. Go on only if the learner asks."
-        )
-        result["next_due"], result["next"] = time_or_none(overview.next_due), held if overview.due else DONE
+        result["next_due"] = time_or_none(overview.next_due)
+        result["next"] = _REVIEWS_SPENT if overview.due else _RESTING if overview.unlearned else DONE
     if lesson and lesson.needs_a_break:
         result["advice"] = f"{long_session(call)}: suggest a break. start resumes here."
     elif lesson and lesson.mode != "normal":
@@ -154,10 +155,12 @@ def next_step(call: Call, args: NextStep) -> Outcome:
     enrolment = lookup.require(call, args.domain_id)
     wanted = lookup.concept(enrolment, args.element, "element") if args.element.strip() else None
 
-    def shown(step: steps.Step | standing.Lock) -> Json:
-        return shown_step(call, enrolment, step) if isinstance(step, steps.Step) else _shown_lock(call, enrolment, step)
+    def shown(step: lessons.Step | standing.Lock) -> Json:
+        return (
+            shown_step(call, enrolment, step) if isinstance(step, lessons.Step) else _shown_lock(call, enrolment, step)
+        )
 
-    return steps.take(call, enrolment, wanted).then(shown)
+    return lessons.take(call, enrolment, wanted).then(shown)
 
 
 class Review(TopicArguments):

@@ -1,5 +1,7 @@
 """What the guided tools tell the model to do next, and how they show a drill."""
 
+from collections.abc import Sequence
+
 from tutor_actors.connector.results import clip, then
 from tutor_actors.connector.tool import Json
 from tutor_actors.model.enrolment import Enrolment
@@ -49,7 +51,7 @@ def resumed_drill(enrolment: Enrolment, drill: Drill) -> Json:
     return shown | {"answer": drill.given} if drill.given else shown
 
 
-def shown_round(enrolment: Enrolment, drills: list[Drill]) -> Json:
+def shown_round(enrolment: Enrolment, drills: Sequence[Drill]) -> Json:
     """Nothing, unless several are open."""
     if len(drills) < 2:
         return {}

@@ -59,7 +59,7 @@ def _note_voucher(changes: Changes, event: ev.Answered) -> None:
 
 def _remember(learner: Learner, event: ev.Answered) -> None:
     answer = event.answer
-    learner.session = event.session
+    learner.session, learner.last_question = event.session, answer.words.question_digest if answer.words else 0
     learner.recent.append(
         Recent(
             at=event.at,
@@ -162,7 +162,7 @@ def undone(learner: Learner, event: ev.AnswerUndone) -> None:
     enrolment = learner.enrolments[undo.enrolment]
     enrolment.changes.undone_failures += not undo.success
     if undo.question_digest:
-        drills.spend_question(enrolment.drills, event.day, undo.question_digest)
+        drills.note_question(enrolment.drills, event.day, undo.question_digest, spent=True)
 
 
 def overruled(learner: Learner, event: ev.MarkOverruled) -> None:

@@ -49,8 +49,3 @@ def reset(learner: Learner, event: ev.ConceptReset) -> None:
     changes = enrolment.changes
     changes.reset, changes.unvouched = changes.reset | {key}, changes.unvouched - {key}
     report(enrolment, event.at, (Edit("teacher_reset", (enrolment.course.concepts[key].name,)),))
-
-
-def settled(learner: Learner, event: ev.DisputeSettled) -> None:
-    changes = learner.enrolments[event.enrolment].changes
-    changes.disputes = [each for each in changes.disputes if each.drill_id != event.drill_id]

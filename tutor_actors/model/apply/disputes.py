@@ -1,5 +1,7 @@
 """Taking back an answer whose mark the learner disputes."""
 
+from msgspec.structs import replace
+
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import answers, drills, entered
 from tutor_actors.model.learner import Disputable, Learner
@@ -24,7 +26,7 @@ def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
         this = (answer.at, dispute.concept, "failed")
         enrolment.drills.probes = [p for p in enrolment.drills.probes if (p.at, p.concept, p.outcome) != this]
     elif last and (last.enrolment, last.concept) == (enrolment.id, dispute.concept):
-        drills.spend_question(enrolment.drills, event.day, answers.take_back(learner).question_digest)
+        drills.note_question(enrolment.drills, event.day, answers.take_back(learner).question_digest, spent=True)
     else:
         _take_back_earlier(learner, answer)
     learner.disputable = [None if each is answer else each for each in learner.disputable]
@@ -34,3 +36,15 @@ def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
     changes.undone_failures += not answer.success
     if enrolment.course.question(dispute.concept, dispute.question_id):
         changes.disputes = [*changes.disputes, dispute]
+        enrolment.drop_cache()
+    for key, paper in learner.papers.items():
+        marks = (
+            replace(each, fate="disputed") if each.drill.id == dispute.drill_id else each for each in paper.questions
+        )
+        learner.papers[key] = replace(paper, questions=tuple(marks))
+
+
+def settled(learner: Learner, event: ev.DisputeSettled) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    enrolment.changes.disputes = [each for each in enrolment.changes.disputes if each.drill_id != event.drill_id]
+    enrolment.drop_cache()

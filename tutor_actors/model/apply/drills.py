@@ -13,10 +13,11 @@ from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import Drill, Words
 
 
-def spend_question(drills: Drills, day: int, digest: int) -> None:
+def note_question(drills: Drills, day: int, digest: int, *, spent: bool) -> None:
+    """Its key has been shown."""
     if drills.spent_day != day:
-        drills.spent_day, drills.spent_questions = day, set()
-    drills.spent_questions.add(digest)
+        drills.spent_day, drills.spent_questions, drills.missed_questions = day, set(), set()
+    (drills.spent_questions if spent else drills.missed_questions).add(digest)
 
 
 def _leave_open(drills: Drills, left: Sequence[Drill]) -> None:
@@ -26,13 +27,13 @@ def _leave_open(drills: Drills, left: Sequence[Drill]) -> None:
 def close(drills: Drills, concept_id: int, words: Words, *, success: bool, day: int) -> None:
     _leave_open(drills, [each for each in drills.unanswered() if each.concept != concept_id])
     drills.abandoned.pop(concept_id, None)
-    if success:
-        spend_question(drills, day, words.question_digest)
+    note_question(drills, day, words.question_digest, spent=success)
 
 
 def abandon(drills: Drills, which: Callable[[Drill], bool] = lambda _: True) -> None:
     """A sealed drill costs nothing to drop: its key was not seen, and its question keeps its turn."""
-    unanswered = drills.unanswered()
+    if not (unanswered := drills.unanswered()):
+        return
     drills.abandoned |= {each.concept: each.at for each in unanswered if which(each) and not each.is_sealed}
     _leave_open(drills, [each for each in unanswered if not which(each)])
 
@@ -72,6 +73,11 @@ def key_shown(learner: Learner, event: ev.KeyShown) -> None:
         replace(each, given=event.answer) if each.concept == event.concept else each for each in drills.unanswered()
     ]
     _leave_open(drills, left)
+
+
+def paper_set(learner: Learner, event: ev.PaperSet) -> None:
+    learner.papers[event.paper.id] = event.paper
+    bounds.newest(learner.papers, bounds.PAPERS)
 
 
 def probe_picked(learner: Learner, event: ev.ProbePicked) -> None:

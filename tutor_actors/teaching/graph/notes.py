@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.records import Source
+from tutor_actors.model.records import Concept, Source
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.graph.mentions import Mentions
@@ -73,6 +73,18 @@ def readable(ctx: Context, enrolment: Enrolment, *, about: int | None = None) ->
     else:
         passages = _index(course).by_owner.get(about, []) if course.notes and _is_open(ctx, enrolment, about) else []
     return [piece for passage in passages for piece in _pieces(passage)]
+
+
+def lesson(course: Course, concept: Concept) -> list[str]:
+    """Its notes as blocks of Markdown, each under a heading only where that is new. The caller has checked the gate."""
+    blocks, shown = [], {concept.name.casefold()}
+    for passage in _index(course).by_owner.get(concept.id, ()) if course.notes else ():
+        headings, body = parts(passage)
+        if headings and (title := headings[-1].strip("#* ")).casefold() not in shown:
+            shown.add(title.casefold())
+            blocks.append(f"**{title}**")
+        blocks.append(body)
+    return blocks
 
 
 def withheld(ctx: Context, enrolment: Enrolment) -> int:

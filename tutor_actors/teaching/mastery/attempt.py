@@ -19,8 +19,10 @@ class Attempt(Struct, gc=False):
     by_server: bool = False
     self_rated: bool = False
     seen_key: bool = False
+    repeated: bool = False  # a pass then shows nothing either way
+    taught: bool = False  # just now
     nearly: bool = False  # most of its rubric was met
 
     @property
     def clean(self) -> bool:
-        return self.answer.success and not self.answer.hints and not self.seen_key
+        return self.answer.success and not self.answer.hints and not self.seen_key and not self.repeated

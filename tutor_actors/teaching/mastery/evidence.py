@@ -8,7 +8,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Answered
 from tutor_actors.model.learner import Recent
 from tutor_actors.model.progress import Progress
-from tutor_actors.model.records import Concept, Feedback, Pace, ProgressRecord, Session, Tally
+from tutor_actors.model.records import Concept, Feedback, Marking, Pace, ProgressRecord, Session, Tally
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import opens_early
 from tutor_actors.teaching.mastery import misconceptions, update
@@ -69,8 +69,10 @@ def _unlocked(ctx: Context, view: Frontier, concept: Concept, new: ProgressRecor
     return tuple(key for key in successors if view.gate.would_open(concepts[key], once_met=(concept.id,)))
 
 
-def assess(ctx: Context, enrolment: Enrolment, concept: Concept, attempt: Attempt) -> Answered:
-    """The event for an answer. The caller has checked the gate."""
+def assess(
+    ctx: Context, enrolment: Enrolment, concept: Concept, attempt: Attempt, marking: Marking | None = None
+) -> Answered:
+    """The event for an answer, which has a `marking` if it was to a drill. The caller has checked the gate."""
     rules, now, view, pace = ctx.rules, ctx.now, frontier(ctx, enrolment), enrolment.pace
     node, old_ability = view.node(concept.id), ctx.ability(enrolment)
     old = node.progress
@@ -79,7 +81,7 @@ def assess(ctx: Context, enrolment: Enrolment, concept: Concept, attempt: Attemp
     session = sessions.after_answer(ctx, success=answer.success, initiated=attempt.initiated)
     initiated = session.initiated if attempt.initiated is None else attempt.initiated
 
-    cold = update.is_cold(ctx, old, pace, attempt)
+    cold = attempt.clean and not attempt.taught and update.is_cold(ctx, old, pace)
     guess = rules.cold_guess if cold else rules.guess
     noise = bkt.noise(answer.error_type, options=attempt.options, slip=rules.slip, guess=guess)
     p, ability, skill = update.beliefs(rules, old, old_ability, attempt, noise)
@@ -130,7 +132,9 @@ def assess(ctx: Context, enrolment: Enrolment, concept: Concept, attempt: Attemp
             unlocked=unlocked,
             revoked=old.mastered and not mastery.mastered,
             calibration_delta=None if attempt.self_estimate is None else attempt.self_estimate - answer.success,
+            marking=marking and replace(marking, rung=update.rung_of(concept, mastery)),
             credited=tuple(credited),
+            gained=mastery.mastered and not old.mastered,
         ),
         credited=credited,
     )

@@ -3,115 +3,150 @@
 A concept's stock is gone through in order, from where it was left. Nothing here works out a key.
 """
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
 from tutor_actors.marking import digests, templates
+from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.questions import Question
-from tutor_actors.model.records import APPLY, RECALL, Concept
-from tutor_actors.teaching import terms
+from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, Concept
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import CHAT, Face
 from tutor_actors.teaching.mastery.update import rung_of
 
 DRAWS = 12  # of a template's values, among which to find some that are fresh and have a key
 Supply = Literal["none", "low", "enough"]
+Lack = Literal["", "no_question", "one_question"]
 
 
 class Drawn(Struct, frozen=True, gc=False):
     question: Question
-    digest: int  # of its text as it will be asked
     values: tuple[str, ...]  # of a template's variables
 
 
+@lru_cache(maxsize=512)
 def digest(concept_id: int, question: str) -> int:
     return digests.of_question(f"{concept_id} {question.strip()}")
 
 
-def is_spent(ctx: Context, enrolment: Enrolment, concept: Concept, question: int, *, probe: bool) -> bool:
-    """It was passed or undone today."""
-    drills = enrolment.drills
-    return (concept.kind == "skill" or probe) and question in drills.spent_questions and ctx.is_today(drills.spent_day)
+def is_spent(ctx: Context, enrolment: Enrolment, concept: Concept, question: str, *, probe: bool) -> bool:
+    """It was passed or undone today, so a tutor must write another."""
+    if concept.kind == "fact" and not probe:
+        return False
+    return digest(concept.id, question) in enrolment.drills.spent_questions and ctx.is_today(enrolment.drills.spent_day)
 
 
-def repeats(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[int]:
-    """The questions that would earn no clean pass, oldest first. A fact has one question, so it has none.
+def is_repeat(ctx: Context, enrolment: Enrolment, concept: Concept, question: str, face: Face) -> bool:
+    """Whether a pass might only be a copy of a key that was shown.
 
-    Until a skill is mastered, its last question is among them however old. So one question never masters it.
+    A fact has one question, so that is so only straight after it, on a day when it was missed. A skill's question
+    needs a day, or longer where a new one can be written. Until the skill is mastered, its last question is a repeat
+    however old, so one question never masters it.
     """
-    progress = ctx.progress(enrolment, concept.id)
-    days = 0 if terms.is_entered_only(enrolment) else ctx.rules.repeat_days  # no tutor will write a new one
-    return [
-        each.digest
-        for each in (progress.asked if concept.kind == "skill" else ())
-        if ctx.days_since(each.day) <= days or (each is progress.asked[-1] and not progress.mastered)
-    ]
-
-
-def _rungs(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool) -> tuple[int, ...]:
-    """Of the questions that will do, best first. A harder one can stand in, and any can serve as a review."""
-    progress = ctx.progress(enrolment, concept.id)
+    drills, progress = enrolment.drills, ctx.progress(enrolment, concept.id)
     if concept.kind == "fact":
-        return (RECALL,)
-    if terms.is_entered_only(enrolment):  # there is no tutor to judge an explanation, or to write what is missing
-        return (APPLY, RECALL) if rung_of(concept, progress) else (RECALL, APPLY)
-    if probe or progress.mastered:
-        return (APPLY,) if probe else (APPLY, RECALL)
-    rung = rung_of(concept, progress)
-    return (RECALL, APPLY) if rung == RECALL else (rung,)
+        last = ctx.learner.last_question
+        return (
+            last in drills.missed_questions and last == digest(concept.id, question) and ctx.is_today(drills.spent_day)
+        )
+    asked, days = digest(concept.id, question), ctx.rules.repeat_days if face.writes else 0
+    if (asked in drills.spent_questions or asked in drills.missed_questions) and ctx.is_today(drills.spent_day):
+        return True
+    for each in progress.asked:
+        if each.digest == asked:
+            return ctx.days_since(each.day) <= days or (each is progress.asked[-1] and not progress.mastered)
+    return False
 
 
-def _suits(question: Question, *, probe: bool, direct: bool) -> bool:
+def spans_the_night(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
+    """A key was shown for a miss just before the day turned, by the hour or by a change of time zone."""
+    failure = ctx.progress(enrolment, concept.id).failure
+    return failure is not None and failure.day < ctx.day and ctx.age(failure.at) < HOUR / 2
+
+
+def rung_for(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -> int:
+    """A rung that nobody present can judge is passed over."""
+    rung = rung_of(concept, ctx.progress(enrolment, concept.id))
+    return APPLY if rung == EXPLAIN_BACK and not face.judges else rung
+
+
+def _are_enough(questions: Sequence[Question]) -> bool:
+    """To master a skill."""
+    return len(questions) > 1 or any(each.variables for each in questions)
+
+
+def for_face(enrolment: Enrolment, concept: Concept, face: Face) -> Sequence[Question]:
+    """With no judge, the learner compares their answer with a rubric, but only if the rest are too few."""
+    stock = enrolment.in_use(concept.id)
+    if face.judges or len(stock) < 2:
+        return stock
+    marked = [each for each in stock if each.check != "rubric"]
+    return marked if _are_enough(marked) else stock
+
+
+def lack(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lack:
+    """Why no day will bring a fresh question on it, unless somebody writes one."""
+    if not (stock := enrolment.in_use(concept.id)):
+        return "no_question"
+    progress = ctx.progress(enrolment, concept.id)
+    if concept.kind == "fact" or progress.mastered or not progress.asked or _are_enough(stock):
+        return ""
+    return "one_question" if progress.asked[-1].digest == digest(concept.id, stock[0].text) else ""
+
+
+def _rungs(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -> tuple[int, ...]:
+    """Of the questions that will do, best first. Unless a better one can be written, any can stand in."""
+    rung = rung_for(ctx, enrolment, concept, face)
+    if not face.writes:
+        return (APPLY, RECALL, EXPLAIN_BACK) if rung else (RECALL, APPLY, EXPLAIN_BACK)
+    if rung == RECALL:
+        return RECALL, APPLY
+    return (APPLY, RECALL) if ctx.progress(enrolment, concept.id).mastered else (rung,)
+
+
+def _in_turn(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face, *, probe: bool) -> Sequence[Question]:
+    stock = for_face(enrolment, concept, face)
+    if len(stock) > 1:
+        last = [each.question_id for each in ctx.progress(enrolment, concept.id).asked if each.question_id][-1:]
+        start = next((place for place, each in enumerate(stock, 1) if each.id in last), 0)
+        stock = [*stock[start:], *stock[:start]]
     if probe:
-        return question.check not in ("rubric", "self") and not 0 < len(question.options) < 4
-    return not direct or question.check != "rubric"
-
-
-def _in_turn(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool, direct: bool) -> Iterator[Drawn]:
-    stock = enrolment.course.questions.get(concept.id, ())
-    withheld = [each.question_id for each in enrolment.changes.disputes if each.concept == concept.id]
-    lately = [each for each in ctx.progress(enrolment, concept.id).asked if each.question_id][-1:]
-    start = next((place for place, each in enumerate(stock, 1) if lately and each.id == lately[0].question_id), 0)
-    last = lately[0].digest if lately else 0
-    for rung in _rungs(ctx, enrolment, concept, probe=probe):
-        for place in chain(range(start, len(stock)), range(min(start, len(stock)))):
-            question = stock[place]
-            if question.rung != rung or question.id in withheld or not _suits(question, probe=probe, direct=direct):
-                continue
-            seed = f"{enrolment.id} {concept.id} {ctx.learner.seq}"
-            for values in templates.draws(question, seed, DRAWS) if question.variables else [()]:
-                asked = digest(concept.id, templates.worded(question.text, question, values))
-                if not (values and asked == last) and not is_spent(ctx, enrolment, concept, asked, probe=probe):
-                    yield Drawn(question, asked, values)
+        hard = [each for each in stock if each.rung == APPLY or concept.kind == "fact"]
+        return [each for each in hard if not each.criteria and not 0 < len(each.options) < 4]
+    if concept.kind == "fact":
+        return stock
+    return [each for rung in _rungs(ctx, enrolment, concept, face) for each in stock if each.rung == rung]
 
 
 def candidates(
-    ctx: Context,
-    enrolment: Enrolment,
-    concept: Concept,
-    *,
-    probe: bool = False,
-    direct: bool = False,
-    stale: bool = True,
+    ctx: Context, enrolment: Enrolment, concept: Concept, face: Face, *, probe: bool = False, repeats: bool = False
 ) -> Iterator[Drawn]:
-    """Best first. `direct` leaves out what needs a tutor to mark it. The `stale` ones are repeats, and come last."""
-    lately, put_off = repeats(ctx, enrolment, concept), []
-    for drawn in _in_turn(ctx, enrolment, concept, probe=probe, direct=direct):
-        if drawn.digest in lately:
-            put_off.append(drawn)
-        else:
-            yield drawn
-    if stale:
-        yield from sorted(put_off, key=lambda drawn: lately.index(drawn.digest))
+    """Best first. Any `repeats` come last, the longest unseen first."""
+    put_off: list[tuple[int, Drawn]] = []
+    for question in _in_turn(ctx, enrolment, concept, face, probe=probe):
+        seed = question.variables and f"{enrolment.id} {concept.id} {ctx.learner.seq}"
+        for values in templates.draws(question, seed, DRAWS) if seed else [()]:
+            text = templates.worded(question.text, question, values) if values else question.text
+            if face.writes and is_spent(ctx, enrolment, concept, text, probe=probe):
+                continue
+            if is_repeat(ctx, enrolment, concept, text, face):
+                put_off.append((digest(concept.id, text), Drawn(question, values)))
+            else:
+                yield Drawn(question, values)
+    if repeats:
+        lately = {each.digest: place for place, each in enumerate(ctx.progress(enrolment, concept.id).asked)}
+        yield from (drawn for _, drawn in sorted(put_off, key=lambda pair: lately.get(pair[0], -1)))
 
 
 def supply(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool = False) -> Supply:
-    """Of questions that could earn a clean pass now."""
+    """Of questions that a tutor need not write."""
     if concept.id not in enrolment.course.questions:
         return "none"
-    wanted = 1 if concept.kind == "fact" else ctx.rules.low_stock
-    found = len(list(islice(candidates(ctx, enrolment, concept, probe=probe, stale=False), wanted)))
+    wanted, is_fact = (1, True) if concept.kind == "fact" else (ctx.rules.low_stock, False)
+    found = len(list(islice(candidates(ctx, enrolment, concept, CHAT, probe=probe, repeats=is_fact), wanted)))
     return "enough" if found == wanted else "low" if found else "none"

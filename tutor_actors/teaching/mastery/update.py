@@ -20,15 +20,15 @@ def asks_first(rules: Rules, pace: Pace) -> bool:
 
 def first_passes(rules: Rules, pace: Pace, attempt: Attempt) -> float:
     """After a concept's first answer. One that followed a lesson says less of what was known before it."""
-    untaught = asks_first(rules, pace) or attempt.answer.type == "DIAGNOSTIC_PROBE"
+    untaught = (asks_first(rules, pace) and not attempt.taught) or attempt.answer.type == "DIAGNOSTIC_PROBE"
     weight = max(rules.cold_weight if untaught else rules.taught_weight, 1 / (pace.first_answers + 3))
     share = pace.first_passes if pace.first_answers else rules.first_pass_prior
     return round(share + weight * (attempt.clean - share), 4)
 
 
-def is_cold(ctx: Context, old: Progress, pace: Pace, attempt: Attempt) -> bool:
-    """A clean pass that nothing prepared that day: it was asked first, or days after the last pass."""
-    if not attempt.clean or old.mastered:
+def is_cold(ctx: Context, old: Progress, pace: Pace) -> bool:
+    """Whether nothing has prepared a pass today: it is asked first, or days after the last pass."""
+    if old.mastered:
         return False
     return old.clean_run > 0 and not ctx.is_today(old.seen_day) if old.attempts else asks_first(ctx.rules, pace)
 
@@ -57,7 +57,7 @@ def practice(ctx: Context, old: Progress, attempt: Attempt, *, day: int, initiat
     return Practice(
         attempts=old.attempts + 1,
         successes=old.successes + answer.success,
-        clean_run=old.clean_run + 1 + cold if attempt.clean else 0,
+        clean_run=old.clean_run + 1 + cold if attempt.clean else old.clean_run * (attempt.repeated and answer.success),
         fail_run=0 if answer.success else old.fail_run + 1,
         seen_at=ctx.now,
         seen_day=day,
@@ -74,6 +74,13 @@ def run_to_master(rules: Rules, progress: Progress) -> int:
     return min(rules.longest_run, rules.least_run + (progress.attempts - progress.successes) // rules.misses_a_pass)
 
 
+def passes_to_go(ctx: Context, progress: Progress, pace: Pace) -> int:
+    """Until it is mastered, or rests after a miss that was put right."""
+    if progress.mastered or (progress.fail_run and ctx.is_today(progress.seen_day)):
+        return 1
+    return max(1, run_to_master(ctx.rules, progress) - progress.clean_run - is_cold(ctx, progress, pace))
+
+
 def _is_hurried(ctx: Context, old: Progress, concept: Concept, attempt: Attempt) -> bool:
     """The tutor reports a second answer right after the first, too soon for the learner to have given both."""
     if old.attempts != 1 or attempt.rung is not None or not ctx.learner.recent:
@@ -83,6 +90,13 @@ def _is_hurried(ctx: Context, old: Progress, concept: Concept, attempt: Attempt)
 
 def _top_rung(concept: Concept) -> int:
     return RECALL if concept.kind == "fact" else APPLY
+
+
+def _rests_on_own_word(old: Progress, attempt: Attempt) -> bool:
+    """One such pass in the run that masters it is enough. Later, one pass that somebody else marked clears it."""
+    if old.mastered:
+        return attempt.self_rated and (old.self_rated or old.imported)
+    return attempt.self_rated or (old.self_rated and old.clean_run > 0)
 
 
 def mastery(
@@ -113,7 +127,7 @@ def mastery(
         challenge_passed=mastered and (old.challenge_passed or passed_challenge),
         placed=old.placed and not revoked,
         provisional=old.provisional and not clean and not revoked,
-        self_rated=attempt.self_rated if clean else old.self_rated,
+        self_rated=_rests_on_own_word(old, attempt) if clean else old.self_rated,
         imported=old.imported and not success,
     )
 

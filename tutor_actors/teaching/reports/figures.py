@@ -66,9 +66,7 @@ def of(ctx: Context, enrolment: Enrolment) -> Figures:
     assert enrolment.terms
     progress, concepts, changes = enrolment.progress, enrolment.course.concepts, enrolment.changes
     gate, mastered = Gate(progress, ctx.rules), LETTERS["mastered"]
-    unmastered = {
-        key: standing.state_behind(gate, set(), concepts[key]) for key, each in progress.items() if not each.mastered
-    }
+    unmastered = {key: standing.States(gate).of(concepts[key]) for key, each in progress.items() if not each.mastered}
     troubles = [
         Trouble(key, state == "stuck", each.fail_run, each.attempts, each.successes)
         for key, state in unmastered.items()

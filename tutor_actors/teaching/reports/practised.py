@@ -19,7 +19,8 @@ def missed(ctx: Context, *, after_seq: int = 0) -> Iterator[Missed]:
         enrolment = ctx.learner.enrolments.get(miss.enrolment)
         if miss.seq <= after_seq or not enrolment or enrolment.archived:
             continue
-        if (mistake := ctx.progress(enrolment, miss.concept).mistake) and mistake.at == miss.at:
+        progress = ctx.progress(enrolment, miss.concept)
+        if (mistake := progress.mistake) and mistake.at == miss.at:
             concept = enrolment.course.concepts[miss.concept]
             if (state := standing.state(ctx, enrolment, concept)) != "locked":
-                yield Missed(enrolment, concept.name, state, mistake)
+                yield Missed(enrolment, concept.name, state, mistake, not progress.fail_run)

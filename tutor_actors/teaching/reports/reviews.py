@@ -32,6 +32,7 @@ class Missed(Struct, frozen=True):
     concept: str
     state: State
     mistake: Mistake
+    is_put_right: bool
 
 
 def _reviews(ctx: Context, enrolment: Enrolment, view: Frontier, concept_ids: Iterable[int]) -> Iterator[Review]:
@@ -65,7 +66,11 @@ def missed(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Missed]:
         for key, progress in enrolment.progress.items():
             if progress.mistake and ctx.age(progress.mistake.at) < away + MISSED_DAYS * DAY:
                 concept = view.course.concepts[key]
-                found.append(Missed(enrolment, concept.name, state_of(ctx, view, concept), progress.mistake))
+                found.append(
+                    Missed(
+                        enrolment, concept.name, state_of(ctx, view, concept), progress.mistake, not progress.fail_run
+                    )
+                )
     return sorted((each for each in found if each.state != "locked"), key=lambda each: -each.mistake.at)
 
 

@@ -1,6 +1,6 @@
 """Where a learner stands in a course and on each of its concepts, the same for every tool, page and command."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, islice
 from typing import Literal
 
@@ -15,15 +15,14 @@ from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.names import SHOWN, some
 from tutor_actors.teaching.scheduling import selection
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
-from tutor_actors.teaching.scheduling.lanes import Lane
 
-State = Literal["new", "learning", "stuck", "mastered", "due", "locked"]
+State = Literal["new", "learning", "stuck", "mastered", "due", "locked", "disputed"]
 Basis = Literal["", "placed", "model-graded", "self-rated", "imported"]
 
 
 class Overview(Struct, frozen=True, gc=False):
     mastered: int
-    total: int
+    total: int  # but for the cards that are in dispute
     unlearned: int  # how many serve the goal and are not mastered
     due: int
     next_due: float | None
@@ -42,7 +41,7 @@ class Standing(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def is_open(self) -> bool:
         """It can be learned now."""
-        return self.state != "locked" and not self.progress.mastered
+        return self.state not in ("locked", "disputed") and not self.progress.mastered
 
 
 class Lock(Struct, frozen=True):
@@ -53,7 +52,7 @@ class Lock(Struct, frozen=True):
 
 def overview(ctx: Context, enrolment: Enrolment) -> Overview:
     view = frontier(ctx, enrolment)
-    return Overview(view.mastered, len(view.course.concepts), view.unlearned, len(view.due), view.next_due(), view.done)
+    return Overview(view.mastered, view.total, view.unlearned, len(view.due), view.next_due(), view.done)
 
 
 def available(ctx: Context, enrolment: Enrolment, *, limit: int) -> list[Concept]:
@@ -61,22 +60,28 @@ def available(ctx: Context, enrolment: Enrolment, *, limit: int) -> list[Concept
     return frontier(ctx, enrolment).available(limit=limit)
 
 
-def state_behind(gate: Gate, due: Lane | set[int], concept: Concept) -> State:
+class States(Struct, frozen=True, gc=False):
     """This is the one place that says what state a concept is in."""
-    if concept.requires and gate.is_locked(concept):
-        return "locked"
-    progress = gate.progress.get(concept.id)
-    if progress is None:
-        return "new"
-    if is_stuck(gate.rules, progress):
-        return "stuck"
-    if progress.mastered:
-        return "due" if concept.id in due else "mastered"
-    return "learning" if progress.attempts else "new"
+
+    gate: Gate
+    due: Container[int] = ()
+    set_aside: Container[int] = ()
+
+    def of(self, concept: Concept) -> State:
+        if concept.id in self.set_aside:
+            return "disputed"
+        if concept.requires and self.gate.is_locked(concept):
+            return "locked"
+        progress = self.gate.progress.get(concept.id)
+        if progress is None:
+            return "new"
+        if progress.mastered:
+            return "due" if concept.id in self.due else "mastered"
+        return "stuck" if is_stuck(self.gate.rules, progress) else "learning" if progress.attempts else "new"
 
 
 def state_of(ctx: Context, view: Frontier, concept: Concept) -> State:
-    return state_behind(view.gate, view.due, concept)
+    return States(view.gate, view.due, view.set_aside).of(concept)
 
 
 def state(ctx: Context, enrolment: Enrolment, concept: Concept) -> State:
@@ -116,9 +121,9 @@ def basis(progress: Progress) -> Basis:
         return "placed"
     if progress.imported:
         return "imported"
-    if progress.server_marked or not progress.applied:
-        return ""
-    return "self-rated" if progress.self_rated else "model-graded"
+    if progress.self_rated:
+        return "self-rated"
+    return "" if progress.server_marked or not progress.applied else "model-graded"
 
 
 def is_locked(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:

@@ -12,7 +12,7 @@ from tutor_actors.teaching.reports import outlook, standing
 from tutor_actors.teaching.reports.survey import Row, row_of
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
-DUE_SHOWN, STUCK_SHOWN, FORECAST_DAYS = 8, 3, 7
+DUE_SHOWN, STUCK_SHOWN = 8, 3
 WEIGHED = 20  # how many locked concepts are compared, to find one that is close to opening
 
 
@@ -21,10 +21,10 @@ class Summary(Struct, frozen=True, kw_only=True):
     name: str
     goal: str
     archived: bool
+    is_empty: bool
     overview: standing.Overview
     exam: outlook.Outlook | None
     due: list[Row]  # the most forgotten
-    forecast: list[int]  # reviews on each day from today
     stuck: list[Row]
     next: Row | None  # to learn
     opening: Row | None  # a locked concept that `next` leads to
@@ -39,9 +39,9 @@ def at(ctx: Context, enrolment: Enrolment) -> Summary:
     view, concepts = frontier(ctx, enrolment), enrolment.course.concepts
 
     def row(concept: Concept) -> Row:
-        return row_of(view.course, view.gate, view.due, view.day_end, concept)
+        return row_of(view.course, standing.States(view.gate, view.due, view.set_aside), view.day_end, concept)
 
-    upcoming = next(iter(view.available(limit=1)), None)
+    upcoming = None if enrolment.archived else next(iter(view.available(limit=1)), None)
     opening = _opening(view, upcoming) if upcoming else None
     stuck = (key for key in chain(view.started, view.waiting) if is_stuck(ctx.rules, view.progress(key)))
     return Summary(
@@ -49,10 +49,10 @@ def at(ctx: Context, enrolment: Enrolment) -> Summary:
         name=enrolment.name,
         goal=enrolment.goal.text,
         archived=enrolment.archived,
+        is_empty=not concepts,
         overview=standing.overview(ctx, enrolment),
         exam=outlook.for_exam(ctx, enrolment),
         due=[row(concepts[key]) for key in islice(view.due, DUE_SHOWN)],
-        forecast=[len(view.due), *(view.reviews_on(ctx.day + ahead) for ahead in range(1, FORECAST_DAYS))],
         stuck=[row(concepts[key]) for key in islice(stuck, STUCK_SHOWN)],
         next=row(upcoming) if upcoming else None,
         opening=row(opening) if opening else None,

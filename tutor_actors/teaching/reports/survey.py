@@ -16,14 +16,13 @@ from tutor_actors.model.names import sort_key
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.graph import notes, passages
+from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.reports import standing
 from tutor_actors.teaching.scheduling.frontier import frontier
-from tutor_actors.teaching.scheduling.lanes import Lane
 
-# Each concept is in one of the last five groups. One that is due is also still mastered, or still being learnt.
-GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked")
+# Each concept is in one of the last six groups. One that is due is also still mastered, or still being learnt.
+GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked", "disputed")
 STEPS_A_SLICE = 2_000  # concepts and prerequisites
 
 
@@ -50,42 +49,46 @@ class Way(Struct):
     start: list[Concept] = []  # those of them that are open
 
 
-def row_of(course: Course, gate: Gate, due: Lane | set[int], day_end: float, concept: Concept) -> Row:
-    progress = gate.progress.get(concept.id) or gate.rules.untouched
+def row_of(course: Course, states: standing.States, day_end: float, concept: Concept) -> Row:
+    progress = states.gate.progress.get(concept.id) or states.gate.rules.untouched
     return Row(
         concept=concept,
-        state=standing.state_behind(gate, due, concept),
+        state=states.of(concept),
         progress=progress,
         basis=standing.basis(progress),
-        is_due=concept.id in due,
+        is_due=concept.id in states.due,
         recall=progress.recall(day_end),
-        missing=[course.concepts[key] for key in gate.missing(concept)],
+        missing=[course.concepts[key] for key in states.gate.missing(concept)],
     )
 
 
 class Survey:
     def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
-        self.course, self._gate = enrolment.course, Gate(enrolment.progress.copy(), ctx.rules)
-        self._due, self._day_end = set(frontier(ctx, enrolment).due), ctx.day_end
+        self.course, self._gate, view = (
+            enrolment.course,
+            Gate(enrolment.progress.copy(), ctx.rules),
+            frontier(ctx, enrolment),
+        )
+        self._states, self._day_end = standing.States(self._gate, set(view.due), view.set_aside), ctx.day_end
 
     def row(self, concept: Concept) -> Row:
-        return row_of(self.course, self._gate, self._due, self._day_end, concept)
+        return row_of(self.course, self._states, self._day_end, concept)
 
     def searching(self, text: str, group: str) -> Iterator[Found]:
         """The concepts, in declared order, with each of those words in their name or heading. No group means all."""
         found, words, steps = Found(), set(sort_key(text).split()), 0
-        gate, due, counts = self._gate, self._due, found.counts
+        gate, due, counts = self._gate, self._states.due, found.counts
         for concept in self.course.concepts.values():
             steps += 1 + len(concept.requires) + (len(concept.name) // 8 if words else 0)
             if steps > STEPS_A_SLICE:
                 steps = 0
                 yield found
             progress = gate.progress.get(concept.id)
-            if progress and progress.mastered:
+            if progress and progress.mastered and concept.id not in self._states.set_aside:
                 found.mastered_at.append(progress.mastery_changed_at)
             if words and not all(map(sort_key(f"{concept.name} {concept.heading}").__contains__, words)):
                 continue
-            own = "mastered" if progress and progress.mastered else standing.state_behind(gate, due, concept)
+            own = "mastered" if (state := self._states.of(concept)) == "due" else state
             counts[own] += 1
             if is_due := concept.id in due:
                 counts["due"] += 1
@@ -123,17 +126,7 @@ class Survey:
 
     def notes(self, concept: Concept) -> str:
         """As Markdown, and nothing while it is locked. The first call on a large course is slow."""
-        if self._gate.is_locked(concept):
-            return ""
-        blocks, shown = [], {concept.name.casefold()}
-        for passage, owner in notes.owned(self.course):
-            if owner == concept.id:
-                headings, body = passages.parts(passage)
-                if headings and (title := headings[-1].strip("#* ")).casefold() not in shown:
-                    shown.add(title.casefold())
-                    blocks.append(f"**{title}**")
-                blocks.append(body)
-        return "\n\n".join(blocks)
+        return "" if self._gate.is_locked(concept) else "\n\n".join(notes.lesson(self.course, concept))
 
 
 def growth(mastered_at: list[float], now: float, *, points: int) -> list[int]:
@@ -146,4 +139,4 @@ def growth(mastered_at: list[float], now: float, *, points: int) -> list[int]:
 def next_review(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | None:
     """The day, unless it is due already or has none."""
     view = frontier(ctx, enrolment)
-    return ctx.day_of(view.due_at(concept.id)) if concept.id in view.scheduled else None
+    return ctx.day_of(view.due_at(concept.id)) if concept.id in view.scheduled and not enrolment.archived else None

@@ -32,9 +32,10 @@ class Activity(Struct, gc=False):
 
 class _Held(Struct, gc=False):
     issued: Issued
-    activity: Activity
-    seq: int  # of the learner's last event when `activity` was made
+    choice: Choice
+    seq: int  # of the learner's last event when `choice` was made
     certain: bool  # it would be chosen again at any time while it is held
+    activity: Activity | None = None  # only the classic tools show one
 
 
 def _effort(
@@ -72,36 +73,46 @@ def _stands(ctx: Context, enrolment: Enrolment, view: Frontier, issued: Issued) 
     )
 
 
-def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Activity | None:
-    """`None` if the course has no concepts."""
+def _held(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> _Held | None:
     view, upcoming = frontier(ctx, enrolment), enrolment.upcoming
     held: _Held | None = enrolment.cache.activity
     issued = held.issued if held else upcoming.issued
     if issued and not more_reviews and _stands(ctx, enrolment, view, issued):
         if held and held.seq == ctx.learner.seq:
-            return held.activity
-        concept = view.course.concepts[issued.concept]
-        if not view.gate.is_locked(concept):  # it may have been issued under other rules
-            choice = Choice(view.node(concept.id), issued.reason, issued.recall)
-            return activity_for(ctx, enrolment, issued.phase, choice, fade.fade(ctx))
+            return held
+        if not view.gate.is_locked(view.course.concepts[issued.concept]):  # it may have been issued under other rules
+            return _Held(issued, Choice(view.node(issued.concept), issued.reason, issued.recall), 0, False)
 
-    fading, current = fade.fade(ctx), phase(ctx, enrolment, view)
-    chosen = choose(ctx, enrolment, view, current, more_reviews=more_reviews, proactive=fading.proactive_review_enabled)
+    proactive, current = fade.fade(ctx).proactive_review_enabled, phase(ctx, enrolment, view)
+    chosen = choose(ctx, enrolment, view, current, more_reviews=more_reviews, proactive=proactive)
     if chosen is None:
         return None
-    activity = activity_for(ctx, enrolment, current, chosen, fading)
     issued = Issued(
         at=ctx.now,
         attempt=upcoming.attempt,
         agreed=upcoming.agreed,
-        concept=activity.concept.id,
+        concept=chosen.node.concept.id,
         reason=chosen.reason,
-        recall=activity.exercise is exercises.RECALL,
+        recall=exercises.is_recall(ctx.rules, chosen),
         phase=current,
     )
     certain = not view.due and ctx.now + ctx.rules.session_gap_seconds < view.day_end
-    enrolment.cache.activity = _Held(issued, activity, ctx.learner.seq, certain)
-    return activity
+    held = enrolment.cache.activity = _Held(issued, chosen, ctx.learner.seq, certain)
+    return held
+
+
+def next_choice(ctx: Context, enrolment: Enrolment) -> Choice | None:
+    """What a tutor should take next, unless nothing needs it."""
+    held = _held(ctx, enrolment)
+    return held.choice if held and held.choice.reason != "optional" else None
+
+
+def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Activity | None:
+    """`None` if the course has no concepts."""
+    held = _held(ctx, enrolment, more_reviews=more_reviews)
+    if held and not held.activity:
+        held.activity = activity_for(ctx, enrolment, held.issued.phase, held.choice, fade.fade(ctx))
+    return held.activity if held else None
 
 
 def unsaved(ctx: Context) -> list[ActivityIssued]:

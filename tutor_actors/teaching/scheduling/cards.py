@@ -86,7 +86,7 @@ def _after_review(
     if card.relearning:
         return _schedule(ctx, enrolment, trace, fit, sm2_card, lapses=card.lapses, missed=not attempt.clean)
     missed = given == Rating.Again
-    if not missed and ctx.is_today(ctx.day_of(card.reviewed_at)):
+    if not missed and ctx.is_today(ctx.day_of(card.reviewed_at)) and ctx.day_of(card.due) > ctx.day:
         return Schedule(card, sm2_card, old.ease)
     sm2_card = sm2_card and sm2.review(sm2_card, Rating.Easy if attempt.clean else given, ctx.now)
     trace = memory.reviewed(ctx.rules, kind, trace, days, given)
@@ -122,6 +122,8 @@ def after_answer(
     else:
         schedule = Schedule(None, None)
     days = 0 if mastered else _days_to_wait(ctx, practice)
+    if attempt.repeated and attempt.answer.success and schedule.card and schedule.card.relearning:
+        days = max(1, days)  # only a key that was not just seen can end the review
     return replace(schedule, wait_until=ctx.day + days) if days else schedule
 
 

@@ -6,7 +6,6 @@ from tutor_actors.model.records import ActivityType
 from tutor_actors.teaching.mastery import misconceptions
 from tutor_actors.teaching.mastery.update import on_plateau
 from tutor_actors.teaching.rules import Rules
-from tutor_actors.teaching.scheduling.frontier import Node
 from tutor_actors.teaching.scheduling.selection import Choice
 
 
@@ -32,18 +31,19 @@ NEW_ANGLES = tuple(
 )
 
 
-def _is_review(rules: Rules, node: Node) -> bool:
-    return not node.progress.fail_run and (node.is_due or node.retention < rules.early_review_at)
+def is_recall(rules: Rules, choice: Choice) -> bool:
+    node = choice.node
+    is_review = not node.progress.fail_run and (node.is_due or node.retention < rules.early_review_at)
+    return choice.reason == "prerequisite" or (choice.may_review and node.progress.mastered and is_review)
 
 
 def exercise_for(rules: Rules, choice: Choice) -> Exercise:
-    node = choice.node
-    progress = node.progress
+    progress = choice.node.progress
     if misconceptions.active(rules, progress):
         return DEBUG
     if choice.reason == "probe":
         return PROBE
-    if choice.reason == "prerequisite" or (choice.may_review and progress.mastered and _is_review(rules, node)):
+    if is_recall(rules, choice):
         return RECALL
     if on_plateau(rules, progress):
         return NEW_ANGLES[progress.stalled % len(NEW_ANGLES)]

@@ -3,7 +3,8 @@
 This is the one place that decides what is due, and when a course is done.
 
 A concept is offered if it is mastered, or if it is unlocked and serves the goal. While it is being learnt it stands in
-`fresh`, `started` or `waiting`. Once it has a card it is also in `due` or `scheduled`. Nothing is kept
+`fresh`, `started` or `waiting`, or in `buried` on a day when a sibling was answered. Once it has a card it is also in
+`due` or `scheduled`, though nothing is due in an archived course. A card that is `set_aside` is in none. Nothing is kept
 for a concept without progress but its place in `fresh`, so a large course costs a learner little.
 
 A frontier holds for one of the learner's days. An answer refiles its concept and any that it locks or unlocks, and the
@@ -52,7 +53,8 @@ class Frontier:
         self.course, self.gate = enrolment.course, Gate(enrolment.progress, ctx.rules)
         self.day, self.timezone, self.day_end = ctx.day, ctx.learner.profile.timezone, ctx.day_end
         self._rules, self._weights = ctx.rules, relevance.weights(enrolment, ctx.rules)
-        self._exam_day = exam.day(ctx, enrolment)
+        self._exam_day, self._archived = exam.day(ctx, enrolment), enrolment.archived
+        self._notes_today: set[str] = set()  # of which a card was answered
         self._met: set[int] = set()
         self._mastered: set[int] = set()
 
@@ -62,14 +64,20 @@ class Frontier:
         self.scheduled = Lane()  # the soonest first
         self.stuck: set[int] = set()  # of those that are started or waiting
         self.misconceived: set[int] = set()
+        self.missed = Lane()  # today, and to be asked again today; the earliest first
+        self.buried: set[int] = set()
+        disputed = (self.course.concepts[each.concept] for each in enrolment.changes.disputes)
+        self.set_aside = {each.id for each in disputed if each.kind == "fact" and not enrolment.in_use(each.id)}
         # How many concepts serve the goal and are not mastered.
         self.unlearned = sum(map(bool, self._weights.values())) if self._weights else len(self.course.concepts)
+        self.unlearned -= sum(self.weight(key) > 0 for key in self.set_aside)
         self.fresh: list[Concept] = []
 
     def filling(self) -> Iterator[None]:
         """Files every concept, with a pause after each slice."""
         progress, concepts = self.gate.progress, self.course.concepts
         others: dict[int, Concept] = {}
+        self._notes_today = {concepts[key].note for key, each in progress.items() if each.seen_day == self.day} - {""}
         for count, key in enumerate(progress, 1):
             self._file(concepts[key])
             for each in (key, *self.course.successors[key]) if key in self._met else (key,):
@@ -81,6 +89,9 @@ class Frontier:
         self.fresh = [each for each in untouched if self._weights[each.id]] if self._weights else untouched
         if others or self._weights:
             self.fresh = sorted([*self.fresh, *others.values()], key=self._fresh_key)
+        siblings = (key for note in self._notes_today for key in self.course.siblings[note])
+        for key in {*self.set_aside, *siblings}:
+            self._refile(concepts[key])
 
     def over(self, progress: dict[int, Progress]) -> "Frontier":
         """Takes its place when a learner is packed or unpacked. It holds only for the progress that it was built on."""
@@ -91,6 +102,10 @@ class Frontier:
     @property
     def mastered(self) -> int:
         return len(self._mastered)
+
+    @property
+    def total(self) -> int:
+        return len(self.course.concepts) - len(self.set_aside)
 
     @property
     def done(self) -> bool:
@@ -130,7 +145,7 @@ class Frontier:
         """The time of a card's review, unless a rest or an exam has moved it. It is due for all of that day."""
         progress = self.progress(concept_id)
         assert progress.due is not None
-        day = self._due_day(progress)
+        day = self._due_day(self.course.concepts[concept_id], progress)
         return progress.due if day == learner_day(progress.due, self.timezone) else day_start(day, self.timezone)
 
     def next_due(self) -> float | None:
@@ -143,24 +158,45 @@ class Frontier:
     def reviews_on(self, day: int) -> int:
         return self.scheduled.count_below(day + 1) - self.scheduled.count_below(day)
 
+    def is_buried(self, concept: Concept) -> bool:
+        """A sibling was answered today, and has given its answer away."""
+        return concept.note in self._notes_today and self.progress(concept.id).seen_day != self.day
+
     def refile(self, changed: list[int]) -> None:
-        crossed = [self.course.successors[key] for key in changed if self.gate.is_met(key) != (key in self._met)]
-        for key in chain(changed, *crossed):
-            concept, maybe_fresh = self.course.concepts[key], key not in self.started and key not in self._mastered
-            for lane in (self.started, self.waiting, self.due, self.scheduled):
-                if key in lane:
-                    lane.discard(key)
-            self._file(concept)
-            if maybe_fresh or self._is_fresh(concept):
-                self._set_fresh(concept)
+        concepts, touched = self.course.concepts, changed.copy()
+        for key in changed:
+            if self.gate.is_met(key) != (key in self._met):
+                touched += self.course.successors[key]
+            if note := concepts[key].note:
+                siblings = self.course.siblings[note]
+                if any(self.progress(each).seen_day == self.day for each in siblings) != (note in self._notes_today):
+                    self._notes_today ^= {note}
+                    touched += siblings
+        for key in touched:
+            self._refile(concepts[key])
         changed.clear()
 
+    def _refile(self, concept: Concept) -> None:
+        key = concept.id
+        maybe_fresh = key not in self.started and key not in self._mastered
+        for lane in (self.started, self.waiting, self.due, self.scheduled, self.missed):
+            if key in lane:
+                lane.discard(key)
+        self._file(concept)
+        if maybe_fresh or self._is_fresh(concept):
+            self._set_fresh(concept)
+
     def _is_offered(self, concept: Concept) -> bool:
-        return self.weight(concept.id) > 0 and not self.gate.is_locked(concept)
+        return self.weight(concept.id) > 0 and concept.id not in self.set_aside and not self.gate.is_locked(concept)
 
     def _is_fresh(self, concept: Concept) -> bool:
         progress = self.progress(concept.id)
-        return not progress.attempts and not progress.mastered and self._is_offered(concept)
+        return (
+            not progress.attempts
+            and not progress.mastered
+            and self._is_offered(concept)
+            and not self.is_buried(concept)
+        )
 
     def _fresh_key(self, concept: Concept) -> tuple[float, int]:
         return -self._weights.get(concept.id, 1.0), self.course.positions[concept.id]
@@ -178,7 +214,7 @@ class Frontier:
     def _waits(self, progress: Progress) -> bool:
         return progress.wait_until > self.day and not self._is_misdated(progress.seen_at)
 
-    def _due_day(self, progress: Progress) -> int:
+    def _due_day(self, concept: Concept, progress: Progress) -> int:
         assert progress.card is not None and progress.due is not None
         if self._is_misdated(progress.card.reviewed_at):
             return self.day
@@ -186,17 +222,18 @@ class Frontier:
         if self._exam_day and not progress.card.relearning:
             reviewed = learner_day(progress.card.reviewed_at, self.timezone)
             day = exam.due_day(self._rules, reviewed=reviewed, usual=day, exam_day=self._exam_day)
-        return max(day, progress.wait_until)
+        return max(day, progress.wait_until, self.day + 1 if concept.note and self.is_buried(concept) else 0)
 
     def _file(self, concept: Concept) -> None:
         key, progress = concept.id, self.progress(concept.id)
-        place, mastered = self.course.positions[key], progress.mastered
+        place, mastered = self.course.positions[key], progress.mastered and key not in self.set_aside
         if mastered != (key in self._mastered):
             self._mastered ^= {key}
             self.unlearned += (-1 if mastered else 1) * (self.weight(key) > 0)
         (self._met.add if self.gate.is_met(key) else self._met.discard)(key)
         self.misconceived.discard(key)
         self.stuck.discard(key)
+        self.buried.discard(key)
         if not mastered and not self._is_offered(concept):
             return
         if progress.misconceptions and misconceptions.active(self._rules, progress):
@@ -205,12 +242,17 @@ class Frontier:
             self.stuck.add(key)
         if not mastered and self._waits(progress):
             self.waiting.add((key in self.stuck, progress.seen_at, place, key))
+        elif not mastered and concept.note and self.is_buried(concept):
+            self.buried.add(key)
         elif not mastered and progress.attempts:
-            self.started.add((0, progress.seen_at, place, key))
-        if progress.card and (day := self._due_day(progress)) <= self.day:
-            self.due.add((progress.recall(self.day_end), day, place, key))
-        elif progress.card:
-            self.scheduled.add((day, progress.seen_at, place, key))
+            self.started.add((progress.seen_at, progress.attempts, place, key))
+        if progress.card:
+            if (day := self._due_day(concept, progress)) <= self.day and not self._archived:
+                self.due.add((progress.recall(self.day_end), day, place, key))
+            else:
+                self.scheduled.add((day, progress.seen_at, place, key))
+        if progress.fail_run and progress.seen_day >= self.day and (key in self.started or key in self.due):
+            self.missed.add((0, progress.seen_at, place, key))
 
 
 def _is_stale(ctx: Context, enrolment: Enrolment) -> bool:

@@ -1,3 +1,7 @@
+// A mock exam has an address of its own, so that a reload and Back show it again.
+const { address } = document.getElementById("study").dataset;
+if (address) history.replaceState(null, "", address);
+
 study({
   async step(fields, { aside } = {}) {
     const response = await fetch("/study/step", {

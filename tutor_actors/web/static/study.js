@@ -39,7 +39,7 @@ function study(channel) {
     parsed.querySelector("[autofocus]")?.removeAttribute("autofocus");  // it is for a browser with no script
     screen.replaceChildren(parsed);
     following = shown.following ?? "";
-    if (screen.querySelector(".verdict")) for (const field of before) stored(() => localStorage.removeItem(draft(field)));
+    if (screen.querySelector(".verdict, #key")) for (const field of before) stored(() => localStorage.removeItem(draft(field)));
     if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
     settle(focus);
   }
@@ -127,7 +127,8 @@ function study(channel) {
       if (!question) return submit(target.form);
       return (question.nextElementSibling?.querySelector("[data-draft]") ?? target.form.querySelector(".acts button")).focus();
     }
-    if (key === "Enter" && target === document.body) return screen.querySelector("button[data-focus]")?.click();
+    const idle = target === document.body || target.tabIndex < 0;
+    if (key === "Enter" && idle) return screen.querySelector("button[data-focus], .lesson .acts button")?.click();
     if (typing || event.ctrlKey || event.metaKey || event.repeat) return;
     const shortcut = [...screen.querySelectorAll("[data-key]")].find((each) => each.dataset.key.split(" ").includes(key.toLowerCase()));
     if (shortcut) event.preventDefault();

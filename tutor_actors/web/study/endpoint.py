@@ -10,7 +10,6 @@ import msgspec
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tutor_actors.actions.change import Change
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.engine import Engine
 from tutor_actors.errors import TutorError, Unavailable
@@ -69,7 +68,7 @@ class StudySteps:
             raise Problem("too_many", status=429)
         fields = await _fields(receive)
 
-        def decide(ctx: Context) -> Change[forms.Shown]:
+        def decide(ctx: Context) -> forms.Shown:
             chosen = ctx.learner.profile.language
             return forms.step(ctx, fields, catalogue_for(chosen) if chosen else browser_language(Request(scope)))
 

@@ -4,23 +4,24 @@ An answer gives two screens, its mark and what follows, so that going on needs n
 """
 
 from collections.abc import Callable
-from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor_actors.actions import disputes, mock_exams, practice
-from tutor_actors.actions.change import Change, giving
+from tutor_actors.actions.change import enact
+from tutor_actors.actions.study import answering, drills, mock_exams, taking_back
+from tutor_actors.actions.study.choosing import next_up
+from tutor_actors.model.records import Paper
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import PAGE
 from tutor_actors.web.study import sitting as sittings
 from tutor_actors.web.study.screens import MAX_ANSWER, Screens
-from tutor_actors.web.study.sitting import Fields, Sitting
+from tutor_actors.web.study.sitting import Fields, Sitting, address
 
 MAX_BYTES = 400_000  # of a form: a whole exam of the longest answers, in any script
 # The question is no longer open, so the learner is told why and given the one that is.
-_OVERTAKEN = ("unknown_drill", "drill_lapsed", "drill_undone", "drill_graded", "needs_tutor")
-_NOWHERE = ("unknown_course", "archived", "no_course", "unknown_concept", "ambiguous_concept", "locked")
+_OVERTAKEN = ("unknown_drill", "drill_lapsed", "drill_undone", "drill_graded", "needs_tutor", "archived")
 
 
 class Shown(Struct, omit_defaults=True):
@@ -28,6 +29,7 @@ class Shown(Struct, omit_defaults=True):
     following: str = ""  # to show when the learner goes on
     part: str = ""  # to show within the screen that they are on
     tabs: str = ""
+    address: str = ""  # at which the screen can be had again, if it has one of its own
 
 
 def _typed(fields: Fields, name: str) -> str:
@@ -37,76 +39,81 @@ def _typed(fields: Fields, name: str) -> str:
     return text
 
 
-def _onward(screens: Screens, sitting: Sitting, following: practice.Posed | practice.Finished) -> str:
-    if isinstance(following, practice.Finished):
-        return screens.end(sitting, following)
-    return screens.question(sitting, following, screens.progress(sitting))
+def _exam(screens: Screens, paper: Paper | None) -> Shown:
+    where = address(course=paper.scope, mode="exam", paper=paper.id) if paper else ""
+    return Shown(screens.exam(paper, {}, {}), address=where)
 
 
-def _next(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Change[Shown]:
+def _next(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     if sitting.mode == "exam":
-        return mock_exams.paper(ctx, sitting.course).then(lambda paper: Shown(screens.paper(sitting, paper, {}, {})))
-    return practice.next_question(ctx, sitting.scope).then(lambda found: Shown(_onward(screens, sitting, found)))
+        paper = (
+            mock_exams.find(ctx, sitting.paper) if sitting.paper else enact(ctx, mock_exams.begin(ctx, sitting.course))
+        )
+        return _exam(screens, paper)
+    scope = sitting.scope(ctx)
+    following = enact(ctx, next_up(ctx, scope, PAGE))
+    return Shown(
+        screens.onward(sitting, following, screens.progress(sitting, scope, following), fields.get("read", ""))
+    )
 
 
-def _after_answer(screens: Screens, before: Sitting, after: Sitting, answered: practice.Answered) -> Shown:
-    marked, following = answered.marked, answered.following
-    if not marked or marked.posed.self_rated:
-        return Shown(_onward(screens, after if answered.graded else before, following))
-    progress = screens.progress(after)
-    if isinstance(following, practice.Finished):
-        return Shown(screens.mark(after, marked, progress), screens.end(after, following))
-    return Shown(screens.mark(after, marked, progress), screens.question(after, following, progress))
-
-
-def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Change[Shown]:
-    drill_id, do = fields.get("drill", ""), fields.get("do", "")
+def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
+    drill_id, do, before = fields.get("drill", ""), fields.get("do", ""), sitting.scope(ctx)
+    knew = {"knew": [True], "forgot": [False]}.get(do)
     try:
-        after = sitting.after(practice.place_of(ctx, drill_id)) if sitting.left else sitting
-        knew = {"knew": True, "forgot": False}.get(do)
-        text = "" if do == "give_up" else _typed(fields, "answer")
-        change = practice.answer(ctx, drill_id, text, knew=knew, gave_up=do == "give_up", scope=after.scope)
+        after = sitting.after(answering.place_of(ctx, drill_id)) if sitting.left else sitting
+        scope, text = replace(before, chosen=after.left), "" if do == "give_up" else _typed(fields, "answer")
+        reply = answering.Reply(drill_id=drill_id, text=text, criteria_met=knew, gave_up=do == "give_up")
+        outcome = enact(ctx, answering.answer(ctx, [reply], PAGE, scope=scope))
     except Refused as refused:
-        doubt = screens.explain(refused)
-        if refused.code in _NOWHERE:
-            raise
         if refused.code in _OVERTAKEN:
-            return _next(ctx, screens, sitting, fields).then(lambda shown: Shown(screens.notice(doubt) + shown.screen))
-        posed, typed = practice.asked(ctx, drill_id), fields.get("answer", "")
-        return giving(Shown(screens.question(sitting, posed, screens.progress(sitting), typed=typed, doubt=doubt)))
-    return change.then(partial(_after_answer, screens, sitting, after))
+            return Shown(screens.notice(screens.explain(refused)) + _next(ctx, screens, sitting, fields).screen)
+        enrolment, drill = drills.find(ctx, drill_id)
+        progress = screens.progress(sitting, before)
+        return Shown(
+            screens.question(sitting, enrolment, drill, progress, fields.get("answer", ""), screens.explain(refused))
+        )
+    graded, following = outcome.verdicts[0], outcome.following
+    if not isinstance(graded, answering.Graded):
+        return Shown(screens.onward(sitting, following, screens.progress(sitting, before)))
+    progress = screens.progress(after, scope, following)
+    onward, marked = screens.onward(after, following, progress), answering.lately(ctx, drill_id)
+    if knew or not marked:  # they have seen the key already
+        return Shown(screens.gains(graded) + onward)
+    return Shown(screens.mark(after, graded, marked, progress), onward)
 
 
-def _hand_in(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Change[Shown]:
-    typed = {key: _typed(fields, f"answer-{key}") for key in fields.get("drills", "").split()}
-
-    def shown(outcome: mock_exams.Results | mock_exams.Returned) -> Shown:
-        if isinstance(outcome, mock_exams.Results):
-            return Shown(screens.results(sitting, outcome.marks))
-        doubts = {key: screens.explain(refused) for key, refused in outcome.doubts.items()}
-        return Shown(screens.paper(sitting, outcome.paper, typed, doubts))
-
-    return mock_exams.hand_in(ctx, typed).then(shown)
+def _hand_in(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
+    asked = (each.drill.id for each in mock_exams.find(ctx, sitting.paper).questions)
+    typed = {key: _typed(fields, f"answer-{key}") for key in asked}
+    outcome = enact(ctx, mock_exams.hand_in(ctx, sitting.paper, typed, even_if_blank="blank" in fields))
+    if isinstance(outcome, Paper):
+        return _exam(screens, outcome)
+    doubts = {key: screens.explain(refused) for key, refused in outcome.doubts.items()}
+    return Shown(screens.exam(outcome.paper, typed, doubts, is_blank=not doubts))
 
 
-def _dispute(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Change[Shown]:
+def _dispute(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     """Taking an answer back may change what comes next, so the question that was to follow is not kept."""
     try:
-        change = disputes.dispute(ctx, fields.get("drill", ""), fields.get("reason", ""))
+        disputed = enact(ctx, taking_back.dispute(ctx, fields.get("drill", ""), fields.get("reason", "")))
     except Refused as refused:
-        return giving(Shown(part=screens.notice(screens.explain(refused))))
-    return change.then(lambda _: Shown(part=screens.disputed()))
+        return Shown(part=screens.notice(screens.explain(refused)))
+    if sitting.mode == "exam" and sitting.paper in ctx.learner.papers:
+        return _next(ctx, screens, sitting, fields)
+    return Shown(part=screens.disputed(disputed.enrolment))
 
 
-def _preview(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Change[Shown]:
+def _preview(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     try:
-        latex = practice.preview(ctx, fields.get("drill", ""), _typed(fields, "answer"))
+        question = answering.asked(ctx, fields.get("drill", ""))
+        latex = answering.typeset(question, _typed(fields, "answer"))
     except Refused:
         latex = ""
-    return giving(Shown(part=screens.preview(latex)))
+    return Shown(part=screens.preview(latex))
 
 
-_STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Change[Shown]]] = {
+_STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Shown]] = {
     "next": _next,
     "hand_in": _hand_in,
     "dispute": _dispute,
@@ -114,22 +121,19 @@ _STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Change[Shown]]] 
 }
 
 
-def step(ctx: Context, fields: Fields, language: str, csrf: str = "") -> Change[Shown]:
+def step(ctx: Context, fields: Fields, language: str, csrf: str = "") -> Shown:
     """With no `do` and no `drill`, it begins a sitting."""
     screens, sitting = Screens(ctx, language, csrf), sittings.read(fields)
     do = _STEPS.get(fields.get("do", ""), _answer if "drill" in fields else _next)
     try:
-        change = do(ctx, screens, sittings.begun(ctx, sitting), fields)
+        shown = do(ctx, screens, sittings.begun(ctx, sitting), fields)
     except Refused as refused:
-        return giving(Shown(screens.dead_end(refused), tabs=screens.tabs(Sitting(mode=""))))
-    return change.then(lambda shown: replace(shown, tabs=screens.tabs(sitting))) if do is _next else change
+        return Shown(screens.dead_end(refused), tabs=screens.tabs(Sitting(mode="")))
+    return replace(shown, tabs=screens.tabs(sitting)) if do is _next else shown
 
 
-def whole(ctx: Context, fields: Fields, language: str, csrf: str) -> Change[Shown]:
+def whole(ctx: Context, fields: Fields, language: str, csrf: str) -> Shown:
     """For a browser with no script, which cannot keep a screen and change a part of it."""
-    screens, sitting = Screens(ctx, language, csrf), sittings.read(fields)
-
-    def completed(shown: Shown) -> Shown:
-        return Shown(shown.screen or shown.part + screens.go_on(sitting), tabs=shown.tabs or screens.tabs(sitting))
-
-    return step(ctx, fields, language, csrf).then(completed)
+    screens, sitting, shown = Screens(ctx, language, csrf), sittings.read(fields), step(ctx, fields, language, csrf)
+    screen, tabs = shown.screen or shown.part + screens.go_on(sitting), shown.tabs or screens.tabs(sitting)
+    return Shown(screen, tabs=tabs, address=shown.address)

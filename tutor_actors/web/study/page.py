@@ -7,9 +7,7 @@ from starlette.routing import Route
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions
 from tutor_actors.web.study import forms, screens
-from tutor_actors.web.study.sitting import Fields
-
-_CHOICES = ("course", "concept", "mode", "new")  # an address can begin a sitting, and never answer a question
+from tutor_actors.web.study.sitting import CHOICES, Fields
 
 
 class StudyPages:
@@ -29,10 +27,12 @@ class StudyPages:
         shown = await self._sessions.ask(
             request, lambda ctx: forms.whole(ctx, fields, self._pages.wording(request).language, csrf)
         )
-        return self._pages.render(request, "study.html", screen=shown.screen, tabs=shown.tabs)
+        if shown.address and request.method == "POST":
+            return self._pages.redirect(shown.address)
+        return self._pages.render(request, "study.html", shown=shown)
 
     async def begin(self, request: Request) -> Response:
-        return await self._page(request, {key: value for key, value in request.query_params.items() if key in _CHOICES})
+        return await self._page(request, {key: value for key, value in request.query_params.items() if key in CHOICES})
 
     async def submit(self, request: Request) -> Response:
         request.scope["max_body_bytes"] = forms.MAX_BYTES

@@ -1,9 +1,8 @@
 """Each screen as HTML, in the learner's language."""
 
-from collections.abc import Mapping
 from datetime import date
-from functools import cache, lru_cache
-from itertools import islice
+from functools import cache, lru_cache, partial
+from itertools import accumulate, islice
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,16 +10,26 @@ from babel.dates import format_date
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from tutor_actors.actions import disputes, lookup, practice
-from tutor_actors.content import markup
+from tutor_actors.actions.courses import stocking
+from tutor_actors.actions.study import agenda, answering, taking_back
+from tutor_actors.actions.study.choosing import Next, Scope
+from tutor_actors.content import markdown, markup
 from tutor_actors.messages import CATALOGUES
+from tutor_actors.model.calendar import iso_day
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.learner import Disputable
+from tutor_actors.model.records import Concept, Drill, Paper
 from tutor_actors.refusals import Refused
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.reports import practised, reviews
-from tutor_actors.web.study.sitting import MODES, Sitting, address
+from tutor_actors.teaching.graph import notes
+from tutor_actors.teaching.reports import practised
+from tutor_actors.web.study.sitting import MODES, Fields, Sitting, address
 
 MAX_ANSWER = 4_096
 MISSES_SHOWN = 5
+LESSON_CHARACTERS = 6_000  # the rest is on the concept's page, as it would take long to set here
+LESSON_FORMULAS = 80
 
 
 @cache
@@ -50,7 +59,12 @@ def _macros(language: str) -> Any:
             "address": address,
             "modes": MODES,
             "max_answer": MAX_ANSWER,
-            "max_reason": disputes.CHARACTERS,
+            "max_reason": taking_back.CHARACTERS,
+            "answer": markup.answer,
+            "typeset": answering.typeset,
+            "is_entered_only": terms.is_entered_only,
+            "long_date": lambda day: format_date(date.fromordinal(day), "full", language),
+            "iso_day": iso_day,
         }
     )
 
@@ -73,6 +87,11 @@ def _hidden_fields(sitting: Sitting, csrf: str) -> Markup:
     return Markup("".join([f'<input type="hidden" name="{key}" value="{escape(fields[key])}">' for key in fields]))
 
 
+@lru_cache(maxsize=200)
+def _prose(text: str) -> Markup:
+    return markdown.to_html(text, max_formulas=LESSON_FORMULAS)
+
+
 class Screens:
     def __init__(self, ctx: Context, language: str, csrf: str = "") -> None:
         self._ctx, self._language, self._csrf, self._macros = ctx, language, csrf, _macros(language)
@@ -88,29 +107,52 @@ class Screens:
     def tabs(self, sitting: Sitting) -> str:
         return str(self._macros.tabs(sitting))
 
-    def progress(self, sitting: Sitting) -> Markup:
-        to_go = practice.to_go(self._ctx, sitting.scope)
-        done = practised.today(self._ctx)[0] if sitting.left is None else sitting.length - to_go
+    def progress(self, sitting: Sitting, scope: Scope, following: Next | None = None) -> Markup:
+        to_go = 0 if following and not following.drills else max(1, agenda.to_go(self._ctx, scope))
+        done = practised.today(self._ctx)[0] if sitting.left is None else sitting.length - len(sitting.left)
         return _progress(self._language, done, to_go)
 
     def question(
-        self, sitting: Sitting, posed: practice.Posed, progress: Markup, *, typed: str = "", doubt: str = ""
+        self, sitting: Sitting, enrolment: Enrolment, drill: Drill, progress: Markup, typed: str = "", doubt: str = ""
     ) -> str:
-        return str(self._macros.question(posed, self._hidden(sitting), progress, typed, doubt))
+        return str(self._macros.question(enrolment, drill, self._hidden(sitting), progress, typed, doubt))
 
-    def mark(self, sitting: Sitting, marked: practice.Marked, progress: Markup) -> str:
-        return str(self._macros.mark(marked, self._hidden(sitting), progress))
+    def _lesson(self, sitting: Sitting, enrolment: Enrolment, concept: Concept, drill: Drill, progress: Markup) -> str:
+        blocks = notes.lesson(enrolment.course, concept)
+        if not (blocks or concept.summary):
+            return ""
+        fitting = sum(size <= LESSON_CHARACTERS for size in accumulate(map(len, blocks)))
+        prose, is_cut = _prose("\n\n".join(blocks[:fitting])), fitting < len(blocks)
+        return str(self._macros.lesson(enrolment, concept, prose, is_cut, drill, self._hidden(sitting), progress))
+
+    def onward(self, sitting: Sitting, following: Next, progress: Markup, read: str = "") -> str:
+        """A new skill begins with its lesson, until that has been `read` before this drill."""
+        if not following.enrolment:
+            return self._end(sitting)
+        enrolment, drill = following.enrolment, following.drills[0]
+        concept, begun = enrolment.course.concepts[drill.concept], self._ctx.progress(enrolment, drill.concept)
+        is_new = concept.kind == "skill" and not (begun.attempts or begun.mastered) and drill.is_sealed
+        lesson = is_new and read != drill.id and self._lesson(sitting, enrolment, concept, drill, progress)
+        return lesson or self.question(sitting, enrolment, drill, progress)
+
+    def mark(self, sitting: Sitting, graded: answering.Graded, marked: Disputable, progress: Markup) -> str:
+        return str(self._macros.mark(graded, marked, self._hidden(sitting), progress))
+
+    def gains(self, graded: answering.Graded) -> str:
+        feedback = graded.feedback
+        return str(self._macros.gains(graded.enrolment, graded.concept, feedback, "notice")) if feedback.gained else ""
 
     def go_on(self, sitting: Sitting) -> str:
         return str(self._macros.go_on(self._hidden(sitting)))
 
-    def paper(
-        self, sitting: Sitting, paper: list[practice.Posed], typed: Mapping[str, str], doubts: Mapping[str, str]
-    ) -> str:
-        return str(self._macros.paper(paper, self._hidden(sitting), typed, doubts))
-
-    def results(self, sitting: Sitting, marks: list[practice.Marked]) -> str:
-        return str(self._macros.results(marks, self._hidden(sitting), sitting))
+    def exam(self, paper: Paper | None, typed: Fields, doubts: Fields, *, is_blank: bool = False) -> str:
+        if not paper:
+            return str(self._macros.no_exam())
+        ctx, hidden = self._ctx, self._hidden(Sitting("exam", paper.scope, paper=paper.id))
+        if not paper.handed_in:
+            return str(self._macros.paper(paper, ctx.learner.enrolments, hidden, typed, doubts, is_blank))
+        disputable = {each.drill.id for each in ctx.learner.disputable if each}
+        return str(self._macros.results(paper, ctx.learner.enrolments, hidden, disputable))
 
     def preview(self, latex: str) -> str:
         return str(self._macros.preview(latex))
@@ -118,25 +160,17 @@ class Screens:
     def notice(self, text: str) -> str:
         return str(Markup('<p class="notice plain" role="status" tabindex="-1">{}</p>').format(text))
 
-    def disputed(self) -> str:
-        return self.notice(CATALOGUES[self._language]["study"]["disputed"])
+    def disputed(self, enrolment: Enrolment) -> str:
+        return str(self._macros.disputed(enrolment))
 
     def dead_end(self, refused: Refused) -> str:
         return str(self._macros.dead_end(self.explain(refused)))
 
-    def end(self, sitting: Sitting, finished: practice.Finished) -> str:
-        ctx, enrolments = self._ctx, lookup.scope(self._ctx, sitting.course)
+    def _end(self, sitting: Sitting) -> str:
+        ctx, scope = self._ctx, sitting.scope(self._ctx)
         answers, right = practised.today(ctx)
         misses = (each for each in practised.missed(ctx) if ctx.is_today(ctx.day_of(each.mistake.at)))
-        day = (at := reviews.next_due(ctx, enrolments)) and ctx.day_of(at)
-        ending = SimpleNamespace(
-            has_courses=bool(enrolments),
-            answers=answers,
-            right=right,
-            missed=list(islice(misses, MISSES_SHOWN)),
-            still_due=reviews.count_due(ctx, enrolments),
-            comes_back_tomorrow=practice.resumes_tomorrow(ctx, enrolments) or day == ctx.day + 1,
-            comes_back_on=day and format_date(date.fromordinal(day), "full", self._language),
-            new_facts=ctx.rules.new_facts_a_day,
-        )
-        return str(self._macros.end(sitting, finished, ending))
+        unmended = (each for each in misses if sitting.course in ("", each.enrolment.id) and not each.is_put_right)
+        tally = SimpleNamespace(answers=answers, right=right, missed=list(islice(unmended, MISSES_SHOWN)))
+        ending, is_own = agenda.ending(ctx, scope), partial(stocking.is_own, ctx)
+        return str(self._macros.end(sitting, scope.enrolments, ending, tally, ctx.day, is_own, ctx.rules.new_a_day))

@@ -8,11 +8,14 @@ from urllib.parse import urlencode
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor_actors.actions import practice
+from tutor_actors.actions import lookup
+from tutor_actors.actions.study import agenda
+from tutor_actors.actions.study.choosing import Limits, Place, Scope
 from tutor_actors.teaching.context import Context
 
 Fields = Mapping[str, str]
 MODES = ("today", "missed", "exam")
+CHOICES = ("course", "concept", "mode", "paper", "new", "more")  # an address holds only these, so it answers nothing
 _PLACE = re.compile(r"([\w-]{1,40}):([0-9]{1,9})")
 
 
@@ -20,31 +23,32 @@ class Sitting(Struct, frozen=True):
     mode: str = "today"  # one of MODES, or "concept"
     course: str = ""
     concept: str = ""
-    new_facts: int = 0
-    left: tuple[practice.Place, ...] | None = None  # of the misses, or of the questions on one concept
+    paper: str = ""
+    new: int = 0
+    more: bool = False
+    left: tuple[Place, ...] | None = None  # of the misses, or of the questions on one concept
     length: int = 0  # of `left` when the sitting began
 
-    @property
-    def scope(self) -> practice.Scope:
-        return practice.Scope(self.course, self.left, self.new_facts)
+    def scope(self, ctx: Context) -> Scope:
+        return Scope(lookup.scope(ctx, self.course), self.left, Limits(self.more, self.new))
 
-    def after(self, place: practice.Place) -> "Sitting":
+    def after(self, place: Place) -> "Sitting":
         if not self.left or place not in self.left:
             return self
         at = self.left.index(place)
         return replace(self, left=self.left[:at] + self.left[at + 1 :])
 
     def fields(self) -> dict[str, str]:
-        found = {"mode": self.mode, "course": self.course, "concept": self.concept, "new": str(self.new_facts or "")}
+        found = {name: str(value) for name in CHOICES if (value := getattr(self, name))}
         if self.left is not None:
             found["left"] = " ".join([str(self.length), *(f"{enrolment}:{key}" for enrolment, key in self.left)])
-        return {name: value for name, value in found.items() if value}
+        return found
 
 
 @lru_cache(maxsize=1_000)
-def address(*, course: str = "", concept: str = "", mode: str = "", new: int = 0) -> str:
-    query = {"course": course, "concept": concept, "mode": mode if mode in MODES[1:] else "", "new": new}
-    return f"/study?{urlencode({name: value for name, value in query.items() if value})}".removesuffix("?")
+def address(**choices: str | int) -> str:
+    query = {name: value for name, value in choices.items() if value and (name, value) != ("mode", "today")}
+    return f"/study?{urlencode(query)}".removesuffix("?")
 
 
 def _count(text: str) -> int:
@@ -52,12 +56,13 @@ def _count(text: str) -> int:
 
 
 def read(fields: Fields) -> Sitting:
-    concept, mode = fields.get("concept", "")[:200], fields.get("mode", "")
+    concept, mode, course = fields.get("concept", "")[:200], fields.get("mode", ""), fields.get("course", "")[:200]
     mode = "concept" if concept.strip() else mode if mode in MODES else "today"
-    sitting = Sitting(mode, fields.get("course", "")[:200].strip(), concept, _count(fields.get("new", "")))
+    new, more = _count(fields.get("new", "")), "more" in fields
+    sitting = Sitting(mode, course.strip(), concept, fields.get("paper", "")[:40], new, more)
     if "left" not in fields:
         return sitting
-    length, *places = fields["left"].split(" ")[: practice.MAX_CHOSEN + 1]
+    length, *places = fields["left"].split(" ")[: agenda.MAX_CHOSEN + 1]
     left = tuple((found[1], int(found[2])) for found in map(_PLACE.fullmatch, places) if found)
     return replace(sitting, left=left, length=max(len(left), _count(length)))
 
@@ -67,7 +72,7 @@ def begun(ctx: Context, sitting: Sitting) -> Sitting:
     if sitting.left is not None or sitting.mode not in ("concept", "missed"):
         return sitting
     if sitting.mode == "concept":
-        left = practice.on_concept(ctx, sitting.course, sitting.concept)
+        left = agenda.on_concept(ctx, sitting.course, sitting.concept)
     else:
-        left = practice.missed_lately(ctx, sitting.course)
+        left = agenda.misses(ctx, sitting.course, sitting.paper)
     return replace(sitting, left=tuple(left), length=len(left))

@@ -1,21 +1,25 @@
 """The next step of a guided course: the concept to teach and drill, or the drill that awaits an answer."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from tutor_actors.actions import drills, lookup
+from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.actions.study import drills
+from tutor_actors.actions.study.choosing import Next, Scope, next_up
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ProbePicked
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept, Drill, Reason
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.mastery import misconceptions, rotation
 from tutor_actors.teaching.mastery.update import asks_first, rung_of
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import standing
 from tutor_actors.teaching.scheduling import folding
-from tutor_actors.teaching.scheduling.activity import next_activity
 
 
 class Lesson(Struct, frozen=True, kw_only=True, gc=False):
@@ -30,7 +34,7 @@ class Lesson(Struct, frozen=True, kw_only=True, gc=False):
     misconceptions: list[str]
     needs_a_break: bool
     mode: metacognition.Mode
-    supply: rotation.Supply
+    stocked: bool
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -38,10 +42,12 @@ class Step(Struct, frozen=True, gc=False):
 
     overview: standing.Overview
     lesson: Lesson | None
-    drill: Drill | None
+    drills: Sequence[Drill]  # that await an answer
 
 
-def _lesson(ctx: Context, enrolment: Enrolment, concept: Concept, reason: Reason | None = None) -> Lesson:
+def _lesson(
+    ctx: Context, enrolment: Enrolment, concept: Concept, reason: Reason | None, *, asked: Drill | None
+) -> Lesson:
     progress, state = ctx.progress(enrolment, concept.id), standing.state(ctx, enrolment, concept)
     return Lesson(
         concept=concept,
@@ -55,24 +61,25 @@ def _lesson(ctx: Context, enrolment: Enrolment, concept: Concept, reason: Reason
         misconceptions=[known.label for known in misconceptions.active(ctx.rules, progress)],
         needs_a_break=sessions.is_overloaded(ctx),
         mode=metacognition.tutor_mode(ctx),
-        supply=rotation.supply(ctx, enrolment, concept),
+        stocked=asked.is_stocked if asked else rotation.supply(ctx, enrolment, concept) != "none",
     )
 
 
-def _step(ctx: Context, enrolment: Enrolment, wanted: Concept | None) -> Step:
-    overview, drill = standing.overview(ctx, enrolment), drills.awaiting(ctx, enrolment)
-    if drill and wanted:
-        drill = next((each for each in drills.all_awaiting(ctx, enrolment) if each.concept == wanted.id), None)
-    if drill:
-        concept = enrolment.course.concepts[drill.concept]
-        return Step(overview, None if drill.probe else _lesson(ctx, enrolment, concept), drill)
-    if wanted is None and (activity := next_activity(ctx, enrolment)) and activity.choice.reason != "optional":
-        return Step(overview, _lesson(ctx, enrolment, activity.concept, activity.choice.reason), None)
-    return Step(overview, _lesson(ctx, enrolment, wanted) if wanted else None, None)
+def step_to(ctx: Context, enrolment: Enrolment, following: Next) -> Step:
+    drill, choice, lesson = next(iter(following.drills), None), following.choice, None
+    if drill and not drill.probe:
+        lesson = _lesson(ctx, enrolment, enrolment.course.concepts[drill.concept], None, asked=drill)
+    elif choice and not drill:
+        lesson = _lesson(ctx, enrolment, choice.node.concept, choice.reason, asked=None)
+    return Step(standing.overview(ctx, enrolment), lesson, following.drills)
 
 
-def peek(ctx: Context, enrolment: Enrolment) -> Step:
-    return _step(ctx, enrolment, None)
+def peek(ctx: Context, enrolment: Enrolment, wanted: Concept | None = None) -> Step:
+    waiting = drills.all_awaiting(ctx, enrolment) if wanted else []
+    if wanted and any(each.concept == wanted.id for each in waiting):
+        return step_to(ctx, enrolment, Next(enrolment, sorted(waiting, key=lambda each: each.concept != wanted.id)))
+    scope = Scope([enrolment], [(enrolment.id, wanted.id)] if wanted else None)
+    return step_to(ctx, enrolment, next_up(ctx, scope, CHAT, 0).result())
 
 
 def take(ctx: Context, enrolment: Enrolment, wanted: Concept | None = None) -> Change[Step | standing.Lock]:
@@ -82,4 +89,4 @@ def take(ctx: Context, enrolment: Enrolment, wanted: Concept | None = None) -> C
     events = lookup.focus(ctx, enrolment)
     if enrolment.drills.picked is not None and not drills.awaiting(ctx, enrolment):
         events.append(ProbePicked(ctx.now, enrolment.id, None))  # a lesson follows, so no probe may
-    return Change(events, lambda: _step(ctx, enrolment, wanted))
+    return Change(events, lambda: peek(ctx, enrolment, wanted))

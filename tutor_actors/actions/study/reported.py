@@ -1,4 +1,4 @@
-"""Recording an answer that the tutor marked, and taking the last answer back."""
+"""Recording an answer that the tutor marked."""
 
 from collections.abc import Sequence
 
@@ -8,15 +8,12 @@ from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import AnswerUndone
 from tutor_actors.model.receipts import Receipt
 from tutor_actors.model.records import ActivityType, Answer, Concept, ErrorType, Feedback
 from tutor_actors.refusals import Refused
-from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES, Attempt
 from tutor_actors.teaching.mastery.evidence import assess
-from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.reflection import metacognition
 from tutor_actors.teaching.scheduling.activity import activity_for, next_activity
 from tutor_actors.teaching.scheduling.frontier import frontier
@@ -50,15 +47,6 @@ class Recorded(Struct, frozen=True, gc=False):
     feedback: Feedback
     counted: bool = True  # False if its type is no exercise
     duplicate: bool = False
-
-
-class Undone(Struct, frozen=True, kw_only=True):
-    enrolment: Enrolment
-    concept: Concept
-    was_right: bool
-    p: float
-    mastered: bool
-    rung: int
 
 
 def _repeat(ctx: Context, marked: Marked, receipt: Receipt | None) -> Recorded:
@@ -125,24 +113,3 @@ def record(ctx: Context, marked: Marked) -> Change[Recorded]:
         return giving(Recorded(enrolment, concept, as_it_was, counted=False))
     event = assess(ctx, enrolment, concept, _attempt(ctx, enrolment, concept, marked))
     return giving(Recorded(enrolment, concept, event.feedback), (event,))
-
-
-def undo(ctx: Context, enrolment_id: str = "") -> Change[Undone]:
-    """Only the very last answer can be undone, once. An id, if given, must be that of its enrolment."""
-    last = ctx.learner.undo
-    if last is None:
-        raise Refused("nothing_to_undo")
-    enrolment = lookup.find(ctx, enrolment_id or last.enrolment)
-    if enrolment is None or enrolment.id != last.enrolment:
-        raise Refused("undo_elsewhere", id=last.enrolment)
-    terms.check_may_relay(enrolment)
-    restored = last.progress or ctx.rules.untouched
-    undone = Undone(
-        enrolment=enrolment,
-        concept=enrolment.course.concepts[last.concept],
-        was_right=last.success,
-        p=restored.p,
-        mastered=restored.mastered,
-        rung=rung_of(enrolment.course.concepts[last.concept], restored),
-    )
-    return giving(undone, [AnswerUndone(ctx.now, ctx.day)])

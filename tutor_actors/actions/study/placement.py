@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from tutor_actors.actions import drills, lookup
+from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
+from tutor_actors.actions.study import drills
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ProbePicked
 from tutor_actors.model.records import Concept, Drill

@@ -1,0 +1,174 @@
+"""What practice with no tutor holds today and later. It counts by the rules that `choosing` acts on."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Literal
+
+from msgspec import Struct
+
+from tutor_actors.actions import lookup
+from tutor_actors.actions.study import choosing, drills, mock_exams
+from tutor_actors.actions.study.choosing import MAX_TRIED, Place, Scope
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.records import Concept
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import PAGE
+from tutor_actors.teaching.mastery import rotation
+from tutor_actors.teaching.mastery.update import passes_to_go
+from tutor_actors.teaching.reports import reviews
+from tutor_actors.teaching.scheduling import selection
+from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
+
+ON_ONE_SKILL = 5  # questions, when the learner chooses it
+MAX_CHOSEN, MAX_UNASKED = 20, 3
+
+
+class Unasked(Struct, frozen=True):
+    """A concept that is to be studied, and that only somebody else can move on."""
+
+    enrolment: Enrolment
+    concept: Concept
+    why: rotation.Lack | Literal["in_chat"]
+
+
+class Ending(Struct, frozen=True, kw_only=True):
+    """What is left once there is nothing more to ask."""
+
+    unasked: list[Unasked]
+    comes_back: int | None  # the next day with a question
+    held_reviews: int  # by the day's limit
+    more_new: int  # the limit that would bring another day's worth of new concepts, if any are held back
+
+
+def on_concept(ctx: Context, enrolment_id: str, name: str) -> list[Place]:
+    """For a `Scope`. A fact has one answer to give, and a skill takes a few questions."""
+    enrolment, concept = lookup.locate(ctx, enrolment_id, name, "concept")
+    stock = rotation.for_face(enrolment, concept, PAGE)
+    count = ON_ONE_SKILL if any(each.variables for each in stock) else min(ON_ONE_SKILL, len(stock))
+    return [(enrolment.id, concept.id)] * (max(1, count) if concept.kind == "skill" else 1)
+
+
+def misses(ctx: Context, enrolment_id: str, paper_id: str) -> list[Place]:
+    """For a `Scope`: those of that mock exam, or else the latest. One that has been put right is left out."""
+    enrolments = {each.id: each for each in lookup.scope(ctx, enrolment_id)}
+    if paper_id:
+        wrong = (each for each in mock_exams.find(ctx, paper_id).questions if each.feedback and not each.correct)
+        found = ((enrolments.get(each.enrolment), each.drill.concept) for each in wrong if not each.fate)
+    else:
+        found = (
+            (each.enrolment, each.enrolment.course.ids[each.concept])
+            for each in reviews.missed(ctx, enrolments.values())
+        )
+    unmended = ((each.id, key) for each, key in found if each and ctx.progress(each, key).fail_run and each.in_use(key))
+    return list(islice(unmended, MAX_CHOSEN))
+
+
+def _in_chat(ctx: Context, enrolment: Enrolment) -> set[int]:
+    waiting = drills.all_awaiting(ctx, enrolment)
+    return {each.concept for each in waiting if not each.is_sealed and not drills.suits(enrolment, each, PAGE)}
+
+
+def _stocked(enrolment: Enrolment, keys: Iterable[int]) -> Iterator[int]:
+    return filter(enrolment.in_use if enrolment.changes.disputes else enrolment.course.questions.__contains__, keys)
+
+
+def _new(enrolment: Enrolment, view: Frontier) -> Iterator[int]:
+    return _stocked(enrolment, (each.id for each in view.fresh))
+
+
+def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int) -> int:
+    concept, passes = view.course.concepts[key], passes_to_go(ctx, view.progress(key), enrolment.pace)
+    if concept.kind == "fact":
+        return passes
+    fresh = len(list(islice(rotation.candidates(ctx, enrolment, concept, PAGE), passes)))
+    return fresh or int(key in view.due)
+
+
+def to_go(ctx: Context, scope: Scope) -> int:
+    """How many answers are left today if all are right, but for those on what a mastery will open."""
+    if scope.chosen is not None:
+        return len(scope.chosen)
+    count, room = 0, selection.room_for_reviews(ctx, scope.limits)
+    for each in (each for each in scope.enrolments if each.course.questions):
+        view, concepts, in_chat = frontier(ctx, each), each.course.concepts, _in_chat(ctx, each)
+        learning = islice(_stocked(each, chain(view.missed, view.started)), MAX_TRIED)
+        # Only one card of a note is asked in a day.
+        begun = {concepts[key].note or key: key for key in learning if key not in in_chat}
+        due = {concepts[key].note or key for key in islice(_stocked(each, view.due), 2 * room) if key not in in_chat}
+        reviewed, met = min(room, len(due - begun.keys())), len(begun) + selection.room_for_new(ctx, each, scope.limits)
+        for key in _new(each, view):
+            if len(begun) >= met:
+                break
+            if (note := concepts[key].note or key) not in due and key not in in_chat:
+                begun.setdefault(note, key)
+        count, room = (
+            count + reviewed + sum([_answers_on(ctx, each, view, key) for key in begun.values()]),
+            room - reviewed,
+        )
+    return count
+
+
+def _returns(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[tuple[int, int]]:
+    """The day on which each concept that is being learnt can next be asked."""
+    for key in chain(view.started, view.waiting, view.buried):
+        concept, progress = view.course.concepts[key], view.progress(key)
+        if progress.attempts and rotation.lack(ctx, enrolment, concept) != "one_question":
+            is_over = key in view.buried or (
+                key in view.course.questions and not _answers_on(ctx, enrolment, view, key)
+            )
+            is_over = is_over or (key not in view.missed and selection.is_last_card(ctx, enrolment, concept))
+            yield key, progress.wait_until if key in view.waiting else ctx.day + is_over
+
+
+def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
+    """How many concepts come back on each day from today, to be reviewed or to go on being learnt."""
+    view = frontier(ctx, enrolment)
+    more = Counter(
+        day
+        for key, day in _returns(ctx, enrolment, view)
+        if key not in view.due and (key not in view.scheduled or day < view.scheduled[key][0])
+    )
+    return [
+        more[ctx.day] + len(view.due),
+        *(more[day] + view.reviews_on(day) for day in range(ctx.day + 1, ctx.day + days)),
+    ]
+
+
+def _comes_back(ctx: Context, enrolment: Enrolment) -> Iterator[int]:
+    view = frontier(ctx, enrolment)
+    unburied = (key for key in view.buried if not view.progress(key).attempts)
+    if any(_stocked(enrolment, chain(view.due, unburied))) or any(_new(enrolment, view)):
+        yield ctx.day + 1
+    yield from (max(day, ctx.day + 1) for key, day in _returns(ctx, enrolment, view) if enrolment.in_use(key))
+    yield from (int(view.scheduled[key][0]) for key in islice(_stocked(enrolment, view.scheduled), 1))
+
+
+def _unasked(ctx: Context, enrolment: Enrolment, keys: Iterable[int]) -> Iterator[Unasked]:
+    in_chat, set_aside = _in_chat(ctx, enrolment), frontier(ctx, enrolment).set_aside
+    for concept in map(enrolment.course.concepts.__getitem__, dict.fromkeys(islice(keys, MAX_TRIED))):
+        why: rotation.Lack | Literal["in_chat"] = (
+            "in_chat" if concept.id in in_chat else rotation.lack(ctx, enrolment, concept)
+        )
+        if why and concept.id not in set_aside:
+            yield Unasked(enrolment, concept, why)
+
+
+def ending(ctx: Context, scope: Scope) -> Ending:
+    enrolments: Sequence[Enrolment] = scope.enrolments
+    views = [(each, frontier(ctx, each)) for each in enrolments]
+    if scope.chosen is None:
+        wanted = [(each, chain(v.due, v.started, v.waiting, (one.id for one in v.fresh))) for each, v in views]
+    else:
+        wanted = [(each, chain([one.node.concept.id])) for each, one in choosing.chosen(ctx, scope, PAGE)]
+    unasked = chain.from_iterable(_unasked(ctx, each, keys) for each, keys in wanted)
+    at_limit = [
+        each for each, view in views if not selection.room_for_new(ctx, each, scope.limits) and any(_new(each, view))
+    ]
+    has_room = selection.room_for_reviews(ctx, scope.limits)
+    return Ending(
+        unasked=list(islice(unasked, MAX_UNASKED)),
+        comes_back=min((day for each in enrolments for day in _comes_back(ctx, each)), default=None),
+        held_reviews=0 if has_room else sum(len(list(_stocked(each, view.due))) for each, view in views),
+        more_new=min((selection.met_today(ctx, each) + ctx.rules.new_a_day for each in at_limit), default=0),
+    )

@@ -1,0 +1,213 @@
+"""Marking answers to drills, turning them into evidence, and opening what follows, in one append."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tutor_actors.actions import lookup
+from tutor_actors.actions.change import Change, enact, giving
+from tutor_actors.actions.study import drills
+from tutor_actors.actions.study.choosing import Next, Place, Scope, next_up
+from tutor_actors.marking import answers, digests, keys, loading, replies, stock
+from tutor_actors.marking.verdicts import Mark
+from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.events import KeyShown
+from tutor_actors.model.learner import Disputable
+from tutor_actors.model.questions import Question
+from tutor_actors.model.records import APPLY, Answer, Drill, Feedback, Marking, Words
+from tutor_actors.refusals import Refused
+from tutor_actors.teaching import terms
+from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import Face
+from tutor_actors.teaching.mastery import placement, rotation
+from tutor_actors.teaching.mastery.attempt import Attempt
+from tutor_actors.teaching.mastery.evidence import assess
+
+
+class Reply(Struct, frozen=True, kw_only=True, gc=False):
+    """A learner's answer to a drill."""
+
+    drill_id: str
+    text: str
+    criteria_met: Sequence[bool] | None = None  # a learner who judges themselves gives one verdict for all
+    hints: int = 0
+    misconception: str = ""
+    gave_up: bool = False  # no words can say so, as any might be the key
+
+
+class Graded(Struct, frozen=True, gc=False):
+    enrolment: Enrolment
+    concept: int
+    correct: bool
+    feedback: Feedback
+    duplicate: bool = False
+
+
+class ToJudge(Struct, frozen=True, gc=False):
+    """A stocked drill that the server cannot mark. Its answer is fixed, so its key may now be shown."""
+
+    enrolment: Enrolment
+    drill: Drill
+
+
+Verdict = Graded | ToJudge | Refused
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    verdicts: list[Verdict]
+    following: Next
+
+
+def lately(ctx: Context, drill_id: str) -> Disputable | None:
+    """The drill and its answer, if it is one of the last ten and the last on its concept."""
+    return next((each for each in reversed(ctx.learner.disputable) if each and each.drill.id == drill_id), None)
+
+
+def place_of(ctx: Context, drill_id: str) -> Place:
+    """Of a drill that is open, or was answered lately."""
+    if receipt := ctx.learner.receipts.get(drill_id):
+        return receipt.enrolment, receipt.concept
+    enrolment, drill = drills.find(ctx, drill_id)
+    return enrolment.id, drill.concept
+
+
+def asked(ctx: Context, drill_id: str) -> Question:
+    """In a drill that is open, or on a mock exam."""
+    on_paper = (each.drill for paper in ctx.learner.papers.values() for each in paper.questions)
+    return (next((each for each in on_paper if each.id == drill_id), None) or drills.find(ctx, drill_id)[1]).question
+
+
+@lru_cache(maxsize=500)
+def typeset(question: Question, text: str) -> str:
+    """How a formula is read, as LaTeX, or "" if it cannot be. It says nothing of whether it is right."""
+    if question.check != "math":
+        return ""
+    loading.require(question)
+    try:
+        with loading.IN_USE:
+            return loading.algebra()(question).typeset(replies.bare(text))
+    except Refused:
+        return ""
+
+
+def mark(drill: Drill, reply: Reply, face: Face) -> Mark | None:
+    """`None` if it must be judged against a key that has not been shown. One that cannot be read is refused."""
+    question = drill.question
+    loading.require(question)
+    if reply.gave_up:
+        return Mark(False)
+    if not face.judges and reply.text in question.options:  # it was tapped, so it is no letter
+        return Mark(reply.text == question.key, option=reply.text)
+    if not face.judges and question.criteria and not drill.is_sealed:
+        return Mark(all(reply.criteria_met)) if reply.criteria_met else None
+    if not face.judges and question.check == "self":  # it is answered in the head
+        return None
+    try:
+        return answers.mark(question, drill.given or reply.text, None if drill.is_sealed else reply.criteria_met)
+    except Refused as refused:
+        if drill.is_stocked and refused.code == "criteria_count":
+            return None
+        raise
+
+
+def regrade(ctx: Context, reply: Reply) -> Graded:
+    """The same answer sent again gets the feedback that it got the first time."""
+    if (receipt := ctx.learner.receipts[reply.drill_id]) is None:
+        raise Refused("drill_undone")
+    if receipt.feedback.marking is None or not digests.fits(receipt.feedback.marking.answer_digest, reply.text):
+        raise Refused("drill_graded")
+    enrolment = lookup.require(ctx, receipt.enrolment)
+    return Graded(enrolment, receipt.concept, receipt.success, receipt.feedback, duplicate=True)
+
+
+def attempt_at(drill: Drill, answer: Answer, *, by_server: bool, entered: bool = False) -> Attempt:
+    met = answer.words.criteria_met if answer.words else ()
+    return Attempt(
+        answer,
+        uses=drill.uses,
+        rung=drill.rung,
+        options=len(drill.question.options),
+        by_server=by_server,
+        self_rated=entered and not by_server,
+        seen_key=drill.replacement or drill.gives_key_away,
+        repeated=drill.repeated,
+        taught=drill.taught,
+        nearly=2 * sum(met) > len(met),
+    )
+
+
+def _graded(
+    ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, found: Mark, face: Face
+) -> Change[Graded | ToJudge]:
+    question, progress = drill.question, ctx.progress(enrolment, drill.concept)
+    criteria = tuple(reply.criteria_met or ()) if question.criteria and face.judges and not drill.is_sealed else ()
+    said = found.option or drill.given or reply.text
+    words = Words(question.text, said, rotation.digest(drill.concept, question.text), criteria, question.id)
+    answer = Answer(
+        type="RECALL_EXERCISE" if progress.mastered else "PRACTICE" if progress.attempts else "NEW_CONCEPT",
+        success=found.correct,
+        id=drill.id,
+        hints=reply.hints,
+        misconception=reply.misconception.strip(),
+        words=words,
+    )
+    attempt = attempt_at(drill, answer, by_server=not question.criteria, entered=not face.judges)
+    marking = Marking(
+        answer_digest=digests.of_answer(question, reply.text),
+        key=keys.shown(question),
+        rung=APPLY,
+        clean=attempt.clean,
+        by_server=attempt.by_server,
+        accents_only=found.near_miss == "accents",
+        probe=drill.probe,
+        near_miss=found.near_miss or "",
+        missing=tuple([each for each, met in zip(question.criteria, criteria, strict=False) if not met]),
+        entered=not face.judges,
+        explanation=stock.explanation(question, said, found),
+    )
+    if drill.probe:
+        probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=found.correct)
+        return giving(Graded(enrolment, drill.concept, found.correct, probed.feedback), [probed, *placed])
+    event = assess(ctx, enrolment, enrolment.course.concepts[drill.concept], attempt, marking)
+    return giving(Graded(enrolment, drill.concept, found.correct, event.feedback), [event])
+
+
+def grade(ctx: Context, reply: Reply, face: Face) -> Change[Graded | ToJudge]:
+    if reply.drill_id in ctx.learner.receipts:
+        return giving(regrade(ctx, reply))
+    enrolment, drill = drills.find(ctx, reply.drill_id)
+    if face.judges:
+        terms.check_may_relay(enrolment)
+    elif not drills.suits(enrolment, drill, face):
+        raise Refused("needs_tutor", name=enrolment.course.concepts[drill.concept].name)
+    if found := mark(drill, reply, face):
+        return _graded(ctx, enrolment, drill, reply, found, face)
+    if not drill.is_sealed:
+        return giving(ToJudge(enrolment, drill))
+    shown = KeyShown(ctx.now, enrolment.id, drill.concept, reply.text)
+    return giving(ToJudge(enrolment, replace(drill, given=reply.text)), [shown])
+
+
+def answer(
+    ctx: Context, replies: Sequence[Reply], face: Face, *, scope: Scope | None = None, count: int = 1
+) -> Change[Outcome]:
+    """Then opens `count` drills in the scope, which by default is the course of the last answer.
+
+    An answer that is refused holds up no other, and its drill stays open. A lone one is refused as usual.
+    """
+    verdicts: list[Verdict] = []
+    last = None
+    for reply in replies:
+        try:
+            verdicts.append(last := enact(ctx, grade(ctx, reply, face)))
+        except Refused as refused:
+            if len(replies) == 1:
+                raise
+            verdicts.append(refused)
+    if not isinstance(last, Graded):
+        return giving(Outcome(verdicts, Next(last.enrolment, [last.drill], was_open=True) if last else Next()))
+    is_probe = last.feedback.marking is not None and last.feedback.marking.probe  # a lesson would spoil the next
+    following = next_up(ctx, scope or Scope([last.enrolment]), face, 0 if is_probe else count)
+    return giving(Outcome(verdicts, following.result()), following.events)
