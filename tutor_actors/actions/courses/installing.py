@@ -120,9 +120,9 @@ def install(ctx: Context, syllabus: Syllabus, order: Order, built: Version | Non
     displaced = any(type(each) is ev.Archived and each.archived for each in events)
     history = [] if built else _history(ctx, enrolment, version, syllabus.entries)
     goal = (isinstance(order.owner, Terms) and enrolment.goal.text) or syllabus.goal
+    events += _ownership(ctx, enrolment, course, order)  # first, since a pupil's export leaves out what is a class's
     events += [ev.CourseRevised(ctx.now, enrolment.id, course)] if course != before else []
-    events += purpose_events(ctx, enrolment, Purpose(goal, syllabus.framings))
-    events += [*_ownership(ctx, enrolment, course, order), *history]
+    events += [*purpose_events(ctx, enrolment, Purpose(goal, syllabus.framings)), *history]
     gate = Gate(enrolment.progress, ctx.rules)
     kept = (
         () if built else ((before.concepts[key], new) for key, new in course.concepts.items() if key in before.concepts)
