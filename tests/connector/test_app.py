@@ -40,7 +40,7 @@ async def test_the_same_round_works_in_the_chat(site, show):
         await app.click(target)
     await page.wait_for_function("asked.length == 3")
     said, notes, link = await page.evaluate("asked")
-    assert "Expanding" in said["content"][0]["text"] and said["content"][0]["text"].startswith("Continuons")
+    assert "Powers" in said["content"][0]["text"] and said["content"][0]["text"].startswith("Enseigne-moi")
     assert notes["url"].startswith(f"{site.url}/courses/") and link["url"] == f"{site.url}/study"
     assert await app.evaluate(background) == "rgb(246, 246, 243)"
     assert await app.evaluate("innerHeight >= document.body.offsetHeight")

@@ -25,7 +25,7 @@ AS_WRITTEN = ["database", "postgres"]
 WHOLE = [*AS_WRITTEN, "backup", "imported", "imported into postgres"]
 REBUILT = ["exports", "exports into postgres", "database without snapshots", "postgres without snapshots"]
 # These are not stored, but worked out by the rules of the day.
-BY_THE_RULES = {"due", "stuck", "stuck_on", "standing", "forecast", "next_due", "retention"}
+BY_THE_RULES = {"due", "total", "stuck", "stuck_on", "standing", "forecast", "next_due", "retention"}
 
 
 def reached_by(*ways, since=1):

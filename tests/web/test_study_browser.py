@@ -42,7 +42,7 @@ async def test_a_learner_taught_in_chat_reviews_by_keyboard_and_the_chat_knows(s
     assert "Revision" in line and ("cours " in line) == ("fr" in variant)
     review = await site.tutor("review")
     assert [(each["element"], each["answer"]) for each in review["practised"]["missed"]] == [("Expanding", "x^2 + 9")]
-    assert [each["element"] for each in review["due"]] == ["Expanding"]  # it needs a new question
+    assert review["due"] == []  # its one question was copied, so it rests until tomorrow
     assert {row["vouched_by"] for row in (await answer_rows(site.tutor))[-5:]} == {"learner", "self-rated"}
 
 
