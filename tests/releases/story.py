@@ -175,6 +175,16 @@ class Story:
         await self.dispute(JOY, topic, await self.answer(JOY, "vache", "ox"))
         await self.assign("French.csv", "".join(words[4::-1]), JOY, "--update")
 
+        # Two questions with one wording change places, while one of them is in dispute.
+        twins = [capital(9, "North"), capital(9, "South")]
+        for order in (1, -1):
+            course = {"elements": [{"name": "Twins", "kind": "fact", "questions": twins[::order]}]}
+            topic = await self.assign("Twins.json", json.dumps(course), JOY, "--update")
+            if order == 1:
+                await self.call(JOY, "start", topic_id=topic)
+                drill = await self.answer(JOY, "Twins", "East")
+                await self.call(JOY, "grade", drill_id=drill["drill_id"], dispute="Mine is right")
+
         # A pass that also counts for a prerequisite
         await self.call(JOY, "start", topic="Arithmetic")
         await self.call(JOY, "decompose", elements=[{"name": "Sums"}, {"name": "Products", "requires": ["Sums"]}])

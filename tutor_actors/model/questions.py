@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 Check = Literal["choice", "number", "math", "text", "code", "rubric"]
@@ -39,13 +39,15 @@ class Question(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def identified(concept_id: int, questions: Iterable[Question]) -> tuple[Question, ...]:
-    """One that has no id yet takes the digest of its wording, so every node and every replay gives it the same."""
+    """One that has no id yet takes the digest of all of it, so every node and every replay gives it the same.
+
+    Format 2 stored no ids, and told questions apart by all their fields, so this must not change.
+    """
     stock = list(questions)
     taken = {0, *(each.id for each in stock)}
     for place, each in enumerate(stock):
         if not each.id:
-            wording = "\n".join([f"{concept_id} {each.text}", *sorted(each.options)]).encode(errors="replace")
-            new = int.from_bytes(blake2b(wording, digest_size=6).digest())
+            new = int.from_bytes(blake2b(json.encode((concept_id, each)), digest_size=6).digest())
             while new in taken:
                 new += 1
             taken.add(new)
