@@ -31,7 +31,9 @@ async def test_a_pupils_export_has_no_unasked_key_and_imports_with_their_progres
     waiting = await taught.pose("ana", "Powers")
     exported = (await (await taught.visitor("ana")).get("/export.json")).text
     assert (
-        key_of(posed.question.text) in exported and key_of(waiting.question.text) not in exported and "Sums8" not in exported
+        key_of(posed.question.text) in exported
+        and key_of(waiting.question.text) not in exported
+        and "Sums8" not in exported
     )
     assert json.loads(await cli("export", "ana", DB_PATH=taught.tutor.path))["events"] == json.loads(exported)["events"]
 

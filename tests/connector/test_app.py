@@ -36,7 +36,7 @@ async def test_the_same_round_works_in_the_chat(site, show):
     background = "getComputedStyle(document.body).backgroundColor"
     assert await app.evaluate(background) == "rgb(18, 21, 26)"
     await page.evaluate("bridge.setHostContext({theme: 'light'})")
-    for target in ("[data-say]", ".tutor a", "#open"):
+    for target in ("[data-say]", ".tutor .more a", "#open"):
         await app.click(target)
     await page.wait_for_function("asked.length == 3")
     said, notes, link = await page.evaluate("asked")

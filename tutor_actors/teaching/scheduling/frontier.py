@@ -4,8 +4,8 @@ This is the one place that decides what is due, and when a course is done.
 
 A concept is offered if it is mastered, or if it is unlocked and serves the goal. While it is being learnt it stands in
 `fresh`, `started` or `waiting`, or in `buried` on a day when a sibling was answered. Once it has a card it is also in
-`due` or `scheduled`, though nothing is due in an archived course. A card that is `set_aside` is in none. Nothing is kept
-for a concept without progress but its place in `fresh`, so a large course costs a learner little.
+`due` or `scheduled`, though nothing is due in an archived course. A card that is `set_aside` is in none. Nothing is
+kept for a concept without progress but its place in `fresh`, so a large course costs a learner little.
 
 A frontier holds for one of the learner's days. An answer refiles its concept and any that it locks or unlocks, and the
 result is always what a rebuild would give.
