@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.browser import LOOKS, look, open_browser, press, signed_in
 from tests.support.stock import deck, stock
 from tests.support.web import BROWSER, hidden_fields, problems_of, text_of
 from tutor_actors.teaching.graph import draft
@@ -53,6 +54,24 @@ async def test_nothing_from_a_file_or_a_chat_goes_until_the_learner_has_seen_it_
     ]
     assert (len(course.notes), bool(course.concepts[1].summary), len(course.sources)) == (1 + kept, kept, 1)
     assert "no longer waiting" in text_of(await answer(site, page, "remove")) and await course_of(site) == course
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("looks", ["phone-fr-dark", "desktop-en-light"])
+async def test_the_list_can_be_read_and_answered_by_keyboard(site, upload, tmp_path, looks):
+    await upload("s.md", SUMS + "".join(f"## Table of {n}\n" for n in range(12)))
+    await stock(site.tutor, "Adding", {"question": "What is 1 + 4?", "check": "number", "key": "5"})
+    (file := tmp_path / "s.md").write_text(MENDED)
+    async with open_browser(site.url) as new_page:
+        page = await signed_in(new_page, **LOOKS[looks])
+        await page.goto("/upload")
+        await page.set_input_files("#file", file)
+        await page.check("[name=replace]")
+        await press(page, "form[action='/upload'] button")
+        await look(page, f"removals-{looks}")
+        await press(page, "#removals [value=keep]")
+        assert await page.locator("#ready").count() == 1
+    assert len((await course_of(site)).concepts) == 14
 
 
 async def test_a_file_that_only_mends_and_adds_asks_nothing(upload):
