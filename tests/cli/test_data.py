@@ -57,7 +57,7 @@ async def test_an_import_neither_merges_nor_hides_what_it_left(cli, studied, tmp
         (lambda text: text[:-200], "cut short"),
         (lambda text: "", "cut short"),
         (lambda text: '{"concepts": []}', "assign"),
-        (lambda text: text.replace('"version":2', '"version":99'), "Upgrade"),
+        (lambda text: text.replace('"version":3', '"version":99'), "Upgrade"),
         (lambda text: text.replace('"email"', '"mail"'), "damaged export"),
         (lambda text: text.replace("CourseRevised", "Nonsense"), "1 left out"),
         (lambda text: text.replace('"courses"', '"lost"'), "1 left out"),

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.browser import LOOKS, look, open_browser, press, signed_in
+from tests.support.clock import DAY
+from tests.support.courses import package
 from tests.support.stock import deck, stock
 from tests.support.web import BROWSER, hidden_fields, problems_of, text_of
 from tutor_actors.teaching.graph import draft
@@ -72,6 +74,15 @@ async def test_the_list_can_be_read_and_answered_by_keyboard(site, upload, tmp_p
         await press(page, "#removals [value=keep]")
         assert await page.locator("#ready").count() == 1
     assert len((await course_of(site)).concepts) == 14
+
+
+async def test_a_deck_brings_its_history_once_and_a_listed_formula_is_set(site, upload, tmp_path):
+    reviews = [(1_700_000_000 - days * DAY, 3, 1, 2500) for days in (9, 5)]
+    content = package(tmp_path, [("Basic", "D", "half", "demi")], reviews=reviews).read_bytes()
+    assert "One card keeps its history" in text_of(await upload("d.apkg", content, history="on"))
+    await stock(site.tutor, "half", {"question": r"Name $\frac{1}{2}$.", "check": "text", "key": "moitié"})
+    page = await upload("d.apkg", content, history="on", replace="on")
+    assert "<mfrac>" in page.text and "its history" not in text_of(await answer(site, page, "keep"))
 
 
 async def test_a_file_that_only_mends_and_adds_asks_nothing(upload):
