@@ -215,6 +215,21 @@ async def test_a_disputed_card_leaves_the_counts_until_it_is_brought_back(study)
     assert "word 0" in await study.finish(meaning) and "of 3 mastered" in text_of(await study.site.get(address))
 
 
+async def dispute_the_first_card(study, cards):
+    await study.upload("Words.csv", deck(cards))
+    await study.open()
+    await study.send("no")
+    await study.step(**study.sent, do="dispute")
+
+
+async def test_a_dispute_does_not_follow_a_deleted_course_into_its_namesake(study):
+    await dispute_the_first_card(study, 3)
+    await study.tutor("delete_domain", domain_id=study.course, confirm=True)
+    await study.upload("Words.csv", "cat,chat\ndog,chien\n")
+    assert "0 of 2 mastered" in text_of(await study.site.get("/"))
+    assert not (await study.tutor.state()).current().changes.disputes
+
+
 async def test_two_tabs_and_the_chat_share_one_question_and_a_glance_at_another_adds_nothing_to_today(study):
     await study.upload("Words.csv", deck(4))
     first = await study.open()

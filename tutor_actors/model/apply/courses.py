@@ -23,7 +23,8 @@ def enrolled(learner: Learner, event: ev.Enrolled) -> None:
         old = learner.deleted.pop(event.inherits)
         drills.abandon(old.drills)
         new.ability, new.drills = old.ability, replace(old.drills, picked=None)
-        new.changes = replace(old.changes, graphs=0, retired=old.legacy())
+        # Its disputes are on questions that went with it.
+        new.changes = replace(old.changes, graphs=0, disputes=[], retired=old.legacy())
         bounds.newest(new.changes.retired, bounds.RETIRED_CONCEPTS)
     report(new, event.at, event.edits)
     learner.enrolments[new.id] = new
