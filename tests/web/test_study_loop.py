@@ -230,6 +230,14 @@ async def test_a_dispute_does_not_follow_a_deleted_course_into_its_namesake(stud
     assert not (await study.tutor.state()).current().changes.disputes
 
 
+async def test_a_disputed_card_leaves_the_classic_counts_and_costs_the_dashboard_no_row(study):
+    await dispute_the_first_card(study, 201)
+    first = await study.tutor("get_dashboard_state")
+    rest = await study.tutor("get_dashboard_state", offset=first["next_offset"])
+    assert first["total_concepts"] == 200 and rest["domains"][0]["concepts"][-1]["concept"] == "word 200"
+    assert (await study.tutor("get_olm_snapshot"))["not_started"] == 200
+
+
 async def test_two_tabs_and_the_chat_share_one_question_and_a_glance_at_another_adds_nothing_to_today(study):
     await study.upload("Words.csv", deck(4))
     first = await study.open()

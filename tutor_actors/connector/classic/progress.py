@@ -101,7 +101,8 @@ def get_dashboard_state(call: Call, args: Dashboard) -> Outcome:
     summaries = {enrolment.id: _domain_row(call, enrolment) for enrolment in enrolments}
     total = sum(summary["total_concepts"] for summary in summaries.values())
     mastered = sum(summary["mastered_count"] for summary in summaries.values())
-    rows, more = page(_rows(call, enrolments, summaries, args.offset), args.offset, total, budget=40_000)
+    listed = sum(len(enrolment.course.concepts) for enrolment in enrolments)  # a disputed card too
+    rows, more = page(_rows(call, enrolments, summaries, args.offset), args.offset, listed, budget=40_000)
     for domain_id, _, row, alert in rows:
         summaries[domain_id]["concepts"].append(row)
         summaries[domain_id]["retention_alerts"] += [alert] if alert else []

@@ -73,8 +73,8 @@ def _bucket(ctx: Context, view: Frontier, node: Node) -> str:
 def buckets(ctx: Context, enrolment: Enrolment) -> Buckets:
     view = frontier(ctx, enrolment)
     begun = (node for node in view.touched() if node.progress.attempts or node.progress.mastered)
-    counts = Counter(_bucket(ctx, view, node) for node in begun)
-    return Buckets(**counts, not_started=len(enrolment.course.concepts) - counts.total())
+    counts = Counter(_bucket(ctx, view, node) for node in begun if node.concept.id not in view.set_aside)
+    return Buckets(**counts, not_started=view.total - counts.total())
 
 
 def _focus(ctx: Context, enrolment: Enrolment) -> Focus | None:
