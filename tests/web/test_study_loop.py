@@ -238,6 +238,14 @@ async def test_a_disputed_card_leaves_the_classic_counts_and_costs_the_dashboard
     assert (await study.tutor("get_olm_snapshot"))["not_started"] == 200
 
 
+async def test_an_address_cannot_ask_for_more_new_cards_than_each_answer_can_afford_to_count(study):
+    await study.upload("Words.csv", deck(300))
+    await study.open(new="200")
+    most = study.to_go
+    await study.open(new="999999")
+    assert study.to_go == most > 200
+
+
 async def test_two_tabs_and_the_chat_share_one_question_and_a_glance_at_another_adds_nothing_to_today(study):
     await study.upload("Words.csv", deck(4))
     first = await study.open()

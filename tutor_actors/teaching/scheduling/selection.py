@@ -18,6 +18,7 @@ from tutor_actors.teaching.mastery.update import asks_first
 from tutor_actors.teaching.scheduling.frontier import Frontier, Node
 
 SOONEST = 24  # how many of the reviews to come are weighed when one is brought forward
+MAX_ROOM = 200  # for new concepts at any one time, since each answer counts what is to go
 
 
 class Choice(Struct, gc=False):
@@ -51,7 +52,7 @@ def met_today(ctx: Context, enrolment: Enrolment) -> int:
 
 
 def room_for_new(ctx: Context, enrolment: Enrolment, limits: Limits) -> int:
-    return max(0, max(limits.new, ctx.rules.new_a_day) - met_today(ctx, enrolment))
+    return max(0, min(MAX_ROOM, max(limits.new, ctx.rules.new_a_day) - met_today(ctx, enrolment)))
 
 
 def is_last_card(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
