@@ -128,16 +128,16 @@ async def finish_the_open_work(old, room):
 
     for exam in old.facts["exams"]:
         if old.is_whole or not is_pupil(old, exam["learner"]):
-            await hand_in(old, await room.visitor(exam["learner"]), **exam)
+            await answer_the_paper(old, await room.visitor(exam["learner"]), **exam)
 
 
-async def hand_in(old, visitor, learner, choice, paper):
-    page = await visitor.get("/study", params=choice | {"mode": "exam"})
-    assert sorted(zip(drills_on(page), questions_on(page), strict=True)) == sorted((each, text) for each, text, _ in paper)  # fmt: skip
-    answers = {f"answer-{each}": key for each, _, key in paper}
-    await visitor.send("/study", **forms_of(page)[0] | answers)
+async def answer_the_paper(old, visitor, learner, choice, paper):
+    """Format 2 held a mock exam as nothing but its open drills."""
+    for drill, _, key in paper:
+        await visitor.send("/study", **choice, drill=drill, answer=key)
     rows = table(await old.command("export", "--csv", learner))[-len(paper) :]
-    assert {(row["question"], row["key"], row["correct"]) for row in rows} == {(*each[1:], "1") for each in paper}
+    assert [[row["question"], row["key"], row["correct"]] for row in rows] == [[*each[1:], "1"] for each in paper]
+    assert len(questions_on(await visitor.get("/study", params=choice | {"mode": "exam"}))) == len(paper)
 
 
 @reached_by(*WHOLE, *REBUILT)
@@ -268,6 +268,14 @@ async def test_the_teacher_has_the_class_and_can_settle_its_dispute_and_assign_i
 
 @reached_by(*AS_WRITTEN, since=2)
 async def test_a_pupils_export_holds_no_key_that_they_have_not_been_shown(old):
+    async with old.running() as room:
+        pupil = await room.visitor("cy", old.facts["class"]["passwords"]["cy"])
+        for hands_in in (True, False):
+            page = await pupil.get("/study", params={"mode": "exam"}, follow_redirects=True)
+            answers = {f"answer-{each}": "No idea" for each in drills_on(page)}
+            assert answers
+            if hands_in:
+                await pupil.send("/study", **forms_of(page)[0] | answers)
     for login in old.facts["class"]["passwords"]:
         seen = {row["key"] for row in table(await old.command("export", "--csv", login))}
         assert set(re.findall(r"SEALED\w+", await old.command("export", login))) == seen
