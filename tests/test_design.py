@@ -37,7 +37,7 @@ def test_every_refusal_reason_and_exercise_has_words_for_the_model():
 
 def test_every_event_can_be_applied():
     declared = {each for each in vars(events).values() if isinstance(each, type) and issubclass(each, events.Event)}
-    assert set(HANDLERS) == declared - {events.Event, events.OutboxEvent}
+    assert set(HANDLERS) == declared - {events.Event}
 
 
 def test_no_number_but_zero_is_a_default_of_the_storage_format():

@@ -15,9 +15,9 @@ from tests.support.discord import WEBHOOK
 from tests.support.tutor import ANA, Tutor
 from tests.support.web import returned, running_site
 from tutor_actors import TutorError
-from tutor_actors.actions import nudges
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.storage.store import StoreUnavailable
+from tutor_actors.teaching.nudging import rounds
 
 pytestmark = pytest.mark.postgres
 SECRET = "A" * 44
@@ -130,7 +130,7 @@ async def test_one_node_sends_each_nudge_and_another_takes_over_from_a_dead_one(
     async with Tutor(tmp_path, clock, **settings) as doomed:
         for n in range(20):
             await doomed("update_learner_profile", learner=f"{n}@x", webhook_url=f"{WEBHOOK}{n}")
-        claimed = await doomed.engine.supervisor.ask((await doomed.engine.accounts.require("0@x")).id, nudges.ring)
+        claimed = await doomed.engine.supervisor.ask((await doomed.engine.accounts.require("0@x")).id, rounds.ring)
         assert claimed.webhook.endswith("token0")  # and it dies before sending
     async with (
         Tutor(tmp_path, clock, alarms=True, **settings) as one,

@@ -5,7 +5,6 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from tutor_actors.model.apply import apply
 from tutor_actors.model.events import Event
 from tutor_actors.teaching.context import Context
 
@@ -31,13 +30,9 @@ def giving(result: T, events: Sequence[Event] = ()) -> Change[T]:
 
 
 def enact(ctx: Context, change: Change[T]) -> T:
-    """Apply it now, so that the decision can go on from its result. The actor commits all of it in one append.
-
-    If that fails, or the decision then raises, the learner is rebuilt from the journal. So refuse before this.
-    """
+    """Its result at once, for a decision that goes on from it. `Context.enact` says what that asks."""
     for event in change.events:
-        ctx.enacted.append(event)
-        apply(ctx.learner, event)
+        ctx.enact(event)
     return change.result()
 
 

@@ -1,4 +1,4 @@
-"""Queueing a nudge, and what happens when a learner's alarm rings."""
+"""Queueing a nudge."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,9 +40,3 @@ def queue(ctx: Context, new: NewNudge) -> Change[Nudge]:
     if sum(waiting.expires > ctx.now for waiting in outbox.waiting.values()) >= MAX_QUEUED:
         raise Refused("outbox_full", limit=MAX_QUEUED)
     return giving(nudge, [NudgeQueued(ctx.now, nudge), *alarms.wake_by(ctx, new.due)])
-
-
-def ring(ctx: Context, report: rounds.Report | None = None) -> Change[rounds.Delivery | None]:
-    """Record how the last delivery went, if there was one, and claim the next, if one is due."""
-    events, delivery = rounds.go_round(ctx, report)
-    return giving(delivery, events)

@@ -262,29 +262,25 @@ class WebhookDied(Event):
 # Nudges
 
 
-class OutboxEvent(Event):
-    """Changes the outbox and nothing else."""
-
-
-class NudgeQueued(OutboxEvent):
+class NudgeQueued(Event):
     nudge: Nudge
 
 
-class NudgeConsidered(OutboxEvent):
+class NudgeConsidered(Event):
     kind: str
     day: int
 
 
-class NudgeEnded(OutboxEvent):
+class NudgeEnded(Event):
     id: int
     ending: Ending
     day: int
 
 
-class OutboxHeld(OutboxEvent):
+class OutboxHeld(Event):
     until: float
     failures: int
 
 
-class AlarmSet(OutboxEvent):
+class AlarmSet(Event):
     alarm: float | None

@@ -5,10 +5,10 @@ from collections import Counter
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from tutor_actors.actions import nudges
 from tutor_actors.clock import Clock
 from tutor_actors.errors import Unavailable
 from tutor_actors.supervisor import Supervisor
+from tutor_actors.teaching.nudging import rounds
 from tutor_actors.teaching.nudging.rounds import Delivery, Report
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class NudgeSender:
         return Discord(self._api_url)
 
     async def ring(self, learner: str) -> None:
-        delivery: Delivery | None = await self._supervisor.ask(learner, nudges.ring)
+        delivery: Delivery | None = await self._supervisor.ask(learner, rounds.ring)
         while delivery and (left := delivery.claimed_until - SEND_SECONDS - self._clock.now()) > 0:
             link = delivery.link_title, f"{self.origin}/study"
             outcome, wait = await self.discord.send(
@@ -45,7 +45,7 @@ class NudgeSender:
         """A nudge that was sent but not recorded would be sent again, so this outlasts an outage of the database."""
         while True:
             try:
-                return await self._supervisor.ask(learner, partial(nudges.ring, report=report))
+                return await self._supervisor.ask(learner, partial(rounds.ring, report=report))
             except Unavailable:
                 await self._clock.wait(asyncio.Event(), until=self._clock.now() + RECORD_EVERY_SECONDS)
 

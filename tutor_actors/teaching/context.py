@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from tutor_actors.algorithms import prediction
 from tutor_actors.model import calendar
+from tutor_actors.model.apply import apply
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Event
 from tutor_actors.model.learner import Learner
@@ -20,6 +21,14 @@ class Context(Struct, gc=False):
     rules: Rules
     new_id: Callable[[], str]
     enacted: list[Event]  # applied to the learner during this decision, and yet to be committed
+
+    def enact(self, event: Event) -> None:
+        """Apply it now, so that the decision can go on from its effect. The actor commits all of them in one append.
+
+        If that fails, or the decision then raises, the learner is rebuilt from the journal. So refuse before this.
+        """
+        self.enacted.append(event)
+        apply(self.learner, event)
 
     def progress(self, enrolment: Enrolment, concept_id: int) -> Progress:
         return enrolment.progress.get(concept_id) or self.rules.untouched

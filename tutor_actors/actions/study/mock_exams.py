@@ -81,7 +81,7 @@ def _marked(ctx: Context, asked: ExamQuestion, reply: answering.Reply) -> ExamQu
     enrolment, question = ctx.learner.enrolments[asked.enrolment], asked.drill.question
     drill = drills.asking(ctx, enrolment, enrolment.course.concepts[asked.drill.concept], question, PAGE)
     drill = replace(drill, id=asked.drill.id, question=question)
-    enact(ctx, giving(None, [DrillOpened(ctx.now, enrolment.id, drill, joins=True)]))
+    ctx.enact(DrillOpened(ctx.now, enrolment.id, drill, joins=True))
     graded = enact(ctx, answering.grade(ctx, reply, PAGE))
     assert isinstance(graded, answering.Graded)
     return replace(asked, drill=drill, given=reply.text, correct=graded.correct, feedback=graded.feedback)

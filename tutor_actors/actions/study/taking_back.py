@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
-from tutor_actors.actions.change import Change, enact, giving
+from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.study import answering, drills
 from tutor_actors.marking import keys
 from tutor_actors.model.calendar import DAY
@@ -113,7 +113,7 @@ def overrule(ctx: Context, reply: answering.Reply, reason: str) -> Change[answer
     if not first.feedback.revoked:  # or else it is mastered again, and so open
         lookup.pass_gate(ctx, enrolment, concept, "drill")
     overruling = Overruling(concept.name, answer.words.answer[:OVERRULED_CHARACTERS], reason)
-    enact(ctx, giving(None, [MarkOverruled(ctx.now, overruling)]))
+    ctx.enact(MarkOverruled(ctx.now, overruling))
     passed = replace(answer, success=True, hints=max(answer.hints, reply.hints))
     attempt = answering.attempt_at(drill, passed, by_server=False)
     marking = replace(marking, clean=attempt.clean, by_server=False, entered=False, overruled=True)

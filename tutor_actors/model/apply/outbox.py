@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import bounds
 from tutor_actors.model.learner import Learner
-from tutor_actors.model.outbox import Outbox
 
 
-def apply_to_outbox(outbox: Outbox, event: ev.OutboxEvent) -> None:
+def changed(learner: Learner, event: ev.Event) -> None:
+    outbox = learner.outbox
     match event:
         case ev.NudgeQueued(nudge=nudge):
             outbox.waiting[nudge.id], outbox.last_id = nudge, nudge.id
@@ -25,10 +25,6 @@ def apply_to_outbox(outbox: Outbox, event: ev.OutboxEvent) -> None:
             outbox.held_until, outbox.failures = event.until, event.failures
         case ev.AlarmSet():
             outbox.alarm = event.alarm
-
-
-def changed(learner: Learner, event: ev.OutboxEvent) -> None:
-    apply_to_outbox(learner.outbox, event)
 
 
 def webhook_died(learner: Learner, event: ev.WebhookDied) -> None:

@@ -7,11 +7,9 @@ and if it dies the lease runs out and another takes over. The decision that reco
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from tutor_actors.messages import say
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply.outbox import apply_to_outbox
 from tutor_actors.model.calendar import DAY, HOUR, MINUTE, learner_day, local_time
 from tutor_actors.model.records import Ending, Nudge
 from tutor_actors.teaching.context import Context
@@ -44,39 +42,30 @@ class Report(Struct, frozen=True):
 
 
 class _Round:
-    """Works on a copy of the outbox, so that each step sees the last while the learner stays untouched."""
+    """Each step enacts its events, so the next one sees them."""
 
     def __init__(self, ctx: Context) -> None:
-        outbox = ctx.learner.outbox
-        self.ctx, self.now, self.profile = ctx, ctx.now, ctx.learner.profile
-        self.outbox = replace(
-            outbox, waiting=dict(outbox.waiting), composed=dict(outbox.composed), sent=dict(outbox.sent)
-        )
-        self.events: list[ev.Event] = []
+        self.ctx, self.now, self.profile, self.outbox = ctx, ctx.now, ctx.learner.profile, ctx.learner.outbox
         self.reachable = bool(self.profile.webhook) and not self.profile.do_not_disturb
         self.frequency = fade.fade(ctx).webhook_frequency
         self.wake_times: list[float] = []
 
-    def emit(self, event: ev.OutboxEvent) -> None:
-        self.events.append(event)
-        apply_to_outbox(self.outbox, event)
-
     def end(self, nudge_id: int, ending: Ending) -> None:
         if nudge_id in self.outbox.waiting:
-            self.emit(ev.NudgeEnded(self.now, nudge_id, ending, self.ctx.day))
+            self.ctx.enact(ev.NudgeEnded(self.now, nudge_id, ending, self.ctx.day))
 
     def settle(self, report: Report) -> None:
         if report.outcome == "retry":
             wait = max(report.wait_seconds, RETRY_WAITS[min(self.outbox.failures, len(RETRY_WAITS) - 1)])
-            self.emit(ev.OutboxHeld(self.now, self.now + wait, self.outbox.failures + 1))
+            self.ctx.enact(ev.OutboxHeld(self.now, self.now + wait, self.outbox.failures + 1))
             return
         if report.outcome != "dead":
             for nudge_id in report.delivery.nudge_ids:
                 self.end(nudge_id, report.outcome)
         elif report.delivery.webhook == self.profile.webhook:
-            self.events.append(ev.WebhookDied(self.now))
+            self.ctx.enact(ev.WebhookDied(self.now))
             self.reachable = False
-        self.emit(ev.OutboxHeld(self.now, self.now + report.wait_seconds, 0))
+        self.ctx.enact(ev.OutboxHeld(self.now, self.now + report.wait_seconds, 0))
 
     def faded(self, kind: str) -> bool:
         """A reminder is something that the learner asked for, so it never fades. Nor does a teacher's line."""
@@ -88,10 +77,10 @@ class _Round:
         return kind != "reminder" and self.ctx.is_today(self.outbox.sent.get(kind, 0))
 
     def write(self, kind: str, found: list[tuple[str, str]], *, expires: float, priority: int = 0) -> None:
-        self.emit(ev.NudgeConsidered(self.now, kind, self.ctx.day))
+        self.ctx.enact(ev.NudgeConsidered(self.now, kind, self.ctx.day))
         for enrolment, text in found if not self.faded(kind) and not self.sent_today(kind) else ():
             nudge = Nudge(self.outbox.last_id + 1, kind, self.now, expires, text, priority, enrolment, True)
-            self.emit(ev.NudgeQueued(self.now, nudge))
+            self.ctx.enact(ev.NudgeQueued(self.now, nudge))
 
     def considered(self, kind: str) -> bool:
         return self.ctx.is_today(self.outbox.composed.get(kind, 0))
@@ -164,7 +153,7 @@ class _Round:
         first = ready[0]
         together = [nudge for nudge in ready if nudge.kind == "olm"] if first.kind == "olm" else [first]
         together = together[: texts.MAX_OLM_COURSES]
-        self.emit(ev.OutboxHeld(self.now, self.now + LEASE, self.outbox.failures))
+        self.ctx.enact(ev.OutboxHeld(self.now, self.now + LEASE, self.outbox.failures))
         return Delivery(
             self.profile.webhook,
             tuple(nudge.id for nudge in together),
@@ -175,7 +164,7 @@ class _Round:
         )
 
 
-def go_round(ctx: Context, report: Report | None) -> tuple[list[ev.Event], Delivery | None]:
+def ring(ctx: Context, report: Report | None = None) -> Delivery | None:
     """Record how the last delivery went, if there was one, and claim the next, if one is due."""
     work, delivery = _Round(ctx), None
     if report:
@@ -187,5 +176,5 @@ def go_round(ctx: Context, report: Report | None) -> tuple[list[ev.Event], Deliv
         if ready := work.ready():
             delivery = work.claim(ready)
     held = work.outbox.held_until
-    work.emit(alarms.set_to(ctx, held if ctx.age(held) < 0 else min(work.wake_times, default=None)))
-    return work.events, delivery
+    ctx.enact(alarms.set_to(ctx, held if ctx.age(held) < 0 else min(work.wake_times, default=None)))
+    return delivery
