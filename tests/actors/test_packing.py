@@ -108,5 +108,5 @@ def test_each_receipt_that_is_kept_is_found_and_can_be_voided(count):
     assert [number for number in range(count) if str(number) in receipts] == kept
     assert [receipts[str(number)].concept for number in kept] == kept
     receipts.void(str(kept[0]))
-    receipts.void_last()
+    receipts.void(str(kept[-1]))
     assert {number for number in kept if receipts[str(number)] is None} == {kept[0], kept[-1]}

@@ -93,7 +93,7 @@ class AgreeableModel(RuleBasedStateMachine):
         check = {"check": "text", "key": key} if by_server else {"check": "rubric", "rubric": ["Fine"]}
         drill = self.call("drill", element=name, question=f"Question {self.asked}", **check)
         if drill:
-            probe = self.enrolment().drills.open.probe
+            probe = self.enrolment().drills.open[0].probe
             assert not locked or (probe and by_server and name == self.picked)
             now = self.tutor.clock.now()
             replaced = now - self.unanswered.get(name, 0) < DAY

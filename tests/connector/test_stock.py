@@ -256,7 +256,7 @@ async def test_any_order_of_calls_leaves_memory_as_the_journal_gives_it(tutor, s
 
     for step in range(250):
         name, count = chance.choice(names), chance.randrange(4)
-        waiting = [each.id for each in (await course(tutor)).drills.unanswered()]
+        waiting = [each.id for each in (await course(tutor)).drills.open]
         ids += waiting
         question = {"element": name, "question": f"Q{chance.randrange(9)}", "check": "text", "key": "k"}
         tool, arguments = chance.choice(

@@ -58,20 +58,16 @@ class Diary(Struct, omit_defaults=True):
 
 
 class Drills(Struct, omit_defaults=True):
-    open: Drill | None = None
+    open: list[Drill] = []  # in the order of asking. No two are on one concept
     abandoned: dict[int, float] = {}  # concept: when its ungraded drill was opened
     spent_day: int = 0
     spent_questions: set[int] = set()  # digests of the questions passed or undone on `spent_day`
     missed_questions: set[int] = set()  # likewise, of those that were missed
     picked: int | None = None  # the concept that placement will probe next
     probes: list[Probe] = []
-    queued: tuple[Drill, ...] = ()  # the rest of a round, after `open`. No two are on one concept
-
-    def unanswered(self) -> tuple[Drill, ...]:
-        return (self.open, *self.queued) if self.open else ()
 
     def on(self, concept_id: int) -> Drill | None:
-        for each in self.unanswered():
+        for each in self.open:
             if each.concept == concept_id:
                 return each
         return None

@@ -43,7 +43,7 @@ class Undo(Struct, frozen=True, array_like=True, kw_only=True, gc=False):
     enrolment: str
     concept: int
     success: bool
-    has_receipt: bool
+    receipt: str  # its id, if it has one
     question_digest: int
     counted: Tally
     calibrated: bool

@@ -52,15 +52,9 @@ class Receipts(Struct, array_like=True):
         if len(self.newest) >= LOOSE:
             self._compress(self._every())
 
-    def void_last(self) -> None:
-        self._void(-1)
-
     def void(self, key: str) -> None:
-        self._void(self._place(key))
-
-    def _void(self, place: int) -> None:
         every = self._every()
-        every[place] = _pack(None)
+        every[self._place(key)] = _pack(None)
         self._compress(every)
 
     def _every(self) -> list[bytes]:

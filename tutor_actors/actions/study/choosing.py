@@ -86,15 +86,16 @@ def _drill(ctx: Context, enrolment: Enrolment, choice: Choice, face: Face) -> Dr
 def _alone(ctx: Context, scope: Scope, face: Face) -> Change[Next]:
     """With no tutor. Another tab or the chat may have a drill open, so none is closed."""
     for each in scope.enrolments:
-        for drill in each.drills.unanswered():
+        for drill in each.drills.open:
             begun = not drill.is_sealed and (scope.chosen is None or (each.id, drill.concept) in scope.chosen)
             if begun and drill in drills.all_awaiting(ctx, each) and drills.suits(each, drill, face):
                 return giving(Next(each, [drill], was_open=True))
     for each, choice in _today(ctx, scope, face) if scope.chosen is None else chosen(ctx, scope, face):
         if found := _drill(ctx, each, choice, face):
-            if found in (unanswered := each.drills.unanswered()):
+            if found in each.drills.open:
                 return giving(Next(each, [found], was_open=True))
-            return giving(Next(each, [found]), [DrillOpened(ctx.now, each.id, found, len(unanswered) < 2 * MAX_ROUND)])
+            joins = len(each.drills.open) < 2 * MAX_ROUND
+            return giving(Next(each, [found]), [DrillOpened(ctx.now, each.id, found, joins)])
     return giving(Next())
 
 

@@ -38,7 +38,7 @@ def _stands(ctx: Context, enrolment: Enrolment, drill: Drill) -> bool:
 
 def all_awaiting(ctx: Context, enrolment: Enrolment) -> list[Drill]:
     """The drills that await an answer, but for any that has lapsed or whose concept has been locked."""
-    return [each for each in enrolment.drills.unanswered() if _stands(ctx, enrolment, each)]
+    return [each for each in enrolment.drills.open if _stands(ctx, enrolment, each)]
 
 
 def awaiting(ctx: Context, enrolment: Enrolment) -> Drill | None:
@@ -47,7 +47,7 @@ def awaiting(ctx: Context, enrolment: Enrolment) -> Drill | None:
 
 def find(ctx: Context, drill_id: str) -> tuple[Enrolment, Drill]:
     for enrolment in ctx.learner.last_used_first():
-        for drill in enrolment.drills.unanswered():
+        for drill in enrolment.drills.open:
             if drill.id == drill_id and not enrolment.archived:
                 if _stands(ctx, enrolment, drill):
                     return enrolment, drill

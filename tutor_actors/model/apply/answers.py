@@ -89,7 +89,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
         enrolment=enrolment.id,
         concept=concept_id,
         success=answer.success,
-        has_receipt=bool(answer.id),
+        receipt=answer.id,
         question_digest=answer.words.question_digest if answer.words else 0,
         counted=event.counted,
         calibrated=event.feedback.calibration_delta is not None,
@@ -152,8 +152,8 @@ def take_back(learner: Learner) -> Undo:
     learner.session, answered_at = undo.session, learner.recent.pop().at
     if undo.calibrated:
         learner.calibrations = [sample for sample in learner.calibrations if sample[0] != answered_at]
-    if undo.has_receipt:
-        learner.receipts.void_last()
+    if undo.receipt:
+        learner.receipts.void(undo.receipt)
     return undo
 
 

@@ -1,6 +1,6 @@
 """Events that open and close drills, and placement's probes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -20,22 +20,17 @@ def note_question(drills: Drills, day: int, digest: int, *, spent: bool) -> None
     (drills.spent_questions if spent else drills.missed_questions).add(digest)
 
 
-def _leave_open(drills: Drills, left: Sequence[Drill]) -> None:
-    drills.open, drills.queued = left[0] if left else None, tuple(left[1:])
-
-
 def close(drills: Drills, concept_id: int, words: Words, *, success: bool, day: int) -> None:
-    _leave_open(drills, [each for each in drills.unanswered() if each.concept != concept_id])
+    drills.open = [each for each in drills.open if each.concept != concept_id]
     drills.abandoned.pop(concept_id, None)
     note_question(drills, day, words.question_digest, spent=success)
 
 
 def abandon(drills: Drills, which: Callable[[Drill], bool] = lambda _: True) -> None:
     """A sealed drill costs nothing to drop: its key was not seen, and its question keeps its turn."""
-    if not (unanswered := drills.unanswered()):
-        return
-    drills.abandoned |= {each.concept: each.at for each in unanswered if which(each) and not each.is_sealed}
-    _leave_open(drills, [each for each in unanswered if not which(each)])
+    if drills.open:
+        drills.abandoned |= {each.concept: each.at for each in drills.open if which(each) and not each.is_sealed}
+        drills.open = [each for each in drills.open if not which(each)]
 
 
 def settle(learner: Learner, enrolment_id: str, *concept_ids: int) -> None:
@@ -62,17 +57,14 @@ def interrupt_placement(drills: Drills) -> None:
 def opened(learner: Learner, event: ev.DrillOpened) -> None:
     drills, drill = learner.focus(event.enrolment).drills, event.drill
     abandon(drills, lambda each: not event.joins or each.concept == drill.concept or each.at <= event.at - DAY)
-    _leave_open(drills, [*drills.unanswered(), drill])
+    drills.open = [*drills.open, drill]
     if not drill.probe:
         drills.picked = None
 
 
 def key_shown(learner: Learner, event: ev.KeyShown) -> None:
     drills = learner.enrolments[event.enrolment].drills
-    left = [
-        replace(each, given=event.answer) if each.concept == event.concept else each for each in drills.unanswered()
-    ]
-    _leave_open(drills, left)
+    drills.open = [replace(each, given=event.answer) if each.concept == event.concept else each for each in drills.open]
 
 
 def paper_set(learner: Learner, event: ev.PaperSet) -> None:

@@ -1,6 +1,8 @@
 """Adding an answer to the totals of its day, and taking it out again."""
 
-from msgspec.structs import replace
+from operator import add, sub
+
+from msgspec.structs import astuple, replace
 
 from tutor_actors.model.apply import bounds
 from tutor_actors.model.enrolment import Diary
@@ -8,19 +10,7 @@ from tutor_actors.model.records import Tally
 
 
 def _sum(total: Tally, counted: Tally, sign: int) -> Tally:
-    return Tally(
-        day=total.day,
-        answers=total.answers + sign * counted.answers,
-        initiated=total.initiated + sign * counted.initiated,
-        sessions=total.sessions + sign * counted.sessions,
-        initiated_sessions=total.initiated_sessions + sign * counted.initiated_sessions,
-        known_answers=total.known_answers + sign * counted.known_answers,
-        known_hints=total.known_hints + sign * counted.known_hints,
-        repeats=total.repeats + sign * counted.repeats,
-        proactive=total.proactive + sign * counted.proactive,
-        reviews=total.reviews + sign * counted.reviews,
-        active_seconds=total.active_seconds + sign * counted.active_seconds,
-    )
+    return Tally(total.day, *map(add if sign > 0 else sub, astuple(total)[1:], astuple(counted)[1:]))
 
 
 def count(tallies: list[Tally], counted: Tally, sign: int = 1) -> None:
