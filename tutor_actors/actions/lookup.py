@@ -8,8 +8,8 @@ from tutor_actors.model.events import Event, Focused
 from tutor_actors.model.names import clean, fold
 from tutor_actors.model.records import Concept
 from tutor_actors.refusals import Refused
+from tutor_actors.teaching import names
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.names import SHOWN, ConceptNames
 from tutor_actors.teaching.reports import standing
 
 Instead = Literal["exercise", "drill", "placement", "probe"]
@@ -21,7 +21,7 @@ def find(ctx: Context, enrolment_id: str, *, archived: bool = False) -> Enrolmen
         return ctx.learner.current()
     enrolment = ctx.learner.enrolments.get(enrolment_id.strip())
     if enrolment is None:
-        known = [(each.id, each.name) for each in ctx.learner.newest_first()[:SHOWN]]
+        known = [(each.id, each.name) for each in ctx.learner.newest_first()[: names.SHOWN]]
         raise Refused("unknown_course", id=enrolment_id, known=known)
     if enrolment.archived and not archived:
         raise Refused("archived", name=enrolment.name)
@@ -55,11 +55,11 @@ def focus(ctx: Context, enrolment: Enrolment) -> list[Event]:
 def concept(enrolment: Enrolment, name: str, field: str) -> Concept:
     """`field` says where the name was given, for a refusal."""
     course = enrolment.course
-    return course.concepts[course.ids.get(name) or ConceptNames(course.ids).find(name, field)]
+    return course.concepts[course.ids.get(name) or names.find(course.ids, name, field)]
 
 
-def concept_ids(enrolment: Enrolment, names: Sequence[str], field: str) -> tuple[int, ...]:
-    return tuple([concept(enrolment, name, field).id for name in names])
+def concept_ids(enrolment: Enrolment, given: Sequence[str], field: str) -> tuple[int, ...]:
+    return tuple([concept(enrolment, name, field).id for name in given])
 
 
 def pass_gate(ctx: Context, enrolment: Enrolment, wanted: Concept, instead: Instead) -> None:
@@ -80,5 +80,5 @@ def locate(ctx: Context, enrolment_id: str, name: str, field: str) -> tuple[Enro
     enrolment = require(ctx, enrolment_id)
     if not enrolment_id:
         active = (each for each in ctx.learner.last_used_first() if not each.archived)
-        enrolment = next((each for each in active if ConceptNames(each.course.ids).matches(name)), enrolment)
+        enrolment = next((each for each in active if each.course.ids.matches(name)), enrolment)
     return enrolment, open_concept(ctx, enrolment, name, field)

@@ -35,6 +35,11 @@ class NameIndex(dict[str, int]):
         new.folded = self.folded.copy()
         return new
 
+    def matches(self, name: str) -> list[str]:
+        """The name itself, or else those that differ from it only in case and spacing."""
+        name = clean(name)
+        return [name] if name in self else list(self.folded.get(fold(name), ()))
+
     def add(self, name: str, concept_id: int) -> None:
         if name not in self:
             key = fold(name)

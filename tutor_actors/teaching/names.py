@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from tutor_actors.messages import say
-from tutor_actors.model.names import NameIndex, clean, fold
+from tutor_actors.model.names import NameIndex, fold
 from tutor_actors.refusals import Refused
 
 SHOWN = 8
@@ -35,26 +35,11 @@ def nearest(name: str, known: Collection[str]) -> list[str]:
     return [short[match] for match in get_close_matches(target, likely, n=3, cutoff=0.5)]
 
 
-class ConceptNames:
-    """Matches a name exactly, or else ignoring case and spacing if just one fits."""
-
-    def __init__(self, ids: NameIndex) -> None:
-        self._ids = ids
-
-    def matches(self, name: str) -> list[str]:
-        name = clean(name)
-        return [name] if name in self._ids else list(self._ids.folded.get(fold(name), ()))
-
-    def nearest(self, name: str) -> list[str]:
-        return nearest(name, self._ids)
-
-    def find(self, name: str, field: str) -> int:
-        """`field` says where the name was given, for a refusal."""
-        matches = self.matches(name)
-        if len(matches) == 1:
-            return self._ids[matches[0]]
-        if matches:
-            raise Refused("ambiguous_concept", field=field, name=name, matches=matches)
-        raise Refused(
-            "unknown_concept", field=field, name=name, nearest=nearest(name, self._ids), known=some(self._ids)
-        )
+def find(ids: NameIndex, name: str, field: str) -> int:
+    """The one concept that it matches. `field` says where the name was given, for a refusal."""
+    matches = ids.matches(name)
+    if len(matches) == 1:
+        return ids[matches[0]]
+    if matches:
+        raise Refused("ambiguous_concept", field=field, name=name, matches=matches)
+    raise Refused("unknown_concept", field=field, name=name, nearest=nearest(name, ids), known=some(ids))

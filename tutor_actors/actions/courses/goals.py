@@ -11,7 +11,7 @@ from tutor_actors.model.events import Event, ExamSet, GoalSet, RelevanceSet
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.names import ConceptNames
+from tutor_actors.teaching.names import find
 
 MAX_EXAM_DAYS = 3_660
 
@@ -41,8 +41,8 @@ def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list
 def score(ctx: Context, enrolment: Enrolment, scores: Mapping[str, float]) -> Change[int]:
     """Merge scores, by concept name. The result is how many had to be brought into the range 0 to 1."""
     terms.check_may_change(enrolment)
-    names, goal = ConceptNames(enrolment.course.ids), enrolment.goal
-    by_id = {names.find(name, "relevance"): min(1.0, max(0.0, value)) for name, value in scores.items()}
+    ids, goal = enrolment.course.ids, enrolment.goal
+    by_id = {find(ids, name, "relevance"): min(1.0, max(0.0, value)) for name, value in scores.items()}
     unchanged = by_id.items() <= goal.relevance.items() and not is_stale(enrolment)
     clamped = sum(not 0 <= value <= 1 for value in scores.values())
     return giving(clamped, [] if unchanged else [RelevanceSet(ctx.now, enrolment.id, by_id)])

@@ -12,7 +12,6 @@ from tutor_actors.connector.tool import Call, Json, Outcome, Paged, tool
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.teaching.names import ConceptNames
 from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import alerts, edits, habits, learner_model, standing, troubles
 
@@ -231,7 +230,7 @@ def get_misconceptions(call: Call, args: Misconceptions) -> Outcome:
     """The wrong beliefs recorded so far, active or resolved, most frequent first."""
     found = []
     for enrolment in lookup.scope(call, args.domain_id):
-        wanted = ConceptNames(enrolment.course.ids).matches(args.concept) if args.concept.strip() else None
+        wanted = enrolment.course.ids.matches(args.concept) if args.concept.strip() else None
         found += [belief for belief in troubles.recorded(call, enrolment) if wanted is None or belief.concept in wanted]
     found.sort(key=lambda belief: -belief.misconception.count)
     rows, more = page(map(shown_misconception, found[args.offset :]), args.offset, len(found))

@@ -23,7 +23,7 @@ from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.draft import MAX_PREREQUISITES, check_size, shortened
 from tutor_actors.teaching.graph.passages import MAX_CHARACTERS, MAX_SOURCES, passages
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
-from tutor_actors.teaching.names import ConceptNames
+from tutor_actors.teaching.names import nearest
 
 A = TypeVar("A", bound=Strict)
 
@@ -80,12 +80,12 @@ class _Graph:
     """The entries of a sheet, with the checks that concern more than one of them."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self._sheet, self._ids, self._names = sheet, (ids := NameIndex()), ConceptNames(ids)
+        self._sheet, self._ids = sheet, NameIndex()
         self._places: list[tuple[Place, Place]] = []  # of each entry, and of its prerequisites
         self.entries: list[Entry] = []
 
     def add(self, raw: RawConcept, entry: Entry) -> None:
-        alike = self._names.matches(entry.name)
+        alike = self._ids.matches(entry.name)
         if alike == [entry.name]:
             self._sheet.fault(raw.place, cause_of(Refused("concept_repeated", name=entry.name)))
             return
@@ -97,12 +97,12 @@ class _Graph:
 
     def _needs(self, entry: Entry, place: Place) -> Iterable[str]:
         for need in entry.requires:
-            if len(matches := self._names.matches(need)) == 1:
+            if len(matches := self._ids.matches(need)) == 1:
                 yield matches[0]
             elif matches:
                 self._sheet.fault(place, Sentence("need_ambiguous", name=entry.name, need=need, matches=matches))
             else:
-                near = self._names.nearest(need) if len(self._sheet.faults) < MAX_HINTS else []
+                near = nearest(need, self._ids) if len(self._sheet.faults) < MAX_HINTS else []
                 near = [name for name in near if name != entry.name]
                 fault = Sentence("need_missing", name=entry.name, need=need)
                 if near:

@@ -16,7 +16,6 @@ from tutor_actors.exchange.courses.sheet import (
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.model.names import NameIndex, clean
-from tutor_actors.teaching.names import ConceptNames
 
 _ALIASES = {"personal_goal": "goal", "concept": "heading"}
 _HEAD_KEYS = [*CourseHead.model_fields, "personal_goal"]
@@ -68,7 +67,7 @@ def _add_prerequisites(sheet: Sheet, prerequisites: Json) -> None:
         if isinstance(name := concept.fields.get("name"), str):
             ids.add(clean(name), index)
     for name, needs in prerequisites.items():
-        place, matches = ("prerequisites", name), ConceptNames(ids).matches(name)
+        place, matches = ("prerequisites", name), ids.matches(name)
         if len(matches) != 1:
             sheet.fault(place, Sentence("needs_of_nothing", name=excerpt(name)))
         elif isinstance(needs, list):

@@ -14,7 +14,7 @@ from tutor_actors.model.records import Concept, Edit, Kind, Revision
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
-from tutor_actors.teaching.names import ConceptNames, some
+from tutor_actors.teaching.names import find, some
 
 MAX_CONCEPTS = 2_000  # that are skills
 MAX_FACTS = 50_000
@@ -44,7 +44,6 @@ class Draft:
     def __init__(self, ctx: Context, enrolment: Enrolment) -> None:
         self._ctx, self._enrolment, self._old = ctx, enrolment, enrolment.course.concepts
         self._concepts, self._ids = self._old.copy(), enrolment.course.ids.copy()
-        self._names = ConceptNames(self._ids)
         self._next_id = enrolment.changes.next_concept_id
         self._renames: list[Edit] = []
         self._touched: set[int] = set()
@@ -71,13 +70,13 @@ class Draft:
 
     def require(self, prerequisites: Mapping[str, Sequence[str]], *, replacing: bool = False) -> None:
         for name, needs in prerequisites.items():
-            concept = self._concepts[self._names.find(name, "prerequisites")]
-            added = [self._names.find(need, f'prerequisites of "{concept.name}"') for need in needs]
+            concept = self._concepts[find(self._ids, name, "prerequisites")]
+            added = [find(self._ids, need, f'prerequisites of "{concept.name}"') for need in needs]
             self._set_requires(concept, added if replacing else (*concept.requires, *added))
 
     def rename(self, names: Mapping[str, str]) -> None:
         """All at once, so that two concepts can swap names."""
-        new_names = {self._names.find(old, "rename"): clean(new) for old, new in names.items()}
+        new_names = {find(self._ids, old, "rename"): clean(new) for old, new in names.items()}
         for key in new_names:
             self._ids.discard(self._concepts[key].name)
         for key, name in new_names.items():
@@ -91,11 +90,11 @@ class Draft:
 
     def summarise(self, summaries: Mapping[str, str]) -> None:
         for name, summary in summaries.items():
-            self._put(replace(self._concepts[self._names.find(name, "summaries")], summary=summary.strip()))
+            self._put(replace(self._concepts[find(self._ids, name, "summaries")], summary=summary.strip()))
 
     def remove(self, names: Iterable[str]) -> None:
         """A removed concept's successors inherit its prerequisites."""
-        gone = {self._names.find(name, "remove") for name in names}
+        gone = {find(self._ids, name, "remove") for name in names}
         if len(gone) == len(self._concepts):
             raise Refused("last_concept")
         heirs = {each.id: each.requires for each in self._concepts.values() if not gone.isdisjoint(each.requires)}
