@@ -76,7 +76,7 @@ BUILT = {
     "state.{name}": values(standing.State),
     "state.{state}": values(standing.State),
     "study.{mode}": sitting.MODES,
-    "title.{kind}": {*rounds.SLOTS, *closing.KINDS, "forgetting"} | written(r'found\["(metacog_\w+)"\]') | written(r'NewNudge\(kind="(\w+)"'),
+    "title.{kind}": {*rounds.SLOTS, *closing.KINDS, "forgetting"} | written(r'found\["(metacog_\w+)"\]') | written(r'nudges\.queue, kind="(\w+)"'),
     "upload.{outcome}": own_courses._ABOUT_THE_NAME,
 }  # fmt: skip
 # The files that read a catalogue for themselves, and what they take from it.

@@ -1,6 +1,5 @@
 """Queueing a nudge."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor_actors.actions.change import Change, giving
@@ -15,28 +14,21 @@ MAX_QUEUED = 50
 CLOCK_SLACK_SECONDS = 300.0  # a caller's "now" is a little behind ours
 
 
-class NewNudge(Struct, frozen=True, kw_only=True):
-    kind: str
-    text: str
-    due: float
-    expires: float | None = None  # by default, when its kind stops being useful
-    enrolment_id: str = ""
-    priority: int = 0
-
-
-def queue(ctx: Context, new: NewNudge) -> Change[Nudge]:
-    """The same nudge is queued only once."""
-    outbox, expires = ctx.learner.outbox, new.expires
-    if new.due < ctx.now - CLOCK_SLACK_SECONDS:
+def queue(
+    ctx: Context, kind: str, text: str, *, due: float, expires: float | None, enrolment_id: str = "", priority: int = 0
+) -> Change[Nudge]:
+    """The same nudge is queued only once. By default it `expires` when its kind stops being useful."""
+    outbox = ctx.learner.outbox
+    if due < ctx.now - CLOCK_SLACK_SECONDS:
         raise Refused("due_in_the_past")
     if expires is None:
-        expires = windows.next_opening(ctx.learner.profile, new.due) + rounds.USEFUL_FOR.get(new.kind, DAY)
-    elif expires <= max(new.due, ctx.now):
+        expires = windows.next_opening(ctx.learner.profile, due) + rounds.USEFUL_FOR.get(kind, DAY)
+    elif expires <= max(due, ctx.now):
         raise Refused("expires_too_soon")
-    nudge = Nudge(outbox.last_id + 1, new.kind, new.due, expires, new.text.strip(), new.priority, new.enrolment_id)
+    nudge = Nudge(outbox.last_id + 1, kind, due, expires, text.strip(), priority, enrolment_id)
     for known in (*outbox.waiting.values(), *outbox.delivered):
         if replace(known, id=nudge.id) == nudge:
             return giving(known)
     if sum(waiting.expires > ctx.now for waiting in outbox.waiting.values()) >= MAX_QUEUED:
         raise Refused("outbox_full", limit=MAX_QUEUED)
-    return giving(nudge, [NudgeQueued(ctx.now, nudge), *alarms.wake_by(ctx, new.due)])
+    return giving(nudge, [NudgeQueued(ctx.now, nudge), *alarms.wake_by(ctx, due)])

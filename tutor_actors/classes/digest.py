@@ -42,8 +42,7 @@ async def _send(school: School, teacher: str) -> None:
         while len(text := "\n".join(lines)) > MAX_CHARACTERS and len(lines) > 1:
             lines.pop()
         if text:
-            new = nudges.NewNudge(kind="classes", text=text, due=now, expires=max(at - HOUR, now + HOUR))
-            await ask(partial(nudges.queue, new=new))
+            await ask(partial(nudges.queue, kind="classes", text=text, due=now, expires=max(at - HOUR, now + HOUR)))
     await school.classes.put_off_digest(teacher, at)
 
 

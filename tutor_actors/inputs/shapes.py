@@ -3,6 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
+from msgspec import convert
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
@@ -124,22 +125,13 @@ class QuestionFields(Strict):
     def stocked(self, kind: Kind) -> Question:
         """For a concept of that kind. Its key is yet to be checked."""
         usual = RECALL if kind == "fact" else _USUAL_RUNGS.get(self.check, RECALL)
-        return Question(
-            text=self.question,
-            check=self.check,
-            rung=RUNGS.index(self.rung) if self.rung else usual,
-            key=self.key,
-            also=tuple(self.also),
-            options=tuple(self.options),
-            tolerance=self.tolerance,
-            rubric=tuple(self.rubric),
-            exact=self.exact,
-            form=self.form,
-            unit=self.unit,
-            explanation=self.explanation,
-            feedback=tuple(self.feedback.items()),
-            variables=tuple((name.strip(), values.strip()) for name, values in self.variables.items()),
-        )
+        reshaped = {
+            "text": self.question,
+            "rung": RUNGS.index(self.rung) if self.rung else usual,
+            "feedback": list(self.feedback.items()),
+            "variables": [(name.strip(), values.strip()) for name, values in self.variables.items()],
+        }
+        return convert(vars(self) | reshaped, Question)
 
 
 def _time_of_day(text: str) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.receipts import Receipt
-from tutor_actors.model.records import ActivityType, Answer, Concept, ErrorType, Feedback
+from tutor_actors.model.records import Answer, Concept, Feedback
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import NOT_EXERCISES, Attempt
@@ -24,20 +25,11 @@ class Marked(Struct, kw_only=True, gc=False):
     """An answer, as the tutor reports it."""
 
     concept: str
-    success: bool
+    answer: Answer
+    as_issued: bool  # the tutor named no type, so it has that of the exercise
     enrolment_id: str = ""  # by default the one that issued the attempt, or else the current one
-    attempt_id: str = ""
-    type: ActivityType | None = None  # by default the one that was issued
-    hints: int = 0
-    seconds: float | None = None
-    confidence: float | None = None
     self_rating: float | None = None  # 1 to 5, given beforehand
-    error_type: ErrorType = ""
-    misconception: str = ""
-    misconception_detail: str = ""
-    notes: str = ""
     initiated: bool | None = None
-    prediction_id: str = ""
     uses: Sequence[str] = ()
 
 
@@ -54,7 +46,7 @@ def _repeat(ctx: Context, marked: Marked, receipt: Receipt | None) -> Recorded:
         raise Refused("attempt_undone")
     enrolment = lookup.require(ctx, marked.enrolment_id or receipt.enrolment)
     concept = lookup.concept(enrolment, marked.concept, "concept")
-    sent = (enrolment.id, concept.id, marked.success)
+    sent = (enrolment.id, concept.id, marked.answer.success)
     if receipt.feedback.marking or sent != (receipt.enrolment, receipt.concept, receipt.success):
         raise Refused("attempt_reused")
     return Recorded(enrolment, concept, receipt.feedback, duplicate=True)
@@ -69,21 +61,8 @@ def _attempt(ctx: Context, enrolment: Enrolment, concept: Concept, marked: Marke
         node = frontier(ctx, enrolment).node(concept.id)
         chosen = node.progress.seen_at < ctx.learner.session.started_at or node.progress.seen_day != ctx.day
         activity = activity_for(ctx, enrolment, activity.phase, Choice(node, "learn", True), activity.fade)
-    answer = Answer(
-        type=marked.type or activity.exercise.type,
-        success=marked.success,
-        id=marked.attempt_id,
-        hints=marked.hints,
-        seconds=None if marked.seconds is None else int(marked.seconds),
-        confidence=marked.confidence,
-        error_type=marked.error_type,
-        notes=marked.notes,
-        misconception=marked.misconception.strip(),
-        misconception_detail=marked.misconception_detail,
-        calibration_id=marked.prediction_id,
-    )
     return Attempt(
-        answer,
+        replace(marked.answer, type=activity.exercise.type) if marked.as_issued else marked.answer,
         initiated=True if enrolment.upcoming.agreed == concept.id else marked.initiated,
         chosen=chosen,
         self_estimate=None if marked.self_rating is None else metacognition.self_estimate(marked.self_rating),
@@ -94,19 +73,19 @@ def _attempt(ctx: Context, enrolment: Enrolment, concept: Concept, marked: Marke
 
 def record(ctx: Context, marked: Marked) -> Change[Recorded]:
     """An attempt that was recorded before gets the feedback that it got then."""
-    learner = ctx.learner
-    if marked.attempt_id in learner.receipts:
-        return giving(_repeat(ctx, marked, learner.receipts[marked.attempt_id]))
-    issuer = marked.attempt_id.partition(".")[0]
+    learner, answer = ctx.learner, marked.answer
+    if answer.id in learner.receipts:
+        return giving(_repeat(ctx, marked, learner.receipts[answer.id]))
+    issuer = answer.id.partition(".")[0]
     enrolment = lookup.require(ctx, marked.enrolment_id or (issuer if issuer in learner.enrolments else ""))
     if enrolment.guided:
         raise Refused("drills_only", name=enrolment.name)
     concept = lookup.open_concept(ctx, enrolment, marked.concept, "concept")
-    if marked.prediction_id:
-        prediction = learner.predictions.get(marked.prediction_id)
+    if answer.calibration_id:
+        prediction = learner.predictions.get(answer.calibration_id)
         if prediction is None or (prediction.enrolment, prediction.concept) != (enrolment.id, concept.id):
             raise Refused("prediction_elsewhere")
-    if marked.type in NOT_EXERCISES:
+    if answer.type in NOT_EXERCISES:
         progress = ctx.progress(enrolment, concept.id)
         hours = round(max(0.0, (progress.due or 0) - ctx.now) / HOUR, 2)
         as_it_was = Feedback(progress.mastered, round(progress.p, 4), review_in_hours=hours)

@@ -115,12 +115,12 @@ def queue_webhook_message(call: Call, args: Message) -> Outcome:
     if not (kind == "olm" if domain_id else kind in KINDS):
         raise Refusal(f"kind: must be {', '.join(KINDS)} or olm:<domain_id>.")
     enrolment = lookup.find(call, domain_id) if domain_id else None
-    new = nudges.NewNudge(
-        kind=kind,
-        text=args.content,
+    return nudges.queue(
+        call,
+        kind,
+        args.content,
         due=_moment(call, args.scheduled_for, "scheduled_for"),
         expires=_moment(call, args.expires_at, "expires_at") if args.expires_at.strip() else None,
         enrolment_id=enrolment.id if enrolment else "",
         priority=args.priority,
-    )
-    return nudges.queue(call, new).then(lambda nudge: _queued(call, args, nudge))
+    ).then(lambda nudge: _queued(call, args, nudge))

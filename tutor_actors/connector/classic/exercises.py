@@ -14,7 +14,7 @@ from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, Uses, to
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import Long, Name, Share, Short
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.records import ActivityType
+from tutor_actors.model.records import ActivityType, Answer
 from tutor_actors.teaching.reports import standing
 
 LOCKED_TRADEOFF = 0.2  # shown for each missing prerequisite; the gate refuses whatever it is
@@ -95,22 +95,26 @@ def _recorded(call: Call, args: Interaction, recorded: reported.Recorded) -> Jso
 def record_interaction(call: Call, args: Interaction) -> Outcome:
     """Record one answer that the learner really gave, right or wrong. With want_next=true this is the only call
     needed per exercise. A locked concept is refused."""
+    answer = Answer(
+        type=args.activity_type or "PRACTICE",
+        success=args.success,
+        id=args.attempt_id,
+        hints=args.hints_requested,
+        seconds=None if args.response_time_seconds is None else int(args.response_time_seconds),
+        confidence=args.confidence,
+        error_type=args.error_type or "",
+        notes=args.notes,
+        misconception=args.misconception_type.strip(),
+        misconception_detail=args.misconception_detail,
+        calibration_id=args.calibration_id,
+    )
     marked = reported.Marked(
         concept=args.concept,
-        success=args.success,
+        answer=answer,
+        as_issued=args.activity_type is None,
         enrolment_id=args.domain_id,
-        attempt_id=args.attempt_id,
-        type=args.activity_type,
-        hints=args.hints_requested,
-        seconds=args.response_time_seconds,
-        confidence=args.confidence,
         self_rating=args.predicted_mastery,
-        error_type=args.error_type or "",
-        misconception=args.misconception_type,
-        misconception_detail=args.misconception_detail,
-        notes=args.notes,
         initiated=args.self_initiated,
-        prediction_id=args.calibration_id,
         uses=args.uses,
     )
     return reported.record(call, marked).then(lambda recorded: _recorded(call, args, recorded))
