@@ -61,9 +61,9 @@ def _row(ctx: Context, enrolment: Enrolment) -> Json:
     beliefs, plateaus = troubles.active(ctx, enrolment), troubles.plateaus(ctx, enrolment)
     return summary(ctx, enrolment) | {
         "last_studied": iso_day(learner_day(seen, ctx.learner.profile.timezone)) if seen else "never",
-        "stuck_on": "; ".join(f"{each.concept} ({each.fail_run} wrong in a row)" for each in stuck),
+        "stuck_on": "; ".join(f"{each.name} ({each.progress.fail_run} wrong in a row)" for each in stuck),
         "misconceptions": "; ".join(f"{each.concept} ({each.misconception.label})" for each in beliefs),
-        "no_progress": "; ".join(f"{each.concept} ({each.answers} answers)" for each in plateaus),
+        "no_progress": "; ".join(f"{each.name} ({each.progress.stalled} answers)" for each in plateaus),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
         "edits": len(enrolment.changes.edits),

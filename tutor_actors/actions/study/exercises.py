@@ -2,32 +2,21 @@
 
 from msgspec import Struct
 
-from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.algorithms import fsrs
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ConceptAgreed
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import alerts, standing, troubles
+from tutor_actors.teaching.reports import standing
 from tutor_actors.teaching.scheduling import folding
 from tutor_actors.teaching.scheduling.activity import Activity, next_activity
 
 
 class Assignment(Struct, frozen=True, gc=False):
-    """The next activity, with what the tutor should know before setting it."""
-
     attempt_id: str
     activity: Activity
-    state: standing.State
     fold_in: list[Concept]
-    overview: standing.Overview
-    alerts: list[alerts.Alert]
-    misconceptions: list[troubles.WrongBelief]  # those that are active on its concept
-    mirror: metacognition.Mirror | None
-    concepts_practised: int
-    needs_a_break: bool
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -37,28 +26,13 @@ class Verdict(Struct, frozen=True, kw_only=True):
     retention_lost: float | None  # by the planned concept if it waits a day
 
 
-def turn_to(ctx: Context, enrolment: Enrolment) -> Change[None]:
-    """Make it the current course."""
-    return giving(None, lookup.focus(ctx, enrolment))
-
-
 def assignment(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Assignment | None:
     """`None` if the course has no concepts. It stays the same until it is answered."""
     activity = next_activity(ctx, enrolment, more_reviews=more_reviews)
     if activity is None:
         return None
-    return Assignment(
-        attempt_id=f"{enrolment.id}.{enrolment.upcoming.attempt}",
-        activity=activity,
-        state=standing.state(ctx, enrolment, activity.concept),
-        fold_in=folding.nearly_due(ctx, enrolment, activity.concept),
-        overview=standing.overview(ctx, enrolment),
-        alerts=alerts.pressing(ctx, enrolment, activity.concept),
-        misconceptions=troubles.active_on(ctx, enrolment, activity.concept),
-        mirror=metacognition.mirror(ctx, ctx.learner.tallies),
-        concepts_practised=sessions.concepts_practised(ctx, enrolment),
-        needs_a_break=sessions.is_overloaded(ctx),
-    )
+    attempt_id = f"{enrolment.id}.{enrolment.upcoming.attempt}"
+    return Assignment(attempt_id, activity, folding.nearly_due(ctx, enrolment, activity.concept))
 
 
 def negotiate(ctx: Context, enrolment: Enrolment, wanted: Concept) -> Change[Verdict]:

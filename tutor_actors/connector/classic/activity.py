@@ -19,7 +19,8 @@ from tutor_actors.connector.results import (
 from tutor_actors.connector.tool import Call, Json
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Reason
-from tutor_actors.teaching.reflection import metacognition
+from tutor_actors.teaching.reflection import metacognition, sessions
+from tutor_actors.teaching.reports import alerts, standing, troubles
 
 _NEW_ANGLE = "Progress has stalled, so change the angle:"
 TASKS = {  # by the exercise's format
@@ -77,15 +78,15 @@ SETUP_ACTIVITY = {
 }
 
 
-def describe(call: Call, assigned: exercises.Assignment) -> Json:
+def describe(call: Call, enrolment: Enrolment, assigned: exercises.Assignment, state: standing.State) -> Json:
     activity = assigned.activity
-    name, exercise = activity.concept.name, activity.exercise
+    name, exercise, progress = activity.concept.name, activity.exercise, activity.choice.node.progress
     task = TASKS[exercise.format]
-    if first := misses.before_asking(assigned.state, activity.choice.node.progress):
+    if first := misses.before_asking(state, progress):
         task = f"{first} Use a new question. {task}"
     prompt = f'Concept: "{name}". {task}{_HINTS[activity.fade.hint_level]} {language_note(call)}'
-    if assigned.misconceptions:
-        labels = "; ".join(belief.misconception.label for belief in assigned.misconceptions[:3])
+    if beliefs := progress.misconceptions and troubles.active_on(call, enrolment, activity.concept):
+        labels = "; ".join(belief.misconception.label for belief in beliefs[:3])
         prompt += f" Misconceptions to confront without naming them: {labels}."
     return {
         "type": exercise.type,
@@ -102,30 +103,32 @@ def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = Fals
     assigned = exercises.assignment(call, enrolment, more_reviews=more_reviews)
     if assigned is None:
         return SETUP_ACTIVITY | {"domain_id": enrolment.id, "next": carry_on(call, enrolment)}
-    activity, overview = assigned.activity, assigned.overview
+    activity, overview = assigned.activity, standing.overview(call, enrolment)
+    state, mirror = standing.state(call, enrolment, activity.concept), metacognition.mirror(call, call.learner.tallies)
     result: Json = {
         "domain_id": enrolment.id,
         "attempt_id": assigned.attempt_id,
-        "activity": describe(call, assigned),
-        "standing": assigned.state,
+        "activity": describe(call, enrolment, assigned, state),
+        "standing": state,
         **fold_in(assigned.fold_in),
         **outlook(call, enrolment),
         "phase": activity.phase,
         "done": overview.done,
         "needs_domain_setup": False,
-        "session_concepts_done": assigned.concepts_practised,
+        "session_concepts_done": sessions.concepts_practised(call, enrolment),
         "tutor_mode": activity.mode,
         "motivation_brief": signals.shown_brief(activity.brief, activity.concept.name, activity.fade),
-        "metacognitive_mirror": signals.shown_mirror(assigned.mirror),
+        "metacognitive_mirror": signals.shown_mirror(mirror),
         "active_misconceptions": [],
         "known_misconception_types": [],
-        "alerts": list(map(signals.shown_alert, assigned.alerts)),
+        "alerts": list(map(signals.shown_alert, alerts.pressing(call, enrolment, activity.concept))),
         "next": _RECORD,
     }
     if known := activity.choice.node.progress.misconceptions:
-        result["active_misconceptions"] = clip(map(signals.shown_misconception, assigned.misconceptions), budget=10_000)
+        beliefs = troubles.active_on(call, enrolment, activity.concept)
+        result["active_misconceptions"] = clip(map(signals.shown_misconception, beliefs), budget=10_000)
         result["known_misconception_types"] = sorted(each.label for each in known)
-    if assigned.mirror:
+    if mirror:
         result["mirror_instruction"] = "Once a session, relay it word for word, without judging."
     if not overview.unlearned:
         result["next_due"] = time_or_none(overview.next_due)
@@ -140,7 +143,7 @@ def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = Fals
     if enrolment.guided:
         result["activity"]["prompt_for_llm"] = "This topic takes evidence only from drills. Call next_step."
         result["next"] = then("next_step", "This topic is guided: get its next element there.")
-    elif assigned.needs_a_break:
+    elif sessions.is_overloaded(call):
         why = f"{long_session(call)}: recap and close. A new session may follow a break."
         result["activity"] = _no_exercise("CLOSE_SESSION", "session_overload", "Time for a break.", why)
         result["motivation_brief"], result["next"] = signals.NO_BRIEF, then("record_session_close", why)

@@ -8,7 +8,7 @@ from tutor_actors.connector.results import carry_on, clip, language_note, notice
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.model.calendar import DAY, iso_time
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.teaching.reflection import metacognition
+from tutor_actors.teaching.reflection import metacognition, sessions
 from tutor_actors.teaching.reports import habits, learner_model, reviews, standing, troubles
 
 
@@ -22,8 +22,10 @@ def _last_session(call: Call) -> str:
 
 
 def _narrative(call: Call, enrolment: Enrolment) -> Json | None:
-    story = learner_model.story(call, enrolment)
-    if story is None:
+    gains, mastered = learner_model.gains(call, enrolment), learner_model.mastered_this_week(call, enrolment)
+    last_at, streak = call.learner.session.last_at, sessions.streak_days(call)
+    dormant = bool(last_at) and call.age(last_at) > DAY
+    if not (gains or mastered or streak or dormant):
         return None
     return {
         "mastery_trajectory": [
@@ -33,12 +35,12 @@ def _narrative(call: Call, enrolment: Enrolment) -> Json | None:
                 "mastery_was": round(gain.p_before, 4),
                 "delta": round(gain.p - gain.p_before, 4),
             }
-            for gain in story.gains
+            for gain in gains[:3]
         ],
-        "session_streak": story.streak_days,
+        "session_streak": streak,
         "autonomy_trend": metacognition.autonomy_trend(call.learner),
-        "milestones_this_week": story.mastered_this_week[:20],
-        "dormancy_imminent": story.dormant,
+        "milestones_this_week": mastered[:20],
+        "dormancy_imminent": dormant,
         "instruction": "Tell this in one or two sentences. After an absence, welcome the learner without blame.",
     }
 

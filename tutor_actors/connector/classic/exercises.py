@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tutor_actors.actions import lookup
+from tutor_actors.actions.change import Change
 from tutor_actors.actions.study import exercises, reported
 from tutor_actors.connector import misses
 from tutor_actors.connector.classic.activity import SETUP_ACTIVITY, describe, next_activity
@@ -32,9 +33,7 @@ def get_next_activity(call: Call, args: NextActivity) -> Outcome:
         return SETUP_ACTIVITY
     if enrolment.guided and call.settings.toolset == "classic":
         raise Refusal(needs_guided_tools(enrolment.name))
-    return exercises.turn_to(call, enrolment).then(
-        lambda _: next_activity(call, enrolment, more_reviews=args.more_reviews)
-    )
+    return Change(lookup.focus(call, enrolment), lambda: next_activity(call, enrolment, more_reviews=args.more_reviews))
 
 
 class Interaction(Arguments):
@@ -130,7 +129,7 @@ def _plan(call: Call, enrolment: Enrolment) -> Json | None:
     assigned = exercises.assignment(call, enrolment)
     if assigned is None:
         return None
-    activity = describe(call, assigned)
+    activity = describe(call, enrolment, assigned, standing.state(call, enrolment, assigned.activity.concept))
     return {"activity": activity, "rationale": activity["rationale"]}
 
 

@@ -57,13 +57,6 @@ class Gain(Struct, frozen=True):
     p_before: float
 
 
-class Story(Struct, frozen=True, kw_only=True):
-    gains: list[Gain]
-    mastered_this_week: list[str]
-    streak_days: int
-    dormant: bool
-
-
 def _bucket(ctx: Context, view: Frontier, node: Node) -> str:
     if view.gate.is_met(node.concept.id):
         return "fragile" if node.progress.recall(view.day_end) < ctx.rules.fading else "solid"
@@ -124,8 +117,8 @@ def turnings(ctx: Context, enrolments: Sequence[Enrolment]) -> list[Turning]:
     return sorted(this_week, key=lambda each: (each.at, order.index(each.kind), each.concept), reverse=True)
 
 
-def story(ctx: Context, enrolment: Enrolment) -> Story | None:
-    """What there is to tell of the last month, for the start of a session."""
+def gains(ctx: Context, enrolment: Enrolment) -> list[Gain]:
+    """Of the last month, the largest first."""
     concepts, earliest = enrolment.course.concepts, dict[int, float]()
     for day, values in reversed(enrolment.diary.p_at_dawn.items()):
         if day > ctx.day - 30:
@@ -133,15 +126,10 @@ def story(ctx: Context, enrolment: Enrolment) -> Story | None:
     moves = (
         Gain(concepts[key].name, ctx.progress(enrolment, key).p, p) for key, p in earliest.items() if key in concepts
     )
-    gains = [move for move in moves if move.p - move.p_before > 0.05]
-    mastered = sorted(
-        concepts[key].name
-        for key, progress in enrolment.progress.items()
-        if progress.mastered and ctx.age(progress.mastery_changed_at) <= WEEK
-    )
-    last_at, streak = ctx.learner.session.last_at, sessions.streak_days(ctx)
-    dormant = bool(last_at) and ctx.age(last_at) > DAY
-    if not (gains or mastered or streak or dormant):
-        return None
-    gains.sort(key=lambda gain: (gain.p_before - gain.p, gain.concept))
-    return Story(gains=gains[:3], mastered_this_week=mastered, streak_days=streak, dormant=dormant)
+    risen = (move for move in moves if move.p - move.p_before > 0.05)
+    return sorted(risen, key=lambda gain: (gain.p_before - gain.p, gain.concept))
+
+
+def mastered_this_week(ctx: Context, enrolment: Enrolment) -> list[str]:
+    mastered = ((key, each.mastery_changed_at) for key, each in enrolment.progress.items() if each.mastered)
+    return sorted(enrolment.course.names(key for key, at in mastered if ctx.age(at) <= WEEK))

@@ -11,23 +11,13 @@ from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery import misconceptions
 from tutor_actors.teaching.mastery.update import on_plateau
 from tutor_actors.teaching.reports.standing import state_of
-from tutor_actors.teaching.scheduling.frontier import frontier
+from tutor_actors.teaching.scheduling.frontier import Node, frontier
 
 
 class WrongBelief(Struct, frozen=True, gc=False):
     concept: str
     misconception: Misconception
     active: bool
-
-
-class Stuck(Struct, frozen=True):
-    concept: str
-    fail_run: int
-
-
-class Plateau(Struct, frozen=True):
-    concept: str
-    answers: int
 
 
 def active_on(ctx: Context, enrolment: Enrolment, concept: Concept) -> list[WrongBelief]:
@@ -49,15 +39,14 @@ def recorded(ctx: Context, enrolment: Enrolment) -> Iterator[WrongBelief]:
             yield WrongBelief(node.name, known, misconceptions.is_active(ctx.rules, node.progress, known))
 
 
-def stuck(ctx: Context, enrolment: Enrolment) -> list[Stuck]:
+def stuck(ctx: Context, enrolment: Enrolment) -> list[Node]:
     """Every concept in that state, whether or not it serves the goal."""
     view = frontier(ctx, enrolment)
-    found = (node for node in view.touched() if state_of(ctx, view, node.concept) == "stuck")
-    return [Stuck(node.name, node.progress.fail_run) for node in found]
+    return [node for node in view.touched() if state_of(ctx, view, node.concept) == "stuck"]
 
 
-def plateaus(ctx: Context, enrolment: Enrolment) -> list[Plateau]:
+def plateaus(ctx: Context, enrolment: Enrolment) -> list[Node]:
     """The concepts that get no better, although the learner is not stuck on them."""
     view = frontier(ctx, enrolment)
     learning = (node for node in view.offered() if state_of(ctx, view, node.concept) == "learning")
-    return [Plateau(node.name, node.progress.stalled) for node in learning if on_plateau(ctx.rules, node.progress)]
+    return [node for node in learning if on_plateau(ctx.rules, node.progress)]
