@@ -35,17 +35,17 @@ class Missed(Struct, frozen=True):
     is_put_right: bool
 
 
-def _reviews(ctx: Context, enrolment: Enrolment, view: Frontier, concept_ids: Iterable[int]) -> Iterator[Review]:
+def _reviews(enrolment: Enrolment, view: Frontier, concept_ids: Iterable[int]) -> Iterator[Review]:
     for node in view.nodes(concept_ids):
         concept, progress = node.concept, node.progress
-        state, due_at = state_of(ctx, view, concept), view.due_at(concept.id)
+        state, due_at = state_of(view, concept), view.due_at(concept.id)
         yield Review(enrolment, node.name, state, progress.recall(view.day_end), due_at, rung_of(concept, progress))
 
 
 def due(ctx: Context, enrolments: Iterable[Enrolment]) -> Iterator[Review]:
     """Most forgotten first."""
     views = ((enrolment, frontier(ctx, enrolment)) for enrolment in enrolments)
-    lists = [_reviews(ctx, enrolment, view, view.due) for enrolment, view in views]
+    lists = [_reviews(enrolment, view, view.due) for enrolment, view in views]
     return merge(*lists, key=lambda review: review.retention)
 
 
@@ -66,12 +66,9 @@ def missed(ctx: Context, enrolments: Iterable[Enrolment]) -> list[Missed]:
         for key, progress in enrolment.progress.items():
             if progress.mistake and ctx.age(progress.mistake.at) < away + MISSED_DAYS * DAY:
                 concept = view.course.concepts[key]
-                found.append(
-                    Missed(
-                        enrolment, concept.name, state_of(ctx, view, concept), progress.mistake, not progress.fail_run
-                    )
-                )
-    return sorted((each for each in found if each.state != "locked"), key=lambda each: -each.mistake.at)
+                if (state := state_of(view, concept)) != "locked":
+                    found.append(Missed(enrolment, concept.name, state, progress.mistake, not progress.fail_run))
+    return sorted(found, key=lambda each: -each.mistake.at)
 
 
 def next_due(ctx: Context, enrolments: Iterable[Enrolment]) -> float | None:
@@ -81,7 +78,7 @@ def next_due(ctx: Context, enrolments: Iterable[Enrolment]) -> float | None:
 
 def earliest(ctx: Context, enrolment: Enrolment) -> Review | None:
     view = frontier(ctx, enrolment)
-    return next(_reviews(ctx, enrolment, view, islice(chain(view.due, view.scheduled), 1)), None)
+    return next(_reviews(enrolment, view, islice(chain(view.due, view.scheduled), 1)), None)
 
 
 def falls_below(ctx: Context, card: fsrs.Card, retention: float) -> float:

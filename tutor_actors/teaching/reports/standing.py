@@ -1,7 +1,7 @@
 """Where a learner stands in a course and on each of its concepts, the same for every tool, page and command."""
 
 from collections.abc import Container, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -80,12 +80,12 @@ class States(Struct, frozen=True, gc=False):
         return "stuck" if is_stuck(self.gate.rules, progress) else "learning" if progress.attempts else "new"
 
 
-def state_of(ctx: Context, view: Frontier, concept: Concept) -> State:
+def state_of(view: Frontier, concept: Concept) -> State:
     return States(view.gate, view.due, view.set_aside).of(concept)
 
 
 def state(ctx: Context, enrolment: Enrolment, concept: Concept) -> State:
-    return state_of(ctx, frontier(ctx, enrolment), concept)
+    return state_of(frontier(ctx, enrolment), concept)
 
 
 def of_concepts(ctx: Context, enrolment: Enrolment, *, offset: int = 0) -> Iterator[Standing]:
@@ -98,7 +98,7 @@ def of_concepts(ctx: Context, enrolment: Enrolment, *, offset: int = 0) -> Itera
         yield Standing(
             concept=concept,
             progress=progress,
-            state=state_of(ctx, view, concept),
+            state=state_of(view, concept),
             retention=recall,
             slipping=("critical" if recall < rules.critical else "fading") if fading else "",
             next_review=view.due_at(concept.id) if node.is_scheduled else None,
@@ -109,8 +109,7 @@ def of_concepts(ctx: Context, enrolment: Enrolment, *, offset: int = 0) -> Itera
 def stuck(ctx: Context, enrolment: Enrolment) -> list[str]:
     """The names of the concepts in that state, of those that serve the goal."""
     view = frontier(ctx, enrolment)
-    in_order = filter(view.stuck.__contains__, chain(view.started, view.waiting))
-    return view.course.names(in_order) if view.stuck else []
+    return view.course.names(view.stuck_in_order()) if view.stuck else []
 
 
 def basis(progress: Progress) -> Basis:

@@ -1,13 +1,12 @@
 """A course at a glance: what is due, what comes next, and what that opens. It does not scan the course."""
 
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec import Struct
 
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.reports import outlook, standing
 from tutor_actors.teaching.reports.survey import Row, row_of
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
@@ -43,7 +42,6 @@ def at(ctx: Context, enrolment: Enrolment) -> Summary:
 
     upcoming = None if enrolment.archived else next(iter(view.available(limit=1)), None)
     opening = _opening(view, upcoming) if upcoming else None
-    stuck = (key for key in chain(view.started, view.waiting) if is_stuck(ctx.rules, view.progress(key)))
     return Summary(
         id=enrolment.id,
         name=enrolment.name,
@@ -53,7 +51,7 @@ def at(ctx: Context, enrolment: Enrolment) -> Summary:
         overview=standing.overview(ctx, enrolment),
         exam=outlook.for_exam(ctx, enrolment),
         due=[row(concepts[key]) for key in islice(view.due, DUE_SHOWN)],
-        stuck=[row(concepts[key]) for key in islice(stuck, STUCK_SHOWN)],
+        stuck=[row(concepts[key]) for key in islice(view.stuck_in_order(), STUCK_SHOWN)],
         next=row(upcoming) if upcoming else None,
         opening=row(opening) if opening else None,
     )

@@ -42,11 +42,11 @@ def recorded(ctx: Context, enrolment: Enrolment) -> Iterator[WrongBelief]:
 def stuck(ctx: Context, enrolment: Enrolment) -> list[Node]:
     """Every concept in that state, whether or not it serves the goal."""
     view = frontier(ctx, enrolment)
-    return [node for node in view.touched() if state_of(ctx, view, node.concept) == "stuck"]
+    return [node for node in view.touched() if state_of(view, node.concept) == "stuck"]
 
 
 def plateaus(ctx: Context, enrolment: Enrolment) -> list[Node]:
     """The concepts that get no better, although the learner is not stuck on them."""
     view = frontier(ctx, enrolment)
-    learning = (node for node in view.offered() if state_of(ctx, view, node.concept) == "learning")
+    learning = (node for node in view.offered() if state_of(view, node.concept) == "learning")
     return [node for node in learning if on_plateau(ctx.rules, node.progress)]

@@ -141,6 +141,9 @@ class Frontier:
         started, waiting = (map(self.course.concepts.__getitem__, lane) for lane in (self.started, self.waiting))
         return list(islice(chain(started, self.fresh, waiting), limit))
 
+    def stuck_in_order(self) -> Iterator[int]:
+        return filter(self.stuck.__contains__, chain(self.started, self.waiting) if self.stuck else ())
+
     def due_at(self, concept_id: int) -> float:
         """The time of a card's review, unless a rest or an exam has moved it. It is due for all of that day."""
         progress = self.progress(concept_id)
