@@ -174,16 +174,14 @@ class LearnerActor:
 
     async def _decide(self, decide: Decision[T], ctx: Context) -> Change[T] | None:
         """`None` if another process wrote first. What was enacted must not outlast a failure to commit it."""
-        committed = False
+        state, enacted, committed = ctx.learner, ctx.enacted, False
         try:
             outcome = self._guarded(decide, ctx)
             change = outcome if isinstance(outcome, Change) else giving(outcome)
-            committed = not (change.events or ctx.enacted) or await self._commit(
-                ctx.learner, change.events, ctx.enacted
-            )
+            committed = not (change.events or enacted) or await self._commit(state, change.events, enacted)
             return change if committed else None
         finally:
-            if ctx.enacted and not committed:
+            if enacted and not committed:
                 self.drop()
 
     def _context(self, state: Learner) -> Context:
@@ -271,10 +269,8 @@ class LearnerActor:
             if held.get(each.id, 0) < each.edition:
                 course = await self._services.library.whole(each.version, partial(stored.body, each.id, each.version))
                 owner = Terms(each.id, each.edition, each.due_day, bool(each.entered_only))
-                order, head = (
-                    installing.Order(owner=owner, guided=True, update=True),
-                    Syllabus(each.name, (), each.goal),
-                )
+                order = installing.Order(owner=owner, guided=True, update=True)
+                head = Syllabus(each.name, (), each.goal)
                 change = installing.install(self._context(state), head, order, Version(Basis(), course))
                 if not await self._commit(state, change.events):
                     return False

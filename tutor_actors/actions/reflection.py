@@ -63,10 +63,8 @@ def check_in(ctx: Context, feelings: Feelings) -> Change[CheckedIn]:
 
 def predict(ctx: Context, enrolment: Enrolment, concept: Concept, rating: float) -> Change[str]:
     """Keep a self-rating from 1 to 5, to be scored later. The result is its id."""
-    prediction_id, prediction = (
-        f"cal_{ctx.new_id()}",
-        Prediction(enrolment.id, concept.id, metacognition.self_estimate(rating)),
-    )
+    prediction_id = f"cal_{ctx.new_id()}"
+    prediction = Prediction(enrolment.id, concept.id, metacognition.self_estimate(rating))
     return giving(prediction_id, [ev.Predicted(ctx.now, prediction_id, prediction)])
 
 

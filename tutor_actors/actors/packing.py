@@ -4,6 +4,7 @@ Unpacking takes no trip to the database and rebuilds no frontier, so it costs a 
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Cache
@@ -32,7 +33,4 @@ def unpack(packed: Packed) -> Learner:
 
 
 def _moved(cache: Cache, progress: dict[int, Progress]) -> Cache:
-    moved = Cache()
-    moved.activity, moved.changed = cache.activity, cache.changed
-    moved.frontier = cache.frontier and cache.frontier.over(progress)
-    return moved
+    return replace(cache, frontier=cache.frontier and cache.frontier.over(progress))

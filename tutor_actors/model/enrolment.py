@@ -101,15 +101,12 @@ class Changes(Struct, omit_defaults=True):
     reset: frozenset[int] = frozenset()
 
 
-class Cache:
+class Cache(Struct):
     """What `teaching` has worked out from an enrolment. It is never stored, and can be dropped at any time."""
 
-    __slots__ = ("activity", "changed", "frontier")
-
-    def __init__(self) -> None:
-        self.changed: list[int] = []  # concepts whose progress the frontier has yet to see
-        self.frontier: Any = None
-        self.activity: Any = None
+    changed: list[int] = []  # concepts whose progress the frontier has yet to see
+    frontier: Any = None
+    activity: Any = None
 
 
 class Enrolment(Struct, omit_defaults=True, dict=True):

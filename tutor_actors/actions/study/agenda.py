@@ -1,7 +1,7 @@
 """What practice with no tutor holds today and later. It counts by the rules that `choosing` acts on."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Literal
 
@@ -22,6 +22,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 ON_ONE_SKILL = 5  # questions, when the learner chooses it
 MAX_CHOSEN, MAX_UNASKED = 20, 3
+Why = rotation.Lack | Literal["in_chat"]
 
 
 class Unasked(Struct, frozen=True):
@@ -29,7 +30,7 @@ class Unasked(Struct, frozen=True):
 
     enrolment: Enrolment
     concept: Concept
-    why: rotation.Lack | Literal["in_chat"]
+    why: Why
 
 
 class Ending(Struct, frozen=True, kw_only=True):
@@ -56,10 +57,8 @@ def misses(ctx: Context, enrolment_id: str, paper_id: str) -> list[Place]:
         wrong = (each for each in mock_exams.find(ctx, paper_id).questions if each.feedback and not each.correct)
         found = ((enrolments.get(each.enrolment), each.drill.concept) for each in wrong if not each.fate)
     else:
-        found = (
-            (each.enrolment, each.enrolment.course.ids[each.concept])
-            for each in reviews.missed(ctx, enrolments.values())
-        )
+        latest = reviews.missed(ctx, enrolments.values())
+        found = ((each.enrolment, each.enrolment.course.ids[each.concept]) for each in latest)
     unmended = ((each.id, key) for each, key in found if each and ctx.progress(each, key).fail_run and each.in_use(key))
     return list(islice(unmended, MAX_CHOSEN))
 
@@ -102,10 +101,8 @@ def to_go(ctx: Context, scope: Scope) -> int:
                 break
             if (note := concepts[key].note or key) not in due and key not in in_chat:
                 begun.setdefault(note, key)
-        count, room = (
-            count + reviewed + sum([_answers_on(ctx, each, view, key) for key in begun.values()]),
-            room - reviewed,
-        )
+        count += reviewed + sum([_answers_on(ctx, each, view, key) for key in begun.values()])
+        room -= reviewed
     return count
 
 
@@ -114,10 +111,9 @@ def _returns(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[tup
     for key in chain(view.started, view.waiting, view.buried):
         concept, progress = view.course.concepts[key], view.progress(key)
         if progress.attempts and rotation.lack(ctx, enrolment, concept) != "one_question":
-            is_over = key in view.buried or (
-                key in view.course.questions and not _answers_on(ctx, enrolment, view, key)
-            )
-            is_over = is_over or (key not in view.missed and selection.is_last_card(ctx, enrolment, concept))
+            is_spent = key in view.course.questions and not _answers_on(ctx, enrolment, view, key)
+            was_last = key not in view.missed and selection.is_last_card(ctx, enrolment, concept)
+            is_over = key in view.buried or is_spent or was_last
             yield key, progress.wait_until if key in view.waiting else ctx.day + is_over
 
 
@@ -147,16 +143,13 @@ def _comes_back(ctx: Context, enrolment: Enrolment) -> Iterator[int]:
 def _unasked(ctx: Context, enrolment: Enrolment, keys: Iterable[int]) -> Iterator[Unasked]:
     in_chat, set_aside = _in_chat(ctx, enrolment), frontier(ctx, enrolment).set_aside
     for concept in map(enrolment.course.concepts.__getitem__, dict.fromkeys(islice(keys, MAX_TRIED))):
-        why: rotation.Lack | Literal["in_chat"] = (
-            "in_chat" if concept.id in in_chat else rotation.lack(ctx, enrolment, concept)
-        )
+        why: Why = "in_chat" if concept.id in in_chat else rotation.lack(ctx, enrolment, concept)
         if why and concept.id not in set_aside:
             yield Unasked(enrolment, concept, why)
 
 
 def ending(ctx: Context, scope: Scope) -> Ending:
-    enrolments: Sequence[Enrolment] = scope.enrolments
-    views = [(each, frontier(ctx, each)) for each in enrolments]
+    views = [(each, frontier(ctx, each)) for each in scope.enrolments]
     if scope.chosen is None:
         wanted = [(each, chain(v.due, v.started, v.waiting, (one.id for one in v.fresh))) for each, v in views]
     else:
@@ -168,7 +161,7 @@ def ending(ctx: Context, scope: Scope) -> Ending:
     has_room = selection.room_for_reviews(ctx, scope.limits)
     return Ending(
         unasked=list(islice(unasked, MAX_UNASKED)),
-        comes_back=min((day for each in enrolments for day in _comes_back(ctx, each)), default=None),
+        comes_back=min((day for each in scope.enrolments for day in _comes_back(ctx, each)), default=None),
         held_reviews=0 if has_room else sum(len(list(_stocked(each, view.due))) for each, view in views),
         more_new=min((selection.met_today(ctx, each) + ctx.rules.new_a_day for each in at_limit), default=0),
     )

@@ -81,23 +81,21 @@ def asking(
     drills, drill_id, is_skill = enrolment.drills, ctx.new_id(), concept.kind == "skill"
     probe, old = face.judges and drills.picked == concept.id, drills.on(concept.id)
     unanswered_at = old.at if old and not old.is_sealed else drills.abandoned.get(concept.id)
-    shows_lesson = is_skill and not face.writes and not ctx.progress(enrolment, concept.id).attempts
+    progress = ctx.progress(enrolment, concept.id)
+    shows_lesson = is_skill and not face.writes and not (progress.attempts or progress.mastered)
+    shown = replace(question, options=choice.ordered(question.options, drill_id)) if question.options else question
     return Drill(
         id=drill_id,
         concept=concept.id,
         at=ctx.now,
-        question=replace(question, options=choice.ordered(question.options, drill_id))
-        if question.options
-        else question,
+        question=shown,
         rung=APPLY if probe else rotation.rung_for(ctx, enrolment, concept, face),
         probe=probe,
         replacement=unanswered_at is not None and ctx.age(unanswered_at) < DAY,
         gives_key_away=keys.is_given_away(question),
         repeated=rotation.is_repeat(ctx, enrolment, concept, question.text, face)
         or (is_skill and question.id != 0 and rotation.spans_the_night(ctx, enrolment, concept)),
-        taught=shows_lesson
-        and not ctx.progress(enrolment, concept.id).mastered
-        and bool(concept.summary or notes.lesson(enrolment.course, concept)),
+        taught=shows_lesson and bool(concept.summary or notes.lesson(enrolment.course, concept)),
         uses=uses,
     )
 
@@ -105,12 +103,11 @@ def asking(
 def draw(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face, *, repeats: bool) -> Drill | None:
     """On the concept's next stocked question. Values for which a template has no key are passed over."""
     probe = face.judges and enrolment.drills.picked == concept.id
-    for drawn in islice(rotation.candidates(ctx, enrolment, concept, face, probe=probe, repeats=repeats), MAX_TRIES):
-        loading.require(drawn.question)
+    candidates = rotation.candidates(ctx, enrolment, concept, face, probe=probe, repeats=repeats)
+    for stocked, values in islice(candidates, MAX_TRIES):
+        loading.require(stocked)
         with suppress(Refused):
-            question = (
-                keys.checked(templates.instance(drawn.question, drawn.values)) if drawn.values else drawn.question
-            )
+            question = keys.checked(templates.instance(stocked, values)) if values else stocked
             return asking(ctx, enrolment, concept, question, face)
     return None
 

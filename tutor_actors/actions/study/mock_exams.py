@@ -55,11 +55,9 @@ def _as_it_stands(ctx: Context, asked: ExamQuestion) -> ExamQuestion:
 def find(ctx: Context, paper_id: str) -> Paper:
     if not (paper := ctx.learner.papers.get(paper_id)):
         raise Refused("unknown_paper")
-    return (
-        paper
-        if paper.handed_in
-        else replace(paper, questions=tuple(_as_it_stands(ctx, each) for each in paper.questions))
-    )
+    if paper.handed_in:
+        return paper
+    return replace(paper, questions=tuple(_as_it_stands(ctx, each) for each in paper.questions))
 
 
 def begin(ctx: Context, enrolment_id: str) -> Change[Paper | None]:

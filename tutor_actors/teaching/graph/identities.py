@@ -151,11 +151,9 @@ class Identities:
                     unnamed.append(name)
             if done % SLICE == 0:
                 yield
-        used = (
-            {*self.names.values(), *(each.name for each in self._entries if each.name not in self._fronts)}
-            if unnamed
-            else set()
-        )
+        if not unnamed:
+            return
+        used = {*self.names.values(), *(each.name for each in self._entries if each.name not in self._fronts)}
         for done, name in enumerate(unnamed, 1):
             front = self._fronts[name]
             for number in numbers.setdefault(front, count(1)):

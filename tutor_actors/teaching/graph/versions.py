@@ -50,10 +50,8 @@ class _Leftovers:
 
     def __init__(self, old: Course, notes: Sequence[str], sources: Sequence[Source]) -> None:
         before, after = ({parts(each)[1] or each: each for each in side} for side in (old.notes, notes))
-        gone, fresh = (
-            [text for text in before if text not in after],
-            [words(text) for text in after if text not in before],
-        )
+        gone = [text for text in before if text not in after]
+        fresh = [words(text) for text in after if text not in before]
         if len(gone) * len(fresh) <= MAX_COMPARISONS:  # a passage that has only been corrected is still there
             gone = [text for text in gone for said in [words(text)] if not any(are_close(said, each) for each in fresh)]
         self.old, self.notes = old, [before[text] for text in gone]

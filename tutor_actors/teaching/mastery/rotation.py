@@ -8,8 +8,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from msgspec import Struct
-
 from tutor_actors.marking import digests, templates
 from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
@@ -22,11 +20,7 @@ from tutor_actors.teaching.mastery.update import rung_of
 DRAWS = 12  # of a template's values, among which to find some that are fresh and have a key
 Supply = Literal["none", "low", "enough"]
 Lack = Literal["", "no_question", "one_question"]
-
-
-class Drawn(Struct, frozen=True, gc=False):
-    question: Question
-    values: tuple[str, ...]  # of a template's variables
+Drawn = tuple[Question, tuple[str, ...]]  # with the values of a template's variables
 
 
 @lru_cache(maxsize=512)
@@ -51,9 +45,8 @@ def is_repeat(ctx: Context, enrolment: Enrolment, concept: Concept, question: st
     drills, progress = enrolment.drills, ctx.progress(enrolment, concept.id)
     if concept.kind == "fact":
         last = ctx.learner.last_question
-        return (
-            last in drills.missed_questions and last == digest(concept.id, question) and ctx.is_today(drills.spent_day)
-        )
+        was_missed = last in drills.missed_questions and ctx.is_today(drills.spent_day)
+        return was_missed and last == digest(concept.id, question)
     asked, days = digest(concept.id, question), ctx.rules.repeat_days if face.writes else 0
     if (asked in drills.spent_questions or asked in drills.missed_questions) and ctx.is_today(drills.spent_day):
         return True
@@ -135,9 +128,9 @@ def candidates(
             if face.writes and is_spent(ctx, enrolment, concept, text, probe=probe):
                 continue
             if is_repeat(ctx, enrolment, concept, text, face):
-                put_off.append((digest(concept.id, text), Drawn(question, values)))
+                put_off.append((digest(concept.id, text), (question, values)))
             else:
-                yield Drawn(question, values)
+                yield question, values
     if repeats:
         lately = {each.digest: place for place, each in enumerate(ctx.progress(enrolment, concept.id).asked)}
         yield from (drawn for _, drawn in sorted(put_off, key=lambda pair: lately.get(pair[0], -1)))
@@ -147,6 +140,6 @@ def supply(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool 
     """Of questions that a tutor need not write."""
     if concept.id not in enrolment.course.questions:
         return "none"
-    wanted, is_fact = (1, True) if concept.kind == "fact" else (ctx.rules.low_stock, False)
+    wanted = 1 if (is_fact := concept.kind == "fact") else ctx.rules.low_stock
     found = len(list(islice(candidates(ctx, enrolment, concept, CHAT, probe=probe, repeats=is_fact), wanted)))
     return "enough" if found == wanted else "low" if found else "none"

@@ -139,10 +139,8 @@ def asked_again_at(ctx: Context, enrolment: Enrolment, schedule: Schedule) -> fl
 
 def after_placement(ctx: Context, enrolment: Enrolment, concept_ids: list[int], *, tested: int) -> dict[int, Schedule]:
     """What was placed without being tested itself is checked from the next day on, a few a day, the latest first."""
-    trace, view = (
-        memory.learnt(ctx.rules, enrolment.course.concepts[tested].kind, misses=0, cold=True),
-        frontier(ctx, enrolment),
-    )
+    trace = memory.learnt(ctx.rules, enrolment.course.concepts[tested].kind, misses=0, cold=True)
+    view = frontier(ctx, enrolment)
     known = _schedule(ctx, enrolment, trace, enrolment.pace.fit, _first_sm2_card(ctx, enrolment))
     assert known.card is not None
     schedules, added, day = {tested: known}, Counter[int](), ctx.day + 1

@@ -194,12 +194,8 @@ class Frontier:
 
     def _is_fresh(self, concept: Concept) -> bool:
         progress = self.progress(concept.id)
-        return (
-            not progress.attempts
-            and not progress.mastered
-            and self._is_offered(concept)
-            and not self.is_buried(concept)
-        )
+        is_begun = progress.attempts or progress.mastered
+        return not is_begun and self._is_offered(concept) and not self.is_buried(concept)
 
     def _fresh_key(self, concept: Concept) -> tuple[float, int]:
         return -self._weights.get(concept.id, 1.0), self.course.positions[concept.id]

@@ -4,8 +4,8 @@
 only if nothing else is left. A locked concept is in none of the frontier's lanes, so no rule here can choose one.
 """
 
-from collections.abc import Container, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Container, Iterator
+from itertools import chain, filterfalse, islice
 
 from msgspec import Struct
 
@@ -62,13 +62,6 @@ def is_last_card(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
     return is_last and ctx.is_today(ctx.progress(enrolment, concept.id).seen_day)
 
 
-def _first(lane: Iterable[int], held: Container[int] = ()) -> int | None:
-    for key in lane:
-        if key not in held:
-            return key
-    return None
-
-
 def weakest_prerequisite(ctx: Context, view: Frontier, concept: Concept) -> Node | None:
     """Of those that were not answered today, the least likely to be recalled."""
     unseen = (node for node in view.nodes(concept.requires) if not ctx.is_today(node.progress.seen_day))
@@ -118,9 +111,8 @@ def _muddled(view: Frontier, held: Container[int]) -> list[int]:
 
 
 def _confronting(view: Frontier, muddled: list[int], *, may_review: bool) -> Choice:
-    return Choice(
-        view.node(max(muddled, key=lambda key: (view.progress(key).seen_at, key))), "misconception", may_review
-    )
+    latest = max(muddled, key=lambda key: (view.progress(key).seen_at, key))
+    return Choice(view.node(latest), "misconception", may_review)
 
 
 def _may_review(ctx: Context, enrolment: Enrolment, view: Frontier, limits: Limits) -> bool:
@@ -148,7 +140,8 @@ def ready(
         yield from _after_a_miss(ctx, enrolment, view, held)
 
     may_review = _may_review(ctx, enrolment, view, limits)
-    review = view.node(key) if may_review and (key := _first(view.due, held)) else None
+    first_due = next(filterfalse(held.__contains__, view.due), None) if may_review and view.due else None
+    review = view.node(first_due) if first_due else None
     if review and not proactive and view.unlearned and review.progress.recall(view.day_end) >= rules.fading:
         review = None
     if review and review.retention < rules.critical:
@@ -174,14 +167,10 @@ def ready(
 def just_answered(ctx: Context, enrolment: Enrolment, view: Frontier, limits: Limits) -> Iterator[Choice]:
     """The longest unseen first. A card that was right is not asked twice running."""
     room = room_for_reviews(ctx, limits)
-    for node in sorted(
-        view.nodes({*held_back(ctx, enrolment), *view.missed} & view.gate.progress.keys()),
-        key=lambda each: each.progress.seen_at,
-    ):
-        key = node.concept.id
-        if key in view.missed or (
-            not is_last_card(ctx, enrolment, node.concept) and (key in view.started or (node.is_due and room))
-        ):
+    answered = view.nodes({*held_back(ctx, enrolment), *view.missed} & view.gate.progress.keys())
+    for node in sorted(answered, key=lambda each: each.progress.seen_at):
+        goes_on = node.concept.id in view.started or (node.is_due and room)
+        if node.concept.id in view.missed or (goes_on and not is_last_card(ctx, enrolment, node.concept)):
             yield Choice(node, "review" if node.is_due else "learn", True)
 
 
