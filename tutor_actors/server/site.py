@@ -26,12 +26,9 @@ from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.server.metrics import Metrics
 from tutor_actors.web import failures
 from tutor_actors.web.account import AccountPages
-from tutor_actors.web.classes.coursework import CourseworkPages
+from tutor_actors.web.classes import coursework, members, progress, pupil
 from tutor_actors.web.classes.joining import JoiningPages
-from tutor_actors.web.classes.members import MemberPages
-from tutor_actors.web.classes.progress import ProgressPages
-from tutor_actors.web.classes.pupil import PupilPages
-from tutor_actors.web.classes.teacher_access import TeacherAccess
+from tutor_actors.web.classes.teacher_access import teacher_routes
 from tutor_actors.web.consent import ConsentPages
 from tutor_actors.web.courses import CoursePages
 from tutor_actors.web.home import HomePages
@@ -125,7 +122,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
     authenticator, pages = Authenticator(engine), Pages(engine.settings, tokens)
     sessions, uploads = Sessions(engine, tokens, pages), Uploads(engine, pages)
     school = School(engine)
-    access = TeacherAccess(school, sessions, pages)
+    for_teachers = [*progress.PAGES, *members.PAGES, *coursework.PAGES, *pupil.PAGES]
 
     async def failed(request: Request, error: Exception) -> Response:
         if not failures.is_browser(request):
@@ -150,10 +147,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),
             *JoiningPages(school, authenticator, sessions, pages).routes(),
-            *ProgressPages(access).routes(),
-            *MemberPages(access).routes(),
-            *CourseworkPages(access, uploads).routes(),
-            *PupilPages(access, tokens).routes(),
+            *teacher_routes(for_teachers, school, sessions, pages, tokens, uploads),
         ],
         exception_handlers={
             OAuthError: error_response,

@@ -3,9 +3,7 @@
 import asyncio
 from typing import Any
 
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from tutor_actors.classes import coursework, preview
 from tutor_actors.classes.problems import ClassProblem
@@ -13,10 +11,10 @@ from tutor_actors.exchange.courses.reading import FaultyFile, Reading
 from tutor_actors.messages import Problem
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.storage.class_courses import ClassCourse
-from tutor_actors.web.classes.teacher_access import TeacherAccess, Visit
+from tutor_actors.web.classes.teacher_access import Page, Visit
 from tutor_actors.web.pages import Form
 from tutor_actors.web.paging import Pager
-from tutor_actors.web.uploads import FIELD, UploadProblem, Uploads
+from tutor_actors.web.uploads import FIELD, UploadProblem
 
 CONCEPTS_A_PAGE = 50
 
@@ -38,60 +36,56 @@ async def _preview(visit: Visit, course: ClassCourse, reading: Reading | None = 
     )
 
 
-class CourseworkPages:
-    def __init__(self, access: TeacherAccess, uploads: Uploads) -> None:
-        self._enter, self._uploads = access.enter, uploads
-
-    def routes(self) -> list[Route]:
-        return [
-            Route("/classes/{group}/upload", self.upload, methods=["GET", "POST"]),
-            Route("/classes/{group}/courses/{course}", self.show),
-            Route("/classes/{group}/courses/{course}", self.submit, methods=["POST"]),
-        ]
-
-    async def upload(self, request: Request) -> Response:
-        """With `?course=`, the file is that course's next version, whatever its name."""
-        visit, key = await self._enter(request), request.query_params.get("course")
-        old = await visit.course(key) if key else None
-        form: Form = {}
-        values: dict[str, Any] = {"faulty": None}
-        if request.method == "POST":
-            try:
-                async with self._uploads.receive(request, visit.teacher) as upload:
-                    form = upload.form
-                    reading = await upload.read(self._uploads.language(request))
-                    course = await coursework.save_draft(visit.school, visit.group.id, reading.syllabus, old)
-            except (UploadProblem, ClassProblem) as problem:
-                values["problems"] = [problem]
-            except FaultyFile as faulty:
-                values = {"faulty": faulty, "status": 400}
-            else:
-                if reading.left_out or reading.remarks:
-                    return await _preview(visit, course, reading)
-                return visit.redirect(f"/courses/{course.id}", "")
-        return await visit.render("upload", old=old, typed=form, limits=FIELD, **values)
-
-    async def show(self, request: Request) -> Response:
-        visit = await self._enter(request)
-        return await _preview(visit, await visit.course(request.path_params["course"]))
-
-    async def submit(self, request: Request) -> Response:
-        visit = await self._enter(request)
-        course, form = await visit.course(request.path_params["course"]), await visit.form()
+async def upload(visit: Visit) -> Response:
+    """With `?course=`, the file is that course's next version, whatever its name."""
+    key = visit.request.query_params.get("course")
+    old = await visit.course(key) if key else None
+    form: Form = {}
+    values: dict[str, Any] = {"faulty": None}
+    if visit.request.method == "POST":
         try:
-            if form["action"] == "assign":
-                if form["version"] != (course.draft_version or course.version):  # it is not what they previewed
-                    raise ClassProblem("changed", status=409)
-                due_day = coursework.due_day(form["due"], today=visit.today, was=course.due_day)
-                await coursework.assign(visit.school, course, coursework.Choices(due_day, bool(form["entered_only"])))
-                return visit.redirect("", "assigned")
-            if form["action"] == "discard":
-                await coursework.discard_draft(visit.school, course)
-                return visit.redirect("", "discarded")
-            if form["action"] != "withdraw" or not form["sure"]:
-                raise Problem("not_sure", field="sure")
-        except Problem as problem:
-            typed: dict[str, Any] = {"typed": form} if "due" in form else {}
-            return await _preview(visit, course, problems=[problem], **typed)
-        await coursework.withdraw(visit.school, course)
-        return visit.redirect("", "withdrawn")
+            async with visit.uploads.receive(visit.request, visit.teacher) as upload:
+                form = upload.form
+                reading = await upload.read(visit.uploads.language(visit.request))
+                course = await coursework.save_draft(visit.school, visit.group.id, reading.syllabus, old)
+        except (UploadProblem, ClassProblem) as problem:
+            values["problems"] = [problem]
+        except FaultyFile as faulty:
+            values = {"faulty": faulty, "status": 400}
+        else:
+            if reading.left_out or reading.remarks:
+                return await _preview(visit, course, reading)
+            return visit.redirect(f"/courses/{course.id}", "")
+    return await visit.render("upload", old=old, typed=form, limits=FIELD, **values)
+
+
+async def show(visit: Visit) -> Response:
+    return await _preview(visit, await visit.course())
+
+
+async def submit(visit: Visit) -> Response:
+    course, form = await visit.course(), await visit.form()
+    try:
+        if form["action"] == "assign":
+            if form["version"] != (course.draft_version or course.version):  # it is not what they previewed
+                raise ClassProblem("changed", status=409)
+            due_day = coursework.due_day(form["due"], today=visit.today, was=course.due_day)
+            await coursework.assign(visit.school, course, coursework.Choices(due_day, bool(form["entered_only"])))
+            return visit.redirect("", "assigned")
+        if form["action"] == "discard":
+            await coursework.discard_draft(visit.school, course)
+            return visit.redirect("", "discarded")
+        if form["action"] != "withdraw" or not form["sure"]:
+            raise Problem("not_sure", field="sure")
+    except Problem as problem:
+        typed: dict[str, Any] = {"typed": form} if "due" in form else {}
+        return await _preview(visit, course, problems=[problem], **typed)
+    await coursework.withdraw(visit.school, course)
+    return visit.redirect("", "withdrawn")
+
+
+PAGES: list[Page] = [
+    ("/upload", upload, ["GET", "POST"]),
+    ("/courses/{course}", show, ["GET"]),
+    ("/courses/{course}", submit, ["POST"]),
+]

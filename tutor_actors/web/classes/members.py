@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from starlette.datastructures import UploadFile
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from tutor_actors.classes import enrolling, register, roster
 from tutor_actors.classes.enrolling import Enrolled
@@ -16,7 +14,7 @@ from tutor_actors.classes.problems import ClassProblem, display_name
 from tutor_actors.exchange.exporting import BOM, csv_line
 from tutor_actors.messages import Problem
 from tutor_actors.storage.classes import new_code
-from tutor_actors.web.classes.teacher_access import TeacherAccess, Visit
+from tutor_actors.web.classes.teacher_access import Page, Visit
 
 _ROSTER_FORM_BYTES = 2 * roster.MAX_BYTES + 8_000
 
@@ -34,63 +32,48 @@ async def show_sign_ins(visit: Visit, done: Sequence[Enrolled]) -> Response:
     )
 
 
-class MemberPages:
-    def __init__(self, access: TeacherAccess) -> None:
-        self._enter = access.enter
+async def show(visit: Visit, **values: Any) -> Response:
+    members = register.by_name(await visit.school.classes.members(visit.group.id))
+    origin = visit.school.engine.settings.origin
+    return await visit.render("pupils", members=members, origin=origin, **{"faults": ()} | values)
 
-    def routes(self) -> list[Route]:
-        return [
-            Route("/classes/{group}/pupils", self.show),
-            Route("/classes/{group}/pupils", self.enrol, methods=["POST"]),
-            Route("/classes/{group}/settings", self.settings, methods=["GET", "POST"]),
-        ]
 
-    async def _page(self, visit: Visit, **values: Any) -> Response:
-        members = register.by_name(await visit.school.classes.members(visit.group.id))
-        origin = visit.school.engine.settings.origin
-        return await visit.render("pupils", members=members, origin=origin, **{"faults": ()} | values)
+async def enrol(visit: Visit) -> Response:
+    visit.request.scope["max_body_bytes"] = _ROSTER_FORM_BYTES
+    async with visit.request.form(max_files=1, max_fields=5) as posted:
+        form = defaultdict(str, {name: value for name, value in posted.items() if isinstance(value, str)})
+        visit.pages.check(visit.request, form["csrf"], visit.teacher)
+        saved = await file.read() if isinstance(file := posted.get("file"), UploadFile) else b""
+    try:
+        if saved and form["roster"].strip():
+            raise ClassProblem("both", field="file")
+        form["roster"] = roster.decoded(saved) if saved else form["roster"]
+        return await show_sign_ins(visit, await enrolling.enrol(visit.school, visit.group, roster.read(form["roster"])))
+    except ClassProblem as problem:
+        return await show(visit, problems=[problem], typed=form)
+    except roster.FaultyRoster as faulty:  # a file's text is shown too, so that it can be mended in place
+        language = visit.pages.wording(visit.request).language
+        return await show(visit, faults=[each.text(language) for each in faulty.faults], typed=form, status=400)
 
-    async def show(self, request: Request) -> Response:
-        return await self._page(await self._enter(request))
 
-    async def enrol(self, request: Request) -> Response:
-        visit = await self._enter(request)
-        request.scope["max_body_bytes"] = _ROSTER_FORM_BYTES
-        async with request.form(max_files=1, max_fields=5) as posted:
-            form = defaultdict(str, {name: value for name, value in posted.items() if isinstance(value, str)})
-            visit.pages.check(request, form["csrf"], visit.teacher)
-            saved = await file.read() if isinstance(file := posted.get("file"), UploadFile) else b""
-        try:
-            if saved and form["roster"].strip():
-                raise ClassProblem("both", field="file")
-            form["roster"] = roster.decoded(saved) if saved else form["roster"]
-            return await show_sign_ins(
-                visit, await enrolling.enrol(visit.school, visit.group, roster.read(form["roster"]))
-            )
-        except ClassProblem as problem:
-            return await self._page(visit, problems=[problem], typed=form)
-        except roster.FaultyRoster as faulty:  # a file's text is shown too, so that it can be mended in place
-            language = visit.pages.wording(request).language
-            return await self._page(
-                visit, faults=[each.text(language) for each in faulty.faults], typed=form, status=400
-            )
+async def settings(visit: Visit) -> Response:
+    group, classes = visit.group, visit.school.classes
+    if visit.request.method != "POST":
+        return await visit.render("settings", typed={"name": group.name})
+    form = await visit.form()
+    try:
+        if form["action"] == "rename":
+            await classes.change(group._replace(name=display_name(form["name"], "name")))
+            return visit.redirect("/settings", "saved")
+        if form["action"] in ("new_code", "close"):
+            await classes.change(group._replace(code=new_code() if form["action"] == "new_code" else None))
+            return visit.redirect("/pupils", "saved")
+        if form["action"] != "disband" or not form["sure"]:
+            raise Problem("not_sure", field="sure")
+    except Problem as problem:
+        return await visit.render("settings", problems=[problem], typed={"name": group.name, **form})
+    await visit.school.disband(group.id)
+    return visit.pages.redirect("/classes", "disbanded")
 
-    async def settings(self, request: Request) -> Response:
-        visit = await self._enter(request)
-        group, classes = visit.group, visit.school.classes
-        if request.method != "POST":
-            return await visit.render("settings", typed={"name": group.name})
-        form = await visit.form()
-        try:
-            if form["action"] == "rename":
-                await classes.change(group._replace(name=display_name(form["name"], "name")))
-                return visit.redirect("/settings", "saved")
-            if form["action"] in ("new_code", "close"):
-                await classes.change(group._replace(code=new_code() if form["action"] == "new_code" else None))
-                return visit.redirect("/pupils", "saved")
-            if form["action"] != "disband" or not form["sure"]:
-                raise Problem("not_sure", field="sure")
-        except Problem as problem:
-            return await visit.render("settings", problems=[problem], typed={"name": group.name, **form})
-        await visit.school.disband(group.id)
-        return visit.pages.redirect("/classes", "disbanded")
+
+PAGES: list[Page] = [("/pupils", show, ["GET"]), ("/pupils", enrol, ["POST"]), ("/settings", settings, ["GET", "POST"])]

@@ -3,20 +3,16 @@
 from functools import partial
 from typing import Any
 
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from tutor_actors.actions.courses import classwork
-from tutor_actors.auth.tokens import Tokens
 from tutor_actors.classes import enrolling, overview, register
 from tutor_actors.classes.problems import ClassProblem, display_name
 from tutor_actors.classes.register import Register
 from tutor_actors.exchange import past_answers
 from tutor_actors.messages import Problem
-from tutor_actors.storage.classes import Member
 from tutor_actors.web.classes.members import show_sign_ins
-from tutor_actors.web.classes.teacher_access import TeacherAccess, Visit
+from tutor_actors.web.classes.teacher_access import Page, Visit
 from tutor_actors.web.pages import Form
 from tutor_actors.web.paging import Pager, whole_number
 
@@ -44,55 +40,47 @@ async def _work(visit: Visit, found: Register) -> dict[str, Any]:
     }
 
 
-class PupilPages:
-    def __init__(self, access: TeacherAccess, tokens: Tokens) -> None:
-        self._enter, self._tokens = access.enter, tokens
+async def show(visit: Visit, form: Form | None = None, *problems: Problem) -> Response:
+    member = await visit.member()
+    registers = [each for each in await register.read(visit.school, visit.group.id, only=member.id) if each.pupils]
+    wanted = [each for each in registers if each.course.id == visit.request.query_params.get("course")]
+    return await visit.render(
+        "pupil",
+        member=member,
+        courses=[each.course for each in registers],
+        typed={"name": member.name, "login": member.login, **(form or {})},
+        problems=problems,
+        **(await _work(visit, (wanted or registers)[0]) if registers else {"register": None}),
+    )
 
-    def routes(self) -> list[Route]:
-        address = "/classes/{group}/pupils/{learner}"
-        return [Route(address, self.show), Route(address, self.submit, methods=["POST"])]
 
-    async def _page(self, visit: Visit, member: Member, form: Form, *problems: Problem) -> Response:
-        registers = [each for each in await register.read(visit.school, visit.group.id, only=member.id) if each.pupils]
-        wanted = [each for each in registers if each.course.id == visit.request.query_params.get("course")]
-        return await visit.render(
-            "pupil",
-            member=member,
-            courses=[each.course for each in registers],
-            typed={"name": member.name, "login": member.login, **form},
-            problems=problems,
-            **(await _work(visit, (wanted or registers)[0]) if registers else {"register": None}),
-        )
+async def submit(visit: Visit) -> Response:
+    member, form = await visit.member(), await visit.form()
+    school, action, page = visit.school, form["action"], f"/pupils/{member.id}"
+    if action in _ON_A_CONCEPT:
+        course, concept = await visit.course(form["course"]), whole_number(form["concept"]) or 0
+        if member.state == "invited":
+            raise ClassProblem("no_member", status=404)
+        decide = partial(_ON_A_CONCEPT[action], class_course=course.id, concept_id=concept)
+        changed = await school.engine.supervisor.ask(member.id, decide)
+        return visit.redirect(f"{page}?course={course.id}&concept={concept}", "saved" if changed else "unchanged")
+    if action == "password":
+        done = await enrolling.reset_password(school, member)
+        visit.tokens.forget()
+        return await show_sign_ins(visit, [done])
+    if action == "remove":
+        await school.leave(visit.group.id, member.id)
+        return visit.redirect("/pupils", "removed")
+    if action != "correct":
+        raise Problem("expired")
+    try:
+        name = display_name(form["name"], "name")
+        if form.get("login", member.login) != member.login:
+            await enrolling.correct_login(school, member, form["login"])
+    except ClassProblem as problem:
+        return await show(visit, form, problem)
+    await school.classes.rename_member(visit.group.id, member.id, name)
+    return visit.redirect(page, "saved")
 
-    async def show(self, request: Request) -> Response:
-        visit = await self._enter(request)
-        return await self._page(visit, await visit.member(request.path_params["learner"]), {})
 
-    async def submit(self, request: Request) -> Response:
-        visit = await self._enter(request)
-        member, form = await visit.member(request.path_params["learner"]), await visit.form()
-        school, action, page = visit.school, form["action"], f"/pupils/{member.id}"
-        if action in _ON_A_CONCEPT:
-            course, concept = await visit.course(form["course"]), whole_number(form["concept"]) or 0
-            if member.state == "invited":
-                raise ClassProblem("no_member", status=404)
-            decide = partial(_ON_A_CONCEPT[action], class_course=course.id, concept_id=concept)
-            changed = await school.engine.supervisor.ask(member.id, decide)
-            return visit.redirect(f"{page}?course={course.id}&concept={concept}", "saved" if changed else "unchanged")
-        if action == "password":
-            done = await enrolling.reset_password(school, member)
-            self._tokens.forget()
-            return await show_sign_ins(visit, [done])
-        if action == "remove":
-            await school.leave(visit.group.id, member.id)
-            return visit.redirect("/pupils", "removed")
-        if action != "correct":
-            raise Problem("expired")
-        try:
-            name = display_name(form["name"], "name")
-            if form.get("login", member.login) != member.login:
-                await enrolling.correct_login(school, member, form["login"])
-        except ClassProblem as problem:
-            return await self._page(visit, member, form, problem)
-        await school.classes.rename_member(visit.group.id, member.id, name)
-        return visit.redirect(page, "saved")
+PAGES: list[Page] = [("/pupils/{learner}", show, ["GET"]), ("/pupils/{learner}", submit, ["POST"])]

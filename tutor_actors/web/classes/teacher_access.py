@@ -1,11 +1,15 @@
 """The one way into a teacher's pages. To anyone else, a class and all that is in it do not exist."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
+from tutor_actors.auth.tokens import Tokens
 from tutor_actors.classes import register
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.register import Register
@@ -15,6 +19,7 @@ from tutor_actors.storage.class_courses import ClassCourse
 from tutor_actors.storage.classes import Class, Member
 from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
+from tutor_actors.web.uploads import Uploads
 
 
 class Visit(Struct, frozen=True):
@@ -26,6 +31,8 @@ class Visit(Struct, frozen=True):
     today: int
     school: School
     pages: Pages
+    tokens: Tokens
+    uploads: Uploads
 
     @property
     def address(self) -> str:
@@ -34,20 +41,21 @@ class Visit(Struct, frozen=True):
     async def form(self) -> Form:
         return await self.pages.form(self.request, self.teacher)
 
-    async def course(self, key: str) -> ClassCourse:
+    async def course(self, key: str | None = None) -> ClassCourse:
+        """The one in the address, or else that of `key`."""
         for each in await self.school.courses.of_class(self.group.id):
-            if each.id == key:
+            if each.id == self.request.path_params.get("course", key):
                 return each
         raise ClassProblem("no_course", status=404)
 
-    async def register(self, course: str) -> Register:
-        for each in await register.read(self.school, self.group.id, course=course) if course else ():
+    async def register(self) -> Register:
+        for each in await register.read(self.school, self.group.id, course=self.request.path_params["course"]):
             return each
         raise ClassProblem("no_course", status=404)
 
-    async def member(self, key: str) -> Member:
+    async def member(self) -> Member:
         for each in await self.school.classes.members(self.group.id):
-            if each.id == key:
+            if each.id == self.request.path_params["learner"]:
                 return each
         raise ClassProblem("no_member", status=404)
 
@@ -59,13 +67,18 @@ class Visit(Struct, frozen=True):
         return self.pages.redirect(self.address + within, notice)
 
 
-class TeacherAccess:
-    def __init__(self, school: School, sessions: Sessions, pages: Pages) -> None:
-        self._school, self._sessions, self._pages = school, sessions, pages
+Show = Callable[[Visit], Awaitable[Response]]
+Page = tuple[str, Show, list[str]]  # its address within the class's, what shows it, and its methods
 
-    async def enter(self, request: Request) -> Visit:
-        teacher, today = await self._sessions.account(request), await self._sessions.ask(request, lambda ctx: ctx.day)
-        for group in await self._school.classes.taught_by(teacher.id):
+
+def teacher_routes(
+    served: list[Page], school: School, sessions: Sessions, pages: Pages, tokens: Tokens, uploads: Uploads
+) -> list[Route]:
+    async def enter(show: Show, request: Request) -> Response:
+        teacher, today = await sessions.account(request), await sessions.ask(request, lambda ctx: ctx.day)
+        for group in await school.classes.taught_by(teacher.id):
             if group.id == request.path_params["group"]:
-                return Visit(request, teacher, group, today, self._school, self._pages)
+                return await show(Visit(request, teacher, group, today, school, pages, tokens, uploads))
         raise ClassProblem("no_class", status=404)
+
+    return [Route("/classes/{group}" + path, partial(enter, show), methods=methods) for path, show, methods in served]
