@@ -58,7 +58,7 @@ async def _teach_one(path: Path, days: int) -> tuple[str, str]:
         await school.classes.set_teacher(teacher.id, teaches=True)
         group = await school.found(teacher.id, "Class")
         course = await coursework.save_draft(school, group, _syllabus())
-        await coursework.assign(school, course, coursework.Choices(learner_day(time.time(), "UTC") + 30, True))
+        await coursework.assign(school, course._replace(due_day=learner_day(time.time(), "UTC") + 30, entered_only=1))
         await school.join(group, pupil.id, "Model")
         ask = partial(engine.supervisor.ask, pupil.id)
         while clock.time < time.time() - DAY:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from datetime import date
 from functools import partial
 
-from msgspec import Struct
-
 from tutor_actors.actions.change import Change
 from tutor_actors.actions.courses import classwork
 from tutor_actors.actions.courses.goals import MAX_EXAM_DAYS
@@ -28,15 +26,6 @@ from tutor_actors.teaching.graph.versions import Basis, Version, building
 MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
 
 
-class Choices(Struct, frozen=True):
-    due_day: int = 0
-    entered_only: bool = False
-
-
-def choices_of(course: ClassCourse) -> Choices:
-    return Choices(course.due_day, bool(course.entered_only))
-
-
 def due_day(text: str, *, today: int, was: int) -> int:
     """0 for no date. One that has passed may stay as it was."""
     if not text.strip():
@@ -51,18 +40,15 @@ def _body(content: Course) -> bytes:
     return encode_revision(content.lineage[content.version])
 
 
-async def named(school: School, group: str, name: str) -> ClassCourse | None:
-    return next((each for each in await school.courses.of_class(group) if fold(each.name) == fold(name)), None)
-
-
 async def prepare(
     school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None, *, keep: bool = False
 ) -> tuple[ClassCourse, Version]:
     """As the next version of `old`, or else of the class's course of that name. Nothing is stored."""
     if len(syllabus.entries) > MAX_CONCEPTS:
         raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
-    old = old or await named(school, group, syllabus.name)
-    if not old and len(await school.courses.of_class(group)) >= MAX_COURSES:
+    courses = await school.courses.of_class(group)
+    old = old or next((each for each in courses if fold(each.name) == fold(syllabus.name)), None)
+    if not old and len(courses) >= MAX_COURSES:
         raise ClassProblem("too_many_courses", field="file", status=409, limit=MAX_COURSES)
     course = old or ClassCourse(new_id(), group, syllabus.name, school.engine.clock.now())
     basis = Basis(await school.content(course), course.next_concept_id)
@@ -92,10 +78,10 @@ async def _publish(school: School, old: ClassCourse, new: ClassCourse, content: 
     return await school.hand_out(old.group)
 
 
-async def assign(school: School, course: ClassCourse, choices: Choices) -> list[str]:
-    """With its draft, if it has one. Returns the members who could not be given it."""
-    new = course._replace(due_day=choices.due_day, entered_only=int(choices.entered_only), draft_version="")
-    return await _publish(school, course, new, await school.content(course, draft=bool(course.draft_version)))
+async def assign(school: School, course: ClassCourse) -> list[str]:
+    """On its terms, and with its draft if it has one. Returns the members who could not be given it."""
+    content = await school.content(course, draft=bool(course.draft_version))
+    return await _publish(school, course, course._replace(draft_version=""), content)
 
 
 async def withdraw_question(school: School, course: ClassCourse, dispute: Dispute) -> None:

@@ -63,9 +63,6 @@ class School:
         if not await self.classes.admit(group, learner, name, "joined", self.engine.clock.now()):
             raise ClassProblem("full", status=409, limit=MAX_MEMBERS)
 
-    async def leave(self, group: str, learner: str) -> None:
-        await self.classes.remove(group, learner)
-
     async def erase(self, account: str) -> None:
         """A teacher's classes go with them."""
         rosters = [await self.classes.members(each.id) for each in await self.classes.taught_by(account)]

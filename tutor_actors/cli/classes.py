@@ -41,7 +41,7 @@ async def assign(
         left_out = await school.hand_out(group.id)
     elif not dry_run:
         course = await coursework.save_draft(school, group.id, syllabus, keep=bool(keep))
-        left_out = await coursework.assign(school, course, coursework.choices_of(course))
+        left_out = await coursework.assign(school, course)
     outcome = "up_to_date" if content == before else "updated" if course.version else "installed"
     echo("\n".join(updates.lines(subject, outcome, version, kept=keep)))
     for member in await school.classes.members(group.id):

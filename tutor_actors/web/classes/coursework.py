@@ -70,7 +70,8 @@ async def submit(visit: Visit) -> Response:
             if form["version"] != (course.draft_version or course.version):  # it is not what they previewed
                 raise ClassProblem("changed", status=409)
             due_day = coursework.due_day(form["due"], today=visit.today, was=course.due_day)
-            await coursework.assign(visit.school, course, coursework.Choices(due_day, bool(form["entered_only"])))
+            entered_only = int(bool(form["entered_only"]))
+            await coursework.assign(visit.school, course._replace(due_day=due_day, entered_only=entered_only))
             return visit.redirect("", "assigned")
         if form["action"] == "discard":
             await coursework.discard_draft(visit.school, course)

@@ -59,7 +59,7 @@ class JoiningPages:
             return self._pages.redirect("/", "joined")
         if form["action"] != "leave":
             raise Problem("expired")
-        await self._school.leave(mine.group.id, account.id)
+        await self._classes.remove(mine.group.id, account.id)
         return self._pages.redirect("/classes", "left_class")
 
     async def _class_of(self, request: Request, code: str) -> Class:

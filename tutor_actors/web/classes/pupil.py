@@ -69,7 +69,7 @@ async def submit(visit: Visit) -> Response:
         visit.tokens.forget()
         return await show_sign_ins(visit, [done])
     if action == "remove":
-        await school.leave(visit.group.id, member.id)
+        await school.classes.remove(visit.group.id, member.id)
         return visit.redirect("/pupils", "removed")
     if action != "correct":
         raise Problem("expired")
