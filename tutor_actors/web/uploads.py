@@ -46,9 +46,7 @@ class Upload:
         history = bool(self.form["history"]) and PurePath(self.file_name).suffix.lower() == ".apkg"
         async with self._readers:
             name = self.form["name"].strip()
-            return await read_in_subprocess(
-                self.file, self.file_name, name=name, with_history=history, language=language
-            )
+            return await read_in_subprocess(self.file, self.file_name, name, language, history=history)
 
 
 class Uploads:

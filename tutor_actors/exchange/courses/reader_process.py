@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -23,13 +23,6 @@ MAX_SECONDS = 180
 FRAME_BYTES = 200_000
 
 
-class _Request(Struct):
-    file_name: str
-    name: str
-    with_history: bool
-    language: str
-
-
 class _Head(Struct):
     syllabus: Syllabus | None  # without its entries
     faults: list[Notice]
@@ -40,11 +33,9 @@ class _Head(Struct):
 _entry = json.Decoder(Entry).decode
 
 
-def _lines(request: _Request, file: IO[bytes]) -> Iterator[object]:
+def _lines(options: dict[str, Any], file: IO[bytes]) -> Iterator[object]:
     try:
-        reading = read_course(
-            file, request.file_name, name=request.name, with_history=request.with_history, language=request.language
-        )
+        reading = read_course(file, **options)
     except FaultyFile as faulty:
         yield _Head(None, faulty.faults, faulty.remarks, faulty.left_out)
     else:
@@ -52,24 +43,23 @@ def _lines(request: _Request, file: IO[bytes]) -> Iterator[object]:
         yield from reading.syllabus.entries
 
 
-def _run(request: _Request, file: IO[bytes], answer: IO[bytes]) -> None:
-    command = [sys.executable, "-P", "-m", __name__, json.encode(request).hex()]
+def _run(options: dict[str, Any], file: IO[bytes], answer: IO[bytes]) -> None:
+    command = [sys.executable, "-P", "-m", __name__, json.encode(options).hex()]
     file.fileno()  # which moves a spooled file to the disk
     file.seek(0)
     try:
         subprocess.run(command, stdin=file, stdout=answer, timeout=MAX_SECONDS, check=True)
     except subprocess.TimeoutExpired:
-        text = Sentence("too_slow", limit=MAX_SECONDS).text(request.language)
+        text = Sentence("too_slow", limit=MAX_SECONDS).text(options["language"])
         raise FaultyFile([Notice(0, text)], [], {}) from None
     answer.seek(0)
 
 
-async def read_in_subprocess(
-    file: IO[bytes], file_name: str, *, name: str = "", with_history: bool = False, language: str = "en"
-) -> Reading:
+async def read_in_subprocess(file: IO[bytes], file_name: str, name: str, language: str, *, history: bool) -> Reading:
     """As `read_course` does. The file must be one that has a descriptor."""
+    options = {"file_name": file_name, "name": name, "with_history": history, "language": language}
     with tempfile.TemporaryFile() as answer:
-        await asyncio.to_thread(_run, _Request(file_name, name, with_history, language), file, answer)
+        await asyncio.to_thread(_run, options, file, answer)
         head, entries = json.decode(answer.readline(), type=_Head), list[Entry]()
         if head.syllabus is None:
             raise FaultyFile(head.faults, head.remarks, head.left_out)
@@ -80,5 +70,5 @@ async def read_in_subprocess(
 
 
 if __name__ == "__main__":
-    for line in _lines(json.decode(bytes.fromhex(sys.argv[1]), type=_Request), sys.stdin.buffer):
+    for line in _lines(json.decode(bytes.fromhex(sys.argv[1])), sys.stdin.buffer):
         sys.stdout.buffer.write(json.encode(line) + b"\n")

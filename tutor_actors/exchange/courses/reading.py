@@ -88,8 +88,7 @@ def _read_text(sheet: Sheet, text: str, path: PurePath) -> None:
 
 def _notices(sheet: Sheet, json_text: str, language: str) -> tuple[list[Notice], list[Notice], dict[str, list[Notice]]]:
     """Faults, remarks and omissions, each with its line."""
-    paths = {each.place for each in (*sheet.faults, *sheet.remarks) if isinstance(each.place, tuple)}
-    paths |= {each.place for each in sheet.omissions if isinstance(each.place, tuple)}
+    paths = {each.place for each in (*sheet.faults, *sheet.remarks, *sheet.omissions) if isinstance(each.place, tuple)}
     lines = {path: line for path, line, _ in json_files.parts(json_text) if path in paths} if paths else {}
 
     def notice(place: Place, text: str) -> Notice:
@@ -101,7 +100,7 @@ def _notices(sheet: Sheet, json_text: str, language: str) -> tuple[list[Notice],
 
     left_out: dict[str, list[Notice]] = {}
     for each in sheet.omissions:
-        left_out.setdefault(each.reason.text(language), []).append(notice(each.place, each.what))
+        left_out.setdefault(each.sentence.text(language), []).append(notice(each.place, each.what))
     return in_order(sheet.faults), in_order(sheet.remarks), left_out
 
 

@@ -22,12 +22,7 @@ MAX_FAULTS = 1_000
 class Finding(Struct, frozen=True, gc=False):
     place: Place
     sentence: Sentence
-
-
-class Omission(Struct, frozen=True, gc=False):
-    place: Place
-    reason: Sentence
-    what: str
+    what: str = ""  # that was left out, if the sentence is the reason for it
 
 
 class Unreadable(Exception):
@@ -66,7 +61,7 @@ class Sheet:
     concepts: list[RawConcept] = field(default_factory=list)
     faults: list[Finding] = field(default_factory=list)
     remarks: list[Finding] = field(default_factory=list)
-    omissions: list[Omission] = field(default_factory=list)
+    omissions: list[Finding] = field(default_factory=list)
 
     def fault(self, place: Place, sentence: Sentence) -> None:
         if len(self.faults) == MAX_FAULTS:
@@ -77,7 +72,7 @@ class Sheet:
         self.remarks.append(Finding(place, sentence))
 
     def leave_out(self, place: Place, reason: Sentence, what: str) -> None:
-        self.omissions.append(Omission(place, reason, excerpt(what)))
+        self.omissions.append(Finding(place, reason, excerpt(what)))
 
 
 def check_counts(*, concepts: int = 0, questions: int = 0) -> None:

@@ -36,7 +36,7 @@ async def _preview(visit: Visit, course: ClassCourse, reading: Reading | None = 
     )
 
 
-async def upload(visit: Visit) -> Response:
+async def take_file(visit: Visit) -> Response:
     """With `?course=`, the file is that course's next version, whatever its name."""
     key = visit.request.query_params.get("course")
     old = await visit.course(key) if key else None
@@ -86,7 +86,7 @@ async def submit(visit: Visit) -> Response:
 
 
 PAGES: list[Page] = [
-    ("/upload", upload, ["GET", "POST"]),
+    ("/upload", take_file, ["GET", "POST"]),
     ("/courses/{course}", show, ["GET"]),
     ("/courses/{course}", submit, ["POST"]),
 ]
