@@ -27,30 +27,19 @@ def _sqlite_only(settings: Settings, instead: str) -> Path:
     return settings.db_path
 
 
-async def _audit_all(engine: Engine) -> tuple[str, dict[str, str]]:
-    """A count of what there is, and each email's problem."""
-    accounts, events, problems = await engine.accounts.all(), 0, {}
-    for account in accounts:
-        count, problem = await audit(engine.library, account)
-        events += count
-        if problem:
-            problems[account.email] = problem
+async def _audit(settings: Settings, database: Path, *, repair: bool) -> tuple[str, list[str]]:
+    """A count of what there is, and each learner's problem. Snapshots are only a cache, so `repair` drops a bad one."""
+    async with open_engine(settings.model_copy(update={"db_path": database}), alarms=False) as engine:
+        accounts, events, problems = await engine.accounts.all(), 0, []
+        for account in accounts:
+            count, problem = await audit(engine.library, account)
+            events += count
+            if problem == BAD_SNAPSHOT and repair:
+                await engine.store.drop_snapshot(account.id)
+                note(f"{account.email}: dropped a snapshot that was not what the journal gives.")
+            elif problem:
+                problems.append(f"{account.email}: {problem}.")
     return f"{len(accounts)} learners, {events} events", problems
-
-
-async def _audit_copy(settings: Settings, copy: Path) -> tuple[str, list[str]]:
-    """Snapshots are only a cache, so a bad one is dropped from the copy."""
-    async with open_engine(settings.model_copy(update={"db_path": copy}), alarms=False) as engine:
-        totals, problems = await _audit_all(engine)
-        await _drop_bad_snapshots(engine, problems)
-    return totals, [f"{email}: {problem}." for email, problem in problems.items()]
-
-
-async def _drop_bad_snapshots(engine: Engine, problems: dict[str, str]) -> None:
-    for email in [email for email, problem in problems.items() if problem == BAD_SNAPSHOT]:
-        await engine.store.drop_snapshot((await engine.accounts.require(email)).id)
-        note(f"{email}: dropped a snapshot that was not what the journal gives.")
-        del problems[email]
 
 
 @click.command()
@@ -80,7 +69,7 @@ async def _back_up(settings: Settings, source: Path, file: Path, *, force: bool)
     if file.exists() and not force:
         raise Refusal(f"{file} exists. Add --force to replace it, or name a folder to get a dated file.")
     with backups.verified_copy(source, file) as copy:
-        totals, problems = await _audit_copy(settings, copy)
+        totals, problems = await _audit(settings, copy, repair=True)
         if problems:  # it must not take the place, or the name, of a good backup
             file = file.with_name(f"{file.name}.damaged")
         backups.put_in_place(copy, file)
@@ -98,7 +87,7 @@ async def restore(file: Path, force: bool) -> None:
     settings = located_settings(must_exist=False)
     target = _sqlite_only(settings, 'pg_restore --dbname="$DATABASE_URL" FILE (or `import` for a SQLite backup)')
     with backups.verified_copy(file, target) as copy:
-        totals, problems = await _audit_copy(settings, copy)
+        totals, problems = await _audit(settings, copy, repair=True)
         if problems and not force:
             raise Refusal(f"{file} is damaged. {' '.join(problems[:5])} Add --force to restore the rest anyway.")
         kept = backups.clear_the_way(target, force=force)
@@ -118,12 +107,9 @@ async def check(repair: bool) -> None:
         note("Checking journals and snapshots. For PostgreSQL's own pages, use pg_amcheck.")
     elif found := backups.damage(settings.db_path):
         raise TutorError(f"{settings.db_path} is damaged: {'; '.join(found)}. Restore a backup.")
-    async with open_engine(settings, alarms=False) as engine:
-        totals, problems = await _audit_all(engine)
-        if repair:
-            await _drop_bad_snapshots(engine, problems)
-    for email, problem in problems.items():
-        echo(f"{email}: {problem}.")
+    totals, problems = await _audit(settings, settings.db_path, repair=repair)
+    for problem in problems:
+        echo(problem)
     if problems:
         raise TutorError(f"Learners with a problem: {len(problems)}.")
     echo(f"OK: {totals}")
