@@ -159,18 +159,18 @@ async def import_(file: Path) -> None:
     with open_source(file, rules_of(settings), Clock().now()) as source:
         async with open_engine(settings, alarms=False) as engine:
             # Into a database that holds nobody else, ids are kept, so that connected clients stay signed in.
-            moving = source.whole_server and await imports.is_unused(engine.store)
-            if moving and source.shared:
-                await engine.store.transact(source.shared)
+            moving = source.server if source.server and await imports.is_unused(engine.store) else None
+            if moving:
+                await engine.store.transact(moving.clients_and_invitations())
             for number, learner in enumerate(source.learners, 1):
-                outcome, (headline, *details) = await _admit(engine, learner, keep_id=moving)
+                outcome, (headline, *details) = await _admit(engine, learner, keep_id=bool(moving))
                 outcomes[outcome] += 1
                 reason = headline if outcome == "left out" else reason
                 for line in (f"[{number}/{source.count}] {headline}", *details):
                     echo(line)
             if moving:
-                await engine.store.transact(source.classes({each.id for each in await engine.accounts.all()}))
-            elif source.has_classes:
+                await engine.store.transact(moving.classes({each.id for each in await engine.accounts.all()}))
+            elif source.server and source.server.classes({each.id for each in source.server.accounts()}):
                 note("Its classes were left out, since they come only into a database that holds nobody else.")
     totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none in the file"
     if outcomes["left out"]:

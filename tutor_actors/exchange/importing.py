@@ -89,13 +89,8 @@ async def admit(
         return "already here" if here.id == account.id or came_from == source else "conflict"
     if not keep_id:
         rewrite.add(Imported(engine.clock.now(), rewrite.learner.id))
-    whole = imports.WholeLearner(
-        account=account._replace(id=account.id if keep_id else new_id(), origin=f"{source}#{imported.answers}"),
-        alarm=rewrite.learner.outbox.alarm,
-        events=rewrite.events,
-        courses=list(rewrite.courses.values()),
-        snapshot=snapshots.encode(rewrite.learner),
-        extras=imported.extras if keep_id else (),
-    )
-    await imports.insert(engine.store, whole)
+    account = account._replace(id=account.id if keep_id else new_id(), origin=f"{source}#{imported.answers}")
+    alarm, snapshot = rewrite.learner.outbox.alarm, snapshots.encode(rewrite.learner)
+    whole = imports.inserts(account, alarm, rewrite.events, rewrite.courses.values(), snapshot)
+    await engine.store.transact(whole + imported.extras if keep_id else whole)
     return "imported"

@@ -1,9 +1,9 @@
 """The files that `import` reads: an export, a database of ours, or one of Tutor MCP v0.3."""
 
 import json
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,6 @@ from tutor_actors.exchange.tutor_mcp import Conversion
 from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account, stored_login
 from tutor_actors.storage.foreign_files import OwnFile, is_database, open_database
-from tutor_actors.storage.store import Statement
 from tutor_actors.storage.tutor_mcp import TutorMcpFile
 from tutor_actors.teaching.rules import Rules
 
@@ -29,10 +28,7 @@ _EXPECTED = "an export, a tutor-actors database or a Tutor MCP v0.3 database"
 class ImportFile:
     count: int
     learners: Iterator[ImportedLearner | Refusal]  # a refusal stands for a learner who cannot be read
-    shared: list[Statement] = field(default_factory=list)  # rows that belong to no learner
-    whole_server: bool = False
-    classes: Callable[[Container[str]], list[Statement]] = lambda present: []  # among the accounts that came in
-    has_classes: bool = False
+    server: OwnFile | None = None  # if it is a database of ours, which also has rows that belong to no learner
 
 
 def _normal(account: Account) -> Account:
@@ -64,8 +60,7 @@ def _ours(file: OwnFile) -> ImportFile:
         ImportedLearner(_normal(each), file.events(each.id), file.revisions(each.id), extras=file.grants(each.id))
         for each in accounts
     )
-    shared, has_classes = file.clients_and_invitations(), bool(file.classes({each.id for each in accounts}))
-    return ImportFile(len(accounts), learners, shared, whole_server=True, classes=file.classes, has_classes=has_classes)
+    return ImportFile(len(accounts), learners, file)
 
 
 def _tutor_mcp(file: TutorMcpFile, rules: Rules, now: float) -> ImportFile:

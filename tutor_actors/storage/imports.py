@@ -1,22 +1,11 @@
-"""Writing a whole imported learner in one transaction."""
+"""The statements that write a whole imported learner, for one transaction."""
 
-from collections.abc import Sequence
-
-from msgspec import Struct
+from collections.abc import Iterable, Sequence
 
 from tutor_actors.storage.accounts import Account
 from tutor_actors.storage.store import MEND_COURSE, CourseRow, Statement, Store
 
 EVENTS_A_STATEMENT = 400
-
-
-class WholeLearner(Struct, frozen=True, kw_only=True):
-    account: Account
-    alarm: float | None
-    events: Sequence[bytes]
-    courses: Sequence[CourseRow]
-    snapshot: bytes
-    extras: Sequence[Statement]
 
 
 def _event_inserts(learner: str, events: Sequence[bytes]) -> list[Statement]:
@@ -29,22 +18,17 @@ def _event_inserts(learner: str, events: Sequence[bytes]) -> list[Statement]:
     return statements
 
 
-async def insert(store: Store, whole: WholeLearner) -> None:
-    account, courses = whole.account, sorted(whole.courses)
-    columns = ", ".join(Account._fields)
-    await store.transact(
-        [
-            (
-                f"INSERT INTO learners ({columns}, alarm) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-                (*account, whole.alarm),
-            ),
-            *((f"INSERT INTO courses VALUES ($1, $2, $3) {MEND_COURSE}", row) for row in courses),
-            *(("INSERT INTO holdings VALUES ($1, $2)", (account.id, row.version)) for row in courses),
-            *_event_inserts(account.id, whole.events),
-            ("INSERT INTO snapshots VALUES ($1, $2, $3)", (account.id, len(whole.events), whole.snapshot)),
-            *whole.extras,
-        ]
-    )
+def inserts(
+    account: Account, alarm: float | None, events: Sequence[bytes], courses: Iterable[CourseRow], snapshot: bytes
+) -> list[Statement]:
+    columns, rows = ", ".join(Account._fields), sorted(courses)
+    return [
+        (f"INSERT INTO learners ({columns}, alarm) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", (*account, alarm)),
+        *((f"INSERT INTO courses VALUES ($1, $2, $3) {MEND_COURSE}", row) for row in rows),
+        *(("INSERT INTO holdings VALUES ($1, $2)", (account.id, row.version)) for row in rows),
+        *_event_inserts(account.id, events),
+        ("INSERT INTO snapshots VALUES ($1, $2, $3)", (account.id, len(events), snapshot)),
+    ]
 
 
 async def is_unused(store: Store) -> bool:
