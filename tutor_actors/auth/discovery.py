@@ -26,13 +26,6 @@ def discovery_routes(settings: Settings) -> list[Route]:
         "authorization_response_iss_parameter_supported": True,
         "client_id_metadata_document_supported": settings.client_documents,
     }
-
-    def route(path: str, document: object) -> Route:
-        async def serve(request: object) -> JSONResponse:
-            return JSONResponse(document)
-
-        return Route(f"/.well-known/{path}", serve)
-
     routes = []
     for suffix in ("", "/mcp", "/mcp/"):
         resource = {
@@ -42,8 +35,6 @@ def discovery_routes(settings: Settings) -> list[Route]:
             "scopes_supported": [SCOPE],
             "bearer_methods_supported": ["header"],
         }
-        routes += [
-            route(f"oauth-protected-resource{suffix}", resource),
-            route(f"oauth-authorization-server{suffix}", server),
-        ]
+        for path, document in (("oauth-protected-resource", resource), ("oauth-authorization-server", server)):
+            routes.append(Route(f"/.well-known/{path}{suffix}", JSONResponse(document), methods=["GET"]))
     return routes

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tutor_actors.actions.study import taking_back
+from tutor_actors.actors.library import gently
 from tutor_actors.content.markdown import to_html
 from tutor_actors.engine import Engine
 from tutor_actors.exchange import past_answers
@@ -18,7 +19,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reports import summary, survey, troubles
 from tutor_actors.web.pages import Pages
-from tutor_actors.web.paging import Pager, in_slices, whole_number
+from tutor_actors.web.paging import Pager, whole_number
 from tutor_actors.web.sessions import Sessions
 
 CONCEPTS_A_PAGE, OPENED_A_PAGE = 50, 12
@@ -79,7 +80,7 @@ class CoursePages:
         words, group = request.query_params.get("q", "")[:MAX_SEARCH].strip(), request.query_params.get("show", "")
         group = group if group in survey.GROUPS else ""
         async with self._searching:
-            found = await in_slices(whole.searching(words, group))
+            found = (await gently(whole.searching(words, group)))[-1]
         pager = Pager(request, len(found.concepts), CONCEPTS_A_PAGE, q=words, show=group)
         return await self._pages.render_long(
             request,
@@ -111,7 +112,7 @@ class CoursePages:
         whole, row, last_event, values = await self._sessions.ask(request, read)
         concept, is_open = row.concept, row.state != "locked"
         async with self._searching:
-            way = await in_slices(whole.tracing(concept))
+            way = (await gently(whole.tracing(concept)))[-1]
         answers = None
         if is_open and (row.progress.attempts or row.progress.placed):
             account, older = await self._sessions.account(request), whole_number(request.query_params.get("older", ""))

@@ -1,15 +1,8 @@
-"""Long lists a page at a time, and long work a slice at a time."""
+"""Long lists a page at a time."""
 
-import asyncio
-from collections.abc import Iterator
-from typing import TypeVar
 from urllib.parse import urlencode
 
 from starlette.requests import Request
-
-from tutor_actors.actors.history import BESIDE_CALLS
-
-T = TypeVar("T")
 
 
 def whole_number(text: str) -> int | None:
@@ -27,11 +20,3 @@ class Pager:
 
     def link(self, page: int) -> str:
         return "?" + urlencode({**self._kept, self._key: page})
-
-
-async def in_slices(work: Iterator[T]) -> T:
-    """Its last value. Other learners' calls go on between the earlier ones."""
-    result = next(work)
-    for result in work:  # noqa: B007
-        await asyncio.sleep(BESIDE_CALLS)
-    return result
