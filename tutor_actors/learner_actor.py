@@ -13,14 +13,14 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from tutor_actors.actions.change import Change, Decision, giving
+from tutor_actors.actions.change import Change, Decision
 from tutor_actors.actions.courses import installing
 from tutor_actors.actors import packing, standings
 from tutor_actors.actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
 from tutor_actors.model.apply import apply
-from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, Event, ProgressSet
+from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, DrillOpened, Event, ProgressSet
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.records import Terms
 from tutor_actors.model.stored import codec, snapshots
@@ -153,36 +153,32 @@ class LearnerActor:
             self.busy = self._abandoned = False
 
     async def _handle(self, decide: Decision[T]) -> T:
-        self._unpack()
+        """What was enacted must not outlast a failure to commit it."""
+        if self._packed:
+            self._unpack()
         for _ in range(MAX_CONFLICTS):
             state, epoch = self._state, self._services.journal.epoch()
             if state is None or epoch != self._epoch:
                 state = await self._catch_up(epoch)
             if self.size > HEAVY_BYTES:
                 await rested(frontier.preparing(self._context(state)))
-            ctx = self._context(state)
+            ctx, committed, missing = self._context(state), False, None
             try:
-                outcome = await self._decide(decide, ctx)
-            except NotLoaded as missing:
+                outcome = self._guarded(decide, ctx)
+                events = outcome.events if isinstance(outcome, Change) else ()
+                committed = not (events or ctx.enacted) or await self._commit(state, events, ctx.enacted)
+            except NotLoaded as error:
+                missing = error
+            finally:
+                if ctx.enacted and not committed:
+                    self.drop()
+            if missing:
                 await asyncio.to_thread(missing.load)
-                continue
-            if outcome is not None:
+            elif committed:  # or else another process wrote first
                 if self.size > HEAVY_BYTES:
                     await rested(frontier.preparing(self._context(state)))
-                return self._guarded(outcome.result)
+                return self._guarded(outcome.result) if isinstance(outcome, Change) else outcome
         raise Unavailable("Busy: another process keeps writing for this learner. Retry in a moment.")
-
-    async def _decide(self, decide: Decision[T], ctx: Context) -> Change[T] | None:
-        """`None` if another process wrote first. What was enacted must not outlast a failure to commit it."""
-        state, enacted, committed = ctx.learner, ctx.enacted, False
-        try:
-            outcome = self._guarded(decide, ctx)
-            change = outcome if isinstance(outcome, Change) else giving(outcome)
-            committed = not (change.events or enacted) or await self._commit(state, change.events, enacted)
-            return change if committed else None
-        finally:
-            if enacted and not committed:
-                self.drop()
 
     def _context(self, state: Learner) -> Context:
         now = self.used_at = self._services.clock.now()
@@ -223,7 +219,7 @@ class LearnerActor:
         self._unsaved_bytes += sum(map(len, append.events))
         if self._unsaved_bytes > MIN_SNAPSHOT_GAP_BYTES and self._unsaved_bytes > self._snapshot_bytes:
             self.save()
-        elif type(both[0]) is not Answered or (not self._snapshot_bytes and state.seq % 8 == 0):
+        elif type(both[0]) not in (Answered, DrillOpened) or (not self._snapshot_bytes and state.seq % 8 == 0):
             self._resize()
         if append.alarm is not None and append.alarm != KEEP_ALARM:
             self._services.on_alarm(append.alarm)

@@ -102,8 +102,7 @@ class FastPath:
         tool, began, outcome, private = self._tools[call.params.name], perf_counter(), "ok", None
         try:
             decide = self._toolbox.decision(learner, tool, call.params.arguments)
-            if not alone:
-                await sleep(0)
+            await sleep(0)
             decided = await self._ask(learner, decide)
             if not alone:
                 await sleep(0)

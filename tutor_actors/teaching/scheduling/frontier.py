@@ -186,11 +186,13 @@ class Frontier:
             if key in lane:
                 lane.discard(key)
         self._file(concept)
-        if maybe_fresh or self._is_fresh(concept):
-            self._set_fresh(concept)
+        if (is_fresh := key not in self.started and self._is_fresh(concept)) or maybe_fresh:
+            at = bisect_left(self.fresh, self._fresh_key(concept), key=self._fresh_key)
+            self.fresh[at : at + (at < len(self.fresh) and self.fresh[at].id == key)] = [concept] * is_fresh
 
     def _is_offered(self, concept: Concept) -> bool:
-        return self.weight(concept.id) > 0 and concept.id not in self.set_aside and not self.gate.is_locked(concept)
+        serves = not self._weights or self.weight(concept.id) > 0
+        return serves and concept.id not in self.set_aside and not self.gate.is_locked(concept)
 
     def _is_fresh(self, concept: Concept) -> bool:
         progress = self.progress(concept.id)
@@ -200,18 +202,9 @@ class Frontier:
     def _fresh_key(self, concept: Concept) -> tuple[float, int]:
         return -self._weights.get(concept.id, 1.0), self.course.positions[concept.id]
 
-    def _set_fresh(self, concept: Concept) -> None:
-        at, fresh = bisect_left(self.fresh, self._fresh_key(concept), key=self._fresh_key), self._is_fresh(concept)
-        listed = at < len(self.fresh) and self.fresh[at].id == concept.id
-        if listed != fresh:
-            self.fresh[at : at + listed] = [concept] * fresh
-
     def _is_misdated(self, at: float) -> bool:
         """By a clock that was wrong. Only another answer can put that right."""
         return age(at, self.day_end) == inf
-
-    def _waits(self, progress: Progress) -> bool:
-        return progress.wait_until > self.day and not self._is_misdated(progress.seen_at)
 
     def _due_day(self, concept: Concept, progress: Progress) -> int:
         assert progress.card is not None and progress.due is not None
@@ -239,7 +232,7 @@ class Frontier:
             self.misconceived.add(key)
         if is_stuck(self._rules, progress):
             self.stuck.add(key)
-        if not mastered and self._waits(progress):
+        if not mastered and progress.wait_until > self.day and not self._is_misdated(progress.seen_at):
             self.waiting.add((key in self.stuck, progress.seen_at, place, key))
         elif not mastered and concept.note and self.is_buried(concept):
             self.buried.add(key)
@@ -254,11 +247,6 @@ class Frontier:
             self.missed.add((0, progress.seen_at, place, key))
 
 
-def _is_stale(ctx: Context, enrolment: Enrolment) -> bool:
-    current = enrolment.cache.frontier
-    return current is None or current.day != ctx.day or current.timezone != ctx.learner.profile.timezone
-
-
 def _rebuilding(ctx: Context, enrolment: Enrolment) -> Iterator[None]:
     view = Frontier(ctx, enrolment)
     yield from view.filling()
@@ -269,16 +257,20 @@ def _rebuilding(ctx: Context, enrolment: Enrolment) -> Iterator[None]:
 def preparing(ctx: Context) -> Iterator[None]:
     """Rebuilds a learner's stale frontiers in slices, so that the caller can let other learners go on between them."""
     for enrolment in ctx.learner.enrolments.values():
-        if not enrolment.archived and _is_stale(ctx, enrolment):
+        view = enrolment.cache.frontier
+        if not enrolment.archived and not (
+            view and (view.day, view.timezone) == (ctx.day, ctx.learner.profile.timezone)
+        ):
             yield from _rebuilding(ctx, enrolment)
             yield
 
 
 def frontier(ctx: Context, enrolment: Enrolment) -> Frontier:
     cache = enrolment.cache
-    if _is_stale(ctx, enrolment):
-        deque(_rebuilding(ctx, enrolment), 0)
     current: Frontier = cache.frontier
+    if not current or current.day != ctx.day or current.timezone != ctx.learner.profile.timezone:
+        deque(_rebuilding(ctx, enrolment), 0)
+        return frontier(ctx, enrolment)
     if cache.changed:
         current.refile(cache.changed)
     return current

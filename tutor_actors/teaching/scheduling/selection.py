@@ -4,7 +4,7 @@
 only if nothing else is left. A locked concept is in none of the frontier's lanes, so no rule here can choose one.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
 from msgspec import Struct
@@ -152,8 +152,10 @@ def ready(
         else:  # its turns are used up, so anything without a misconception goes first
             held = (*muddled, *held)
 
-    due = (key for key in (view.due if room_for_reviews(ctx, limits) else ()) if key not in held)
-    reviews = (Choice(view.node(key), "review", True) for key in due if face.writes or key in view.course.questions)
+    reviews: Iterable[Choice] = ()
+    if view.due and room_for_reviews(ctx, limits):
+        due = (key for key in view.due if key not in held and (face.writes or key in view.course.questions))
+        reviews = (Choice(view.node(key), "review", True) for key in due)
     yield from reviews if review else ()
     if phase == "DIAGNOSTIC":
         yield Choice(view.node(view.fresh[0].id), "probe", may_review)
@@ -180,16 +182,17 @@ def _nearly_due(ctx: Context, view: Frontier, held: Container[int]) -> Node | No
     ranked = [
         (key in held, retrievability(each.card, day_end), each.seen_at, place, key)
         for place, key in enumerate(islice(view.scheduled, SOONEST))
-        if (each := progress[key]).mastered and each.card and not view.is_buried(view.course.concepts[key])
+        if (each := progress[key]).mastered and each.card
     ]
-    return view.node(min(ranked)[-1]) if ranked else None
+    return next((view.node(key) for *_, key in sorted(ranked) if not view.is_buried(view.course.concepts[key])), None)
 
 
 def _to_fill_time(ctx: Context, enrolment: Enrolment, view: Frontier, limits: Limits) -> Iterator[Choice]:
     """Today's work is done, or was just answered. This is still better than nothing."""
     held, may_review = held_back(ctx, enrolment), _may_review(ctx, enrolment, view, limits)
     early = _nearly_due(ctx, view, held)
-    yield from (each for each in just_answered(ctx, enrolment, view, limits) if each.node.is_due)
+    if view.due:
+        yield from (each for each in just_answered(ctx, enrolment, view, limits) if each.node.is_due)
     if view.unlearned and may_review and early and early.retention < ctx.rules.early_review_at:
         yield Choice(early, "review", True)
     for node in view.nodes(chain(view.started, view.waiting)):
