@@ -52,7 +52,7 @@ async def test_a_skill_begins_with_its_lesson_and_two_questions_master_it_over_d
     await study.next_day()
     assert await study.finish(added) == ["What is 2 + 2?"]
     assert "You have mastered “Sums”. Now unlocked: Products" in text(study.mark)
-    assert "“Products” has no question to ask Add one to the course’s file" in text(study.screen)
+    assert "“Products” has no question to ask A skill needs at least two." in text(study.screen)
 
 
 async def test_a_skill_with_one_question_says_that_it_needs_another(study):
@@ -281,3 +281,35 @@ async def test_an_answer_whose_append_fails_leaves_no_trace_in_memory(study, mon
         patched.setattr(study.tutor.engine.journal, "write", fail)
         assert (await study.site.post("/study/step", json=study.fields | {"answer": "no"})).status_code == 503
     assert await study.open() == first and not (await study.tutor.state()).current().progress
+
+
+async def test_an_upload_names_the_skills_with_too_few_questions_and_the_page_leads_back_to_it(study):
+    assert "One concept has too few questions" in text_of(await study.upload("Maths.md", TWO))
+    await study.upload("More.md", "# More\n## Alone\n")
+    await study.open(course=study.course)
+    form = (await study.site.get(re.search(r'href="(/upload[^"]*)"', study.screen)[1])).text
+    assert 'value="More"' in form and re.search('name="replace"[^>]* checked', form)
+
+
+async def test_a_skill_that_a_dispute_leaves_short_says_so(study):
+    await study.upload("Maths.md", TWO)
+    await study.finish(added)
+    await study.step(**study.sent, do="dispute")
+    assert (
+        "while you dispute some" in await study.open() and "while you dispute some" in (await study.site.get("/")).text
+    )
+
+
+async def test_a_lesson_gives_the_line_that_leads_into_a_list_once(study):
+    lead_in = "To add them, use a common denominator:"
+    await study.upload(
+        "Maths.md", TWO.replace("What is 2 + 2?", f"{lead_in}\n\n$$a/b$$\n\n- one\n- two\n\nWhat is 2 + 2?")
+    )
+    assert text(await study.open()).count(lead_in) == 1 and "one two" in text(study.screen)
+
+
+async def test_a_concept_that_rests_is_not_up_next_and_says_when_it_comes_back(study):
+    await study.upload("Words.csv", deck(1))
+    await study.finish(lambda _: "no")
+    assert "Up next" not in text_of(await study.site.get("/"))
+    assert "Comes back Mar 2, 2027" in text_of(await study.site.get(f"/courses/{study.course}/concepts/1"))

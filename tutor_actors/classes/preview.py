@@ -6,6 +6,7 @@ from tutor_actors.algorithms import kst
 from tutor_actors.model.course import Course
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.graph.versions import lacking
+from tutor_actors.teaching.reports.standing import short_of_questions
 
 
 class Preview(Struct, frozen=True):
@@ -16,12 +17,6 @@ class Preview(Struct, frozen=True):
     lacking: dict[str, list[str]]  # what of that version goes
 
 
-def _stands_alone(course: Course, concept: Concept) -> bool:
-    """One fixed question never masters a skill."""
-    direct = [each for each in course.questions.get(concept.id, ()) if each.check != "rubric"]
-    return bool(direct) and (concept.kind == "fact" or len(direct) > 1 or bool(direct[0].variables))
-
-
 def of(course: Course, before: Course) -> Preview:
     step: dict[int, int] = {}
     for key in kst.topological_order(course.graph()):
@@ -29,7 +24,7 @@ def of(course: Course, before: Course) -> Preview:
     return Preview(
         steps=sorted(((step[key], each) for key, each in course.concepts.items()), key=lambda pair: pair[0]),
         questions=sum(map(len, course.questions.values())),
-        need_a_tutor=[each.name for each in course.concepts.values() if not _stands_alone(course, each)],
+        need_a_tutor=short_of_questions(course),
         changes={kind: names for kind, names in course.changes_from(before).items() if names and before.concepts},
         lacking=lacking(course, before),
     )

@@ -33,7 +33,7 @@ def _of_the_learner(ctx: Context) -> dict[str, Any]:
         "archived": [{"id": each.id, "name": each.name} for each in learner.last_used_first() if each.archived],
         "needs_assistant": not all(map(terms.is_entered_only, learner.active())),
         "today": ctx.day,
-        "answers_today": habits.answers_today(ctx),
+        "answers_today": habits.answers_today(ctx, ctx.learner.tallies),
         "streak": sessions.streak_days(ctx),
         "calibration": metacognition.calibration(ctx) if learner.calibrations else None,
         "bias_points": abs(metacognition.bias(learner)) * 4,

@@ -17,6 +17,7 @@ from tutor_actors.exchange.courses.words import explain
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.graph.versions import building
+from tutor_actors.teaching.reports.standing import short_of_questions
 from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
 from tutor_actors.web.uploads import FIELD, Upload, UploadProblem, Uploads
@@ -41,7 +42,8 @@ class OwnCoursePages:
 
     async def show(self, request: Request) -> Response:
         await self._sessions.ask(request, lambda ctx: None)
-        return self._form(request, {"history": "on"})
+        name = request.query_params.get("update", "")[:200]
+        return self._form(request, {"history": "on", "name": name, "replace": "on" if name else ""})
 
     async def _install(self, request: Request, syllabus: Syllabus, form: Form, answer: Form) -> Installed:
         keep = answer["removed"] != "remove" if answer else None
@@ -97,6 +99,13 @@ class OwnCoursePages:
             return self._form(request, form, faulty=faulty, status=400)
         course = done.version.course
         count = {"concepts": len(course.concepts), "questions": sum(map(len, course.questions.values()))}
+        short = await asyncio.to_thread(short_of_questions, course)
         return self._pages.render(
-            request, "uploaded.html", course=done.enrolment, reading=reading, count=count, with_history=with_history
+            request,
+            "uploaded.html",
+            short=short,
+            course=done.enrolment,
+            reading=reading,
+            count=count,
+            with_history=with_history,
         )

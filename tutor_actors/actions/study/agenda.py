@@ -22,7 +22,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 ON_ONE_SKILL = 5  # questions, when the learner chooses it
 MAX_CHOSEN, MAX_UNASKED = 20, 3
-Why = rotation.Lack | Literal["in_chat"]
+Why = rotation.Lack | Literal["in_chat", "disputed"]
 
 
 class Unasked(Struct, frozen=True):
@@ -144,6 +144,8 @@ def _unasked(ctx: Context, enrolment: Enrolment, keys: Iterable[int]) -> Iterato
     in_chat, set_aside = _in_chat(ctx, enrolment), frontier(ctx, enrolment).set_aside
     for concept in map(enrolment.course.concepts.__getitem__, dict.fromkeys(islice(keys, MAX_TRIED))):
         why: Why = "in_chat" if concept.id in in_chat else rotation.lack(ctx, enrolment, concept)
+        if why and why != "in_chat" and any(each.concept == concept.id for each in enrolment.changes.disputes):
+            why = "disputed"
         if why and concept.id not in set_aside:
             yield Unasked(enrolment, concept, why)
 

@@ -84,7 +84,7 @@ def get_learner_context(call: Call, args: Arguments) -> Outcome:
         "opening_message": f"{greeting} {language_note(call)}",
         "needs_domain_setup": enrolment is None,
         "concepts_count": sum(len(each.course.concepts) for each in active),
-        "interactions_today": habits.answers_today(call),
+        "interactions_today": habits.answers_today(call, call.learner.tallies),
         "domains": clip(listed, limit=200, budget=16_000),
         "archived_domains": clip(archived, limit=200, budget=6_000),
         "priority_concept": priority,

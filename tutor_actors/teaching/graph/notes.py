@@ -77,13 +77,15 @@ def readable(ctx: Context, enrolment: Enrolment, *, about: int | None = None) ->
 
 def lesson(course: Course, concept: Concept) -> list[str]:
     """Its notes as blocks of Markdown, each under a heading only where that is new. The caller has checked the gate."""
-    blocks, shown = [], {concept.name.casefold()}
+    blocks, shown, lead_in = [], {concept.name.casefold()}, ""
     for passage in _index(course).by_owner.get(concept.id, ()) if course.notes else ():
         headings, body = parts(passage)
         if headings and (title := headings[-1].strip("#* ")).casefold() not in shown:
             shown.add(title.casefold())
             blocks.append(f"**{title}**")
-        blocks.append(body)
+        first, _, rest = body.partition("\n")  # a line that leads into a list stands above each of its items
+        blocks.append(rest if rest and first == lead_in else body)
+        lead_in = first if first.endswith((":", "：")) else ""
     return blocks
 
 

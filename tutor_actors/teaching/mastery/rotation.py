@@ -68,7 +68,7 @@ def rung_for(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -
     return APPLY if rung == EXPLAIN_BACK and not face.judges else rung
 
 
-def _are_enough(questions: Sequence[Question]) -> bool:
+def are_enough(questions: Sequence[Question]) -> bool:
     """To master a skill."""
     return len(questions) > 1 or any(each.variables for each in questions)
 
@@ -79,7 +79,7 @@ def for_face(enrolment: Enrolment, concept: Concept, face: Face) -> Sequence[Que
     if face.judges or len(stock) < 2:
         return stock
     marked = [each for each in stock if each.check != "rubric"]
-    return marked if _are_enough(marked) else stock
+    return marked if are_enough(marked) else stock
 
 
 def lack(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lack:
@@ -87,7 +87,7 @@ def lack(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lack:
     if not (stock := enrolment.in_use(concept.id)):
         return "no_question"
     progress = ctx.progress(enrolment, concept.id)
-    if concept.kind == "fact" or progress.mastered or not progress.asked or _are_enough(stock):
+    if concept.kind == "fact" or progress.mastered or not progress.asked or are_enough(stock):
         return ""
     return "one_question" if progress.asked[-1].digest == digest(concept.id, stock[0].text) else ""
 

@@ -1,12 +1,13 @@
 """When and how a learner has studied lately."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from tutor_actors.model.calendar import DAY, MINUTE
 from tutor_actors.model.enrolment import FAILED, WON, Enrolment
+from tutor_actors.model.records import Tally
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reports import reviews, standing
 
@@ -40,8 +41,7 @@ def last_answers(ctx: Context, enrolments: Iterable[Enrolment]) -> list[PastAnsw
     return found[:5]
 
 
-def answers_today(ctx: Context) -> int:
-    tallies = ctx.learner.tallies
+def answers_today(ctx: Context, tallies: Sequence[Tally]) -> int:
     return tallies[-1].answers if tallies and ctx.is_today(tallies[-1].day) else 0
 
 

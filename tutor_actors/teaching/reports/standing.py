@@ -6,11 +6,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import Gate
+from tutor_actors.teaching.mastery.rotation import are_enough
 from tutor_actors.teaching.mastery.update import is_stuck
 from tutor_actors.teaching.names import SHOWN, some
 from tutor_actors.teaching.scheduling import selection
@@ -140,6 +142,12 @@ def lock(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lock | None:
     for_the_goal = available(ctx, enrolment, limit=SHOWN + 1)
     any_open = (each.concept for each in of_concepts(ctx, enrolment) if each.is_open)
     return Lock(concept.name, missing, some(each.name for each in for_the_goal or any_open))
+
+
+def short_of_questions(course: Course) -> list[str]:
+    """The concepts that its own questions cannot master."""
+    stocks = ((each, course.questions.get(key, ())) for key, each in course.concepts.items())
+    return [each.name for each, stock in stocks if not (stock if each.kind == "fact" else are_enough(stock))]
 
 
 def last_studied(enrolment: Enrolment) -> float | None:

@@ -40,7 +40,11 @@ def at(ctx: Context, enrolment: Enrolment) -> Summary:
     def row(concept: Concept) -> Row:
         return row_of(view.course, standing.States(view.gate, view.due, view.set_aside), view.day_end, concept)
 
-    upcoming = None if enrolment.archived else next(iter(view.available(limit=1)), None)
+    upcoming = (
+        None
+        if enrolment.archived
+        else next((each for each in view.available(limit=1) if each.id not in view.waiting), None)
+    )
     opening = _opening(view, upcoming) if upcoming else None
     return Summary(
         id=enrolment.id,

@@ -134,6 +134,8 @@ def growth(mastered_at: list[float], now: float, *, points: int) -> list[int]:
 
 
 def next_review(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | None:
-    """The day, unless it is due already or has none."""
+    """The day of that, or of the end of its rest, unless it is due already or has neither."""
     view = frontier(ctx, enrolment)
+    if concept.id in view.waiting and not enrolment.archived:
+        return view.progress(concept.id).wait_until
     return ctx.day_of(view.due_at(concept.id)) if concept.id in view.scheduled and not enrolment.archived else None

@@ -23,7 +23,7 @@ from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
-from tutor_actors.teaching.reports import practised
+from tutor_actors.teaching.reports import habits, practised
 from tutor_actors.web.study.sitting import MODES, Fields, Sitting, address
 
 MAX_ANSWER = 4_096
@@ -109,7 +109,8 @@ class Screens:
 
     def progress(self, sitting: Sitting, scope: Scope, following: Next | None = None) -> Markup:
         to_go = 0 if following and not following.drills else max(1, agenda.to_go(self._ctx, scope))
-        done = practised.today(self._ctx)[0] if sitting.left is None else sitting.length - len(sitting.left)
+        in_scope = (habits.answers_today(self._ctx, each.diary.tallies) for each in scope.enrolments)
+        done = sum(in_scope) if sitting.left is None else sitting.length - len(sitting.left)
         return _progress(self._language, done, to_go)
 
     def question(
@@ -172,5 +173,6 @@ class Screens:
         misses = (each for each in practised.missed(ctx) if ctx.is_today(ctx.day_of(each.mistake.at)))
         unmended = (each for each in misses if sitting.course in ("", each.enrolment.id) and not each.is_put_right)
         tally = SimpleNamespace(answers=answers, right=right, missed=list(islice(unmended, MISSES_SHOWN)))
+        tally.missed_more = len(list(unmended))
         ending, is_own = agenda.ending(ctx, scope), partial(stocking.is_own, ctx)
         return str(self._macros.end(sitting, scope.enrolments, ending, tally, ctx.day, is_own, ctx.rules.new_a_day))
