@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile, tee
+from math import inf
 from typing import Literal
 
 from msgspec import Struct
@@ -10,10 +11,12 @@ from msgspec import Struct
 from tutor_actors.actions import lookup
 from tutor_actors.actions.study import choosing, drills, mock_exams
 from tutor_actors.actions.study.choosing import MAX_TRIED, Place, Scope
+from tutor_actors.algorithms.bkt import MAX_PASSES
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import PAGE
+from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.mastery.update import passes_to_go
 from tutor_actors.teaching.reports import reviews
@@ -77,11 +80,18 @@ def _new(enrolment: Enrolment, view: Frontier) -> Iterator[int]:
 
 
 def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int) -> int:
-    concept, passes = view.course.concepts[key], passes_to_go(ctx, view.progress(key), enrolment.pace)
+    concept, progress, stock = view.course.concepts[key], view.progress(key), enrolment.in_use(key)
     if concept.kind == "fact":
-        return passes
-    fresh = len(list(islice(rotation.candidates(ctx, enrolment, concept, PAGE), passes)))
-    return fresh or int(key in view.due)
+        options = (len(stock[0].options),) * MAX_PASSES if stock and stock[0].options else ()
+        return passes_to_go(ctx, progress, enrolment.pace, options, taught=False)
+    coming = rotation.coming(ctx, enrolment, concept, PAGE)
+    if any(each.options for each in stock):  # their order may change, so the least telling are counted first
+        coming = iter(sorted(islice(coming, MAX_PASSES), key=lambda each: len(each.options) or inf))
+    coming, ahead = tee(coming)
+    options = tuple(map(len, takewhile(bool, (each.options for each in ahead))))
+    taught = not progress.attempts and notes.has_lesson(view.course, concept)
+    passes = passes_to_go(ctx, progress, enrolment.pace, options, taught=taught)
+    return len(list(islice(coming, passes))) or int(key in view.due)
 
 
 def to_go(ctx: Context, scope: Scope) -> int:
@@ -92,10 +102,12 @@ def to_go(ctx: Context, scope: Scope) -> int:
     for each in (each for each in scope.enrolments if each.course.questions):
         view, concepts, in_chat = frontier(ctx, each), each.course.concepts, _in_chat(ctx, each)
         learning = islice(_stocked(each, chain(view.missed, view.started)), MAX_TRIED)
-        # Only one card of a note is asked in a day.
-        begun = {concepts[key].note or key: key for key in learning if key not in in_chat}
+        # Only the first card of a note is asked in a day.
+        begun = {concepts[key].note or key: key for key in reversed([*learning]) if key not in in_chat}
         due = {concepts[key].note or key for key in islice(_stocked(each, view.due), 2 * room) if key not in in_chat}
         reviewed, met = min(room, len(due - begun.keys())), len(begun) + selection.room_for_new(ctx, each, scope.limits)
+        if view.stuck and (weak := selection.prerequisite_to_check(ctx, each, view)) and not weak.is_due:
+            count += bool(each.in_use(weak.concept.id)) and weak.concept.id not in in_chat
         for key in _new(each, view):
             if len(begun) >= met:
                 break
@@ -111,7 +123,7 @@ def _returns(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[tup
     for key in chain(view.started, view.waiting, view.buried):
         concept, progress = view.course.concepts[key], view.progress(key)
         if progress.attempts and rotation.lack(ctx, enrolment, concept) != "one_question":
-            is_spent = key in view.course.questions and not _answers_on(ctx, enrolment, view, key)
+            is_spent = bool(enrolment.in_use(key)) and not _answers_on(ctx, enrolment, view, key)
             was_last = key not in view.missed and selection.is_last_card(ctx, enrolment, concept)
             is_over = key in view.buried or is_spent or was_last
             yield key, progress.wait_until if key in view.waiting else ctx.day + is_over

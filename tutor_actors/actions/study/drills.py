@@ -95,7 +95,7 @@ def asking(
         gives_key_away=keys.is_given_away(question),
         repeated=rotation.is_repeat(ctx, enrolment, concept, question.text, face)
         or (is_skill and question.id != 0 and rotation.spans_the_night(ctx, enrolment, concept)),
-        taught=shows_lesson and bool(concept.summary or notes.lesson(enrolment.course, concept)),
+        taught=shows_lesson and notes.has_lesson(enrolment.course, concept),
         uses=uses,
     )
 

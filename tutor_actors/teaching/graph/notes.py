@@ -89,6 +89,10 @@ def lesson(course: Course, concept: Concept) -> list[str]:
     return blocks
 
 
+def has_lesson(course: Course, concept: Concept) -> bool:
+    return bool(concept.summary or (course.notes and _index(course).by_owner.get(concept.id)))
+
+
 def withheld(ctx: Context, enrolment: Enrolment) -> int:
     return sum(not _is_open(ctx, enrolment, key) for _, key in owned(enrolment.course))
 

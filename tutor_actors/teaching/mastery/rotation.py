@@ -136,6 +136,16 @@ def candidates(
         yield from (drawn for _, drawn in sorted(put_off, key=lambda pair: lately.get(pair[0], -1)))
 
 
+def coming(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -> Iterator[Question]:
+    """Those that could each earn a clean pass today. The last one of an earlier day is fresh once another is passed."""
+    progress, found = ctx.progress(enrolment, concept.id), False
+    for question, _ in candidates(ctx, enrolment, concept, face):
+        found = True
+        yield question
+    if found and progress.asked and not progress.mastered and not ctx.is_today((last := progress.asked[-1]).day):
+        yield from (each for each in for_face(enrolment, concept, face) if digest(concept.id, each.text) == last.digest)
+
+
 def supply(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool = False) -> Supply:
     """Of questions that a tutor need not write."""
     if concept.id not in enrolment.course.questions:

@@ -74,11 +74,18 @@ def run_to_master(rules: Rules, progress: Progress) -> int:
     return min(rules.longest_run, rules.least_run + (progress.attempts - progress.successes) // rules.misses_a_pass)
 
 
-def passes_to_go(ctx: Context, progress: Progress, pace: Pace) -> int:
-    """Until it is mastered, or rests after a miss that was put right."""
+def passes_to_go(ctx: Context, progress: Progress, pace: Pace, options: tuple[int, ...], *, taught: bool) -> int:
+    """Until it is mastered, or rests after a miss that was put right.
+
+    The next questions have so many `options`, and any after them have none. A choice can be guessed, so it shows less.
+    """
     if progress.mastered or (progress.fail_run and ctx.is_today(progress.seen_day)):
         return 1
-    return max(1, run_to_master(ctx.rules, progress) - progress.clean_run - is_cold(ctx, progress, pace))
+    rules, cold = ctx.rules, not taught and is_cold(ctx, progress, pace)
+    run = run_to_master(rules, progress) - progress.clean_run - cold
+    guesses = rules.cold_guess if cold else rules.guess, rules.guess
+    climb = bkt.passes_to_reach(rules.mastery, progress.p, options, guesses, rules.slip, rules.learn, rules.forget)
+    return max(1, run, climb)
 
 
 def _is_hurried(ctx: Context, old: Progress, concept: Concept, attempt: Attempt) -> bool:

@@ -69,20 +69,25 @@ def weakest_prerequisite(ctx: Context, view: Frontier, concept: Concept) -> Node
     return min(mastered, key=lambda node: (not node.progress.provisional, node.retention), default=None)
 
 
+def prerequisite_to_check(ctx: Context, enrolment: Enrolment, view: Frontier) -> Node | None:
+    """If the last answer has just made its concept stuck."""
+    last = enrolment.pace.latest[0] if enrolment.pace.latest else 0
+    progress = view.progress(last)
+    if progress.fail_run == ctx.rules.stuck_after and last in view.waiting and ctx.is_today(progress.seen_day):
+        return weakest_prerequisite(ctx, view, view.course.concepts[last])
+    return None
+
+
 def _after_a_miss(ctx: Context, enrolment: Enrolment, view: Frontier, held: Container[int]) -> Iterator[Choice]:
     """A skill again at once, with a new question. A card has only one, so it returns after some others.
 
     Once a concept has failed too often, what it builds on is checked instead.
     """
     last = enrolment.pace.latest[0] if enrolment.pace.latest else 0
-    progress = enrolment.progress.get(last)
-    if progress and progress.fail_run and ctx.is_today(progress.seen_day):
-        concept = view.course.concepts[last]
-        if last in view.missed and concept.kind == "skill":
-            yield Choice(view.node(last), "repair", True)
-        elif progress.fail_run == ctx.rules.stuck_after and last in view.waiting:
-            weak = weakest_prerequisite(ctx, view, concept)
-            yield from [Choice(weak, "prerequisite", True)] if weak else []
+    if last in view.missed and view.course.concepts[last].kind == "skill":
+        yield Choice(view.node(last), "repair", True)
+    elif weak := prerequisite_to_check(ctx, enrolment, view):
+        yield Choice(weak, "prerequisite", True)
     for key in view.missed:
         if key not in held and view.course.concepts[key].kind == "fact":
             yield Choice(view.node(key), "repair", True)

@@ -1,0 +1,70 @@
+"""The count of answers to go, and the forecast, where they are hard to foresee."""
+
+import re
+
+import pytest
+
+from tests.support.stock import PRODUCT, deck, meaning, product, stock
+
+CHOICE = {"question": "word 0", "check": "choice", "key": "SEALED0", "options": ["SEALED0", "no", "never"]}
+SUMS = "# Maths\n## Sums\nword 0::SEALED0\nword 1::SEALED1\n"
+
+
+async def counts(study, answer_to=meaning):
+    found = []
+    await study.open()
+    while study.question:
+        found.append(study.to_go)
+        await study.send(answer_to(study.question))
+    return found
+
+
+async def miss(study, concept, times=1):
+    for _ in range(times):
+        await study.open(concept=concept)
+        await study.send(do="give_up")
+
+
+async def test_a_choice_takes_more_passes_and_the_count_knows(study):
+    await study.tutor.topic([{"name": "first", "kind": "fact"}, {"name": "second", "kind": "fact"}])
+    await stock(study.tutor, "first", CHOICE)
+    await stock(study.tutor, "second", CHOICE | {"question": "word 0?"})
+    assert await counts(study, lambda _: "SEALED0") == [8, 7, 6, 5, 4, 3, 2, 1]
+
+
+async def test_the_last_question_of_yesterday_is_counted(study):
+    await study.upload("Maths.md", SUMS)
+    await miss(study, "Sums")
+    await study.next_day()
+    assert await counts(study) == [2, 1]
+
+
+@pytest.mark.parametrize("first", ["word 0", "SEALED0"])
+async def test_of_two_siblings_the_one_that_is_asked_is_counted(study, first):
+    await study.upload("Words.csv", deck(2) + "SEALED0,word 0\n")
+    await miss(study, first)
+    await study.next_day()
+    await study.open(concept=(other := ({"word 0", "SEALED0"} - {first}).pop()))
+    await study.send({"word 0": "SEALED0", "SEALED0": "word 0"}[other])
+    await study.next_day()
+    assert await counts(study, lambda asked: "word 0" if asked == "SEALED0" else meaning(asked)) == [6, 5, 4, 3, 2, 1]
+
+
+async def test_the_check_of_a_prerequisite_is_counted(study):
+    await study.tutor.topic([{"name": "sums"}, {"name": "powers", "requires": ["sums"]}, {"name": "halves"}])
+    await study.tutor.master_by_drills("sums")
+    for name in ("sums", "powers", "halves"):
+        await stock(study.tutor, name, PRODUCT)
+    await study.next_day()
+    await miss(study, "powers", 3)
+    assert await counts(study, product) == [4, 3, 2, 1]
+
+
+async def test_a_skill_whose_questions_are_all_disputed_is_not_forecast_for_tomorrow(study):
+    await study.tutor.topic([{"name": "sums"}])
+    await stock(study.tutor, "sums", PRODUCT)
+    await study.open()
+    await study.send(product(study.question))
+    await study.send("1")
+    await study.step(**study.sent, do="dispute")
+    assert re.findall(r'data-count="(\d+)"', (await study.site.get("/")).text)[:2] == ["1", "0"]
