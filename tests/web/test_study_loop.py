@@ -119,6 +119,13 @@ async def test_a_missed_card_returns_after_others_and_no_card_comes_twice_runnin
     assert asked.index("word 2", first + 1) - first == 4 and all(a != b for a, b in pairwise(asked))
 
 
+async def test_missed_cards_of_two_courses_take_turns(study, clock):
+    await study.upload("One.csv", "word 1,SEALED1\n")
+    await study.upload("Two.csv", "word 2,SEALED2\n")
+    asked = await study.finish(lambda _: clock.advance(5) or "no")
+    assert len(asked) == 6 and all(a != b for a, b in pairwise(asked))
+
+
 async def test_the_last_card_is_asked_again_at_once_but_copying_it_ends_no_review(study):
     await study.upload("Words.csv", deck(1))
     for days in (1, 60):

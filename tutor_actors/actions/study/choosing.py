@@ -67,8 +67,10 @@ def _today(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, 
         for choice in selection.ready(ctx, each, frontier(ctx, each), face, scope.limits):
             if face.teaches or choice.node.concept.kind == "fact" or choice.node.concept.id in each.progress:
                 yield each, choice
-    for each in stocked:
-        yield from ((each, one) for one in selection.just_answered(ctx, each, frontier(ctx, each), scope.limits))
+    left = [
+        (each, one) for each in stocked for one in selection.just_answered(ctx, each, frontier(ctx, each), scope.limits)
+    ]
+    yield from sorted(left, key=lambda pair: pair[1].node.progress.seen_at)
 
 
 def _drill(ctx: Context, enrolment: Enrolment, choice: Choice, face: Face) -> Drill | None:
