@@ -166,3 +166,19 @@ async def test_a_pupil_who_goes_round_and_round_on_one_concept_is_shown_though_n
         await taught.answer("ana", "Sums")
     page = text_of(await taught.teacher.get(taught.address))
     assert "Who needs me today? Ana Sums · many answers, and still not mastered · 5 of 15 right" in page
+
+
+async def dispute_a_miss(room, login, concept, said="no"):
+    await room.answer(login, concept, said)
+    await room.ask(login, lambda ctx: taking_back.dispute(ctx, ctx.learner.disputable[-1].drill.id, ""))
+
+
+async def test_a_disputed_card_is_disputed_for_the_teacher_too(room):
+    await room.enrol("Ana")
+    await room.assign("question,answer\nA 1?,SEALEDA1\nB 1?,SEALEDB1\n", entered_only="on")
+    await room.master("ana", "A 1?")
+    for card in ("A 1?", "B 1?"):
+        await dispute_a_miss(room, "ana", card)
+    row = (await room.gradebook())["ana"]
+    assert (row["A 1?"], row["B 1?"], row["mastered"], row["total"]) == ("disputed", "disputed", "0", "2")
+    assert "Ana Disputed" in text_of(await room.teacher.get(f"{room.course}/concepts/1"))

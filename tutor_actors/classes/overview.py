@@ -161,7 +161,8 @@ def cells(pupil: Pupil, concepts: Iterable[Concept]) -> Iterator[Cell]:
     for concept in concepts:
         flags = [name for name, keys in flagged.items() if concept.id in keys]
         if (at := places.get(concept.id)) is None:
-            yield Cell(concept, "locked" if concept.id in locked else "new", 0, 0, flags)
+            state = "locked" if concept.id in locked else "new"
+            yield Cell(concept, "disputed" if concept.id in figures.set_aside else state, 0, 0, flags)
         else:
             answers = figures.answers[at]
             yield Cell(concept, _STATES[figures.states[at]], answers, answers - figures.wrong[at], flags)

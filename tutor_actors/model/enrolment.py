@@ -157,6 +157,11 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
         withheld = {each.question_id for each in self.changes.disputes if each.concept == concept_id}
         return [each for each in stock if each.id not in withheld]
 
+    def set_aside(self) -> set[int]:
+        """The facts whose questions are all disputed."""
+        disputed = (self.course.concepts[each.concept] for each in self.changes.disputes)
+        return {each.id for each in disputed if each.kind == "fact" and not self.in_use(each.id)}
+
     def as_retired(self, concept_id: int) -> Retired:
         concept, stock = self.course.concepts[concept_id], self.course.questions.get(concept_id)
         back, transfers = stock[0].key if stock and concept.kind == "fact" else "", self.transfers.get(concept_id, ())

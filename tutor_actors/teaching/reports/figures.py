@@ -12,7 +12,14 @@ from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.mastery import misconceptions
 from tutor_actors.teaching.reports import outlook, standing
 
-LETTERS: dict[standing.State, str] = {"mastered": "m", "learning": "l", "stuck": "s", "new": "n", "locked": "x"}
+LETTERS: dict[standing.State, str] = {
+    "mastered": "m",
+    "learning": "l",
+    "stuck": "s",
+    "new": "n",
+    "locked": "x",
+    "disputed": "d",
+}
 CIRCLING_ANSWERS = 15  # on a concept that is still not mastered
 
 
@@ -37,6 +44,7 @@ class Figures(Struct, frozen=True, kw_only=True, gc=False):
     wrong: list[int]
 
     locked: list[int]  # of the rest
+    set_aside: list[int]
     unvouched: list[int]  # mastered, and not only on answers that the learner entered and the server marked
     unlocked: list[int]
     reset: list[int]
@@ -65,12 +73,15 @@ class Wrong(Struct, frozen=True, array_like=True, gc=False):
 def of(ctx: Context, enrolment: Enrolment) -> Figures:
     assert enrolment.terms
     progress, concepts, changes = enrolment.progress, enrolment.course.concepts, enrolment.changes
-    gate, mastered = Gate(progress, ctx.rules), LETTERS["mastered"]
-    unmastered = {key: standing.States(gate).of(concepts[key]) for key, each in progress.items() if not each.mastered}
+    gate, mastered, set_aside = Gate(progress, ctx.rules), LETTERS["mastered"], enrolment.set_aside()
+    state_of = standing.States(gate, set_aside=set_aside).of
+    unmastered = {
+        key: state_of(concepts[key]) for key, each in progress.items() if not each.mastered or key in set_aside
+    }
     troubles = [
         Trouble(key, state == "stuck", each.fail_run, each.attempts, each.successes)
         for key, state in unmastered.items()
-        if ((each := progress[key]).attempts >= CIRCLING_ANSWERS and state != "locked") or state == "stuck"
+        if ((each := progress[key]).attempts >= CIRCLING_ANSWERS and state == "learning") or state == "stuck"
     ]
     return Figures(
         terms=enrolment.terms,
@@ -83,8 +94,9 @@ def of(ctx: Context, enrolment: Enrolment) -> Figures:
         answers=[each.attempts for each in progress.values()],
         wrong=[each.attempts - each.successes for each in progress.values()],
         locked=[key for key in enrolment.course.linked - progress.keys() if gate.is_locked(concepts[key])],
+        set_aside=sorted(set_aside),
         unvouched=[
-            key for key, each in progress.items() if each.mastered and (each.placed or key in changes.unvouched)
+            key for key, each in progress.items() if key not in unmastered and (each.placed or key in changes.unvouched)
         ],
         unlocked=[key for key, each in progress.items() if each.unlocked],
         reset=sorted(changes.reset & concepts.keys()),

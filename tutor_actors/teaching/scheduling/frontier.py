@@ -66,8 +66,7 @@ class Frontier:
         self.misconceived: set[int] = set()
         self.missed = Lane()  # today, and to be asked again today; the earliest first
         self.buried: set[int] = set()
-        disputed = (self.course.concepts[each.concept] for each in enrolment.changes.disputes)
-        self.set_aside = {each.id for each in disputed if each.kind == "fact" and not enrolment.in_use(each.id)}
+        self.set_aside = enrolment.set_aside()
         # How many concepts serve the goal and are not mastered.
         self.unlearned = sum(map(bool, self._weights.values())) if self._weights else len(self.course.concepts)
         self.unlearned -= sum(self.weight(key) > 0 for key in self.set_aside)
