@@ -182,3 +182,13 @@ async def test_a_disputed_card_is_disputed_for_the_teacher_too(room):
     row = (await room.gradebook())["ana"]
     assert (row["A 1?"], row["B 1?"], row["mastered"], row["total"]) == ("disputed", "disputed", "0", "2")
     assert "Ana Disputed" in text_of(await room.teacher.get(f"{room.course}/concepts/1"))
+
+
+async def test_the_teachers_pages_set_formulas(room):
+    await room.enrol("Ana")
+    await room.assign("question,answer\nHalve $x$.,$\\frac{x}{2}$\n", entered_only="on")
+    await room.answer("ana", "Halve $x$.", "x")
+    await dispute_a_miss(room, "ana", "Halve $x$.", "x + 1")
+    for address in (room.address, room.course, f"{room.course}/grid", await room.page_of("ana")):
+        page = await room.teacher.get(address)
+        assert "<math" in page.text and "$" not in text_of(page) and "frac" not in text_of(page), address
