@@ -1,0 +1,108 @@
+"""What a teacher does."""
+
+from urllib.parse import urlencode
+
+from tests.journeys.chat import Chat
+from tests.journeys.files import file_of
+from tests.journeys.moves.editing import EDITS, change_keys, edit, forget_what_the_file_lacks
+from tests.journeys.moves.studying import disputed_in
+from tests.journeys.reading import need, pressing, text
+from tests.journeys.tables import check, move
+from tests.journeys.tabs import Tab
+
+
+async def _draft(teacher, edits):
+    """The page and the form that would assign a new version."""
+    course = teacher.course
+    for pupil in teacher.journey.learners:
+        await pupil.look(course)
+    if course.content or not edit(teacher, course, edits):
+        return None
+    page = await teacher.get(teacher.course_page)
+    page = await teacher.get(need(page.root, 'a[href*="/upload?course="]').attributes["href"])
+    page = await teacher.submit(page, "main form", {"file": file_of(course)})
+    lacking = [each for each in course.concepts if not each.in_file]
+    forget_what_the_file_lacks(teacher.journey, course)
+    assert all(each.name in text(page.root, "#lacking") for each in lacking), f"the preview does not name {lacking}"
+    return page
+
+
+def _assign(teacher, page):
+    return teacher.submit(page, "#assign form", **pressing(need(page.root, "#assign form"), "action", "assign"))
+
+
+@move(3, by="teacher")
+async def updates_the_class_course(teacher):
+    if page := await _draft(teacher, EDITS):
+        await _assign(teacher, page)
+
+
+@move(1, by="teacher")
+async def is_killed_while_updating(teacher):
+    """The pupils then go straight to their questions, before anyone has opened another page."""
+    server = teacher.journey.server
+    if not (page := await _draft(teacher, [change_keys])):
+        return
+    form = need(page.root, "#assign form")
+    await server.kill_during(teacher.submit(page, form, **pressing(form, "action", "assign")), commits=1)
+    await server.recover()
+    page = await teacher.get(teacher.course_page)
+    if page.root.css_first('button[value="discard"]'):  # it was killed before it had stored anything
+        await _assign(teacher, page)
+    else:
+        await server.recover()  # as the teacher's visit may have mended what the kill left
+    for pupil in teacher.journey.learners:
+        look = pupil.looks[teacher.course]
+        open_ones = [
+            each
+            for each, state in look.states.items()
+            if state not in ("locked", "disputed") and any(one.check == "text" for one in each.stock)
+        ]
+        if "chatter" in pupil.roles:
+            await Chat(pupil, teacher.course).teach(3)
+        elif open_ones:
+            await (await Tab(pupil).open(f"/study?{urlencode({'concept': look.names[open_ones[0]]})}")).work(right=True)
+
+
+async def _rule(teacher, ruling):
+    """On the first dispute that waits. Whether there was one."""
+    page, course = await teacher.get(teacher.group), teacher.course
+    waiting = {each: pupil.disputed[each] for pupil in teacher.journey.learners for each in disputed_in(pupil, course)}
+    if not waiting:
+        assert not page.root.css_first("#disputes"), "the class page lists a dispute that is settled"
+        return False
+    case = need(page.root, "#disputes li")
+    question = next(
+        each
+        for each, concept in waiting.items()
+        if each.is_worded(text(case, "strong")) and (not concept.is_twin or each.key in text(case))
+    )
+    concept = waiting[question]
+    ruling = ruling if concept.kind == "skill" and not course.content else "uphold"
+    teacher.says(f"rules on “{question.text}”: {ruling}")
+    await teacher.submit(page, form := need(case, "form"), **pressing(form, "action", ruling))
+    if ruling == "withdraw":
+        concept.questions.remove(question)
+    for pupil in teacher.journey.learners:
+        pupil.disputed.pop(question, None)
+        pupil.unsettled.add(concept)
+        pupil.promise = None
+    return True
+
+
+@move(3, by="teacher")
+async def rules_on_a_dispute(teacher):
+    await _rule(teacher, teacher.random.choice(["uphold", "uphold", "withdraw"]))
+
+
+@check("finishing")
+async def every_dispute_can_be_settled(pupil):
+    for teacher in (each for each in pupil.journey.people if "teacher" in each.roles):
+        while await _rule(teacher, "uphold"):
+            pass
+
+
+@move(4, by="teacher", harmless=True)
+async def looks_at_the_class(teacher):
+    await teacher.get(teacher.group)
+    await teacher.notice("class")
