@@ -320,3 +320,10 @@ async def test_a_concept_that_rests_is_not_up_next_and_says_when_it_comes_back(s
     await study.finish(lambda _: "no")
     assert "Up next" not in text_of(await study.site.get("/"))
     assert "Comes back Mar 2, 2027" in text_of(await study.site.get(f"/courses/{study.course}/concepts/1"))
+
+
+async def test_a_stuck_skill_that_the_course_waits_for_is_back_every_day(study):
+    await study.upload("Maths.md", TWO)
+    for _ in range(6):
+        assert await study.finish(lambda _: "0")
+        await study.next_day()

@@ -93,11 +93,23 @@ def _after_review(
     return _schedule(ctx, enrolment, trace, fit, sm2_card, lapses=card.lapses + missed, missed=missed)
 
 
-def _days_to_wait(ctx: Context, practice: Practice) -> int:
-    """Once a miss is repaired, more of the same that day teaches little. A stuck concept rests longer each time."""
+def _holds_up_the_course(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
+    view = frontier(ctx, enrolment)
+    return (
+        bool(view.course.successors[concept.id])
+        and not view.fresh
+        and len(view.started) <= (concept.id in view.started)
+    )
+
+
+def _days_to_wait(ctx: Context, enrolment: Enrolment, concept: Concept, practice: Practice) -> int:
+    """Once a miss is repaired, more of the same that day teaches little. A stuck concept rests longer each time,
+    unless there is nothing else to learn.
+    """
     rules = ctx.rules
     if practice.fail_run >= rules.stuck_after:
-        return min(rules.max_rest_days, 1 << min(practice.fail_run - rules.stuck_after, 16))
+        longest = 1 if _holds_up_the_course(ctx, enrolment, concept) else rules.max_rest_days
+        return min(longest, 1 << min(practice.fail_run - rules.stuck_after, 16))
     repaired = not practice.fail_run and practice.failure and practice.failure.day == practice.seen_day
     return rules.days_after_repair if repaired else 0
 
@@ -121,7 +133,7 @@ def after_answer(
         schedule = _schedule(ctx, enrolment, trace, fit, _first_sm2_card(ctx, enrolment))
     else:
         schedule = Schedule(None, None)
-    days = 0 if mastered else _days_to_wait(ctx, practice)
+    days = 0 if mastered else _days_to_wait(ctx, enrolment, concept, practice)
     if attempt.repeated and attempt.answer.success and schedule.card and schedule.card.relearning:
         days = max(1, days)  # only a key that was not just seen can end the review
     return replace(schedule, wait_until=ctx.day + days) if days else schedule
