@@ -75,3 +75,15 @@ async def test_a_question_that_an_update_changed_is_named_and_left_out_of_the_sc
     await exam.upload("Words.csv", deck(5).replace("SEALED2", "mended"), replace="on")
     await hand_in(exam)
     assert score(exam.screen) == (4, 4) and "word 2 This question has been changed" in text(exam.screen)
+
+
+async def test_results_still_open_once_their_cards_or_their_course_have_gone(study):
+    await study.upload("Words.csv", deck(4))
+    await study.finish(meaning)
+    await study.open(mode="exam")
+    paper = study.fields
+    await study.step(**paper, blank="yes")
+    await study.tutor("edit_graph", remove=["word 0", "word 1"])
+    assert 'data-count="4"' in await study.open(mode="exam", paper=paper["paper"])
+    await study.tutor("delete_domain", domain_id=study.course, confirm=True)
+    assert 'data-count="4"' in await study.open(mode="exam", paper=paper["paper"])
