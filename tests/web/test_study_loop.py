@@ -253,6 +253,17 @@ async def test_an_address_cannot_ask_for_more_new_cards_than_each_answer_can_aff
     assert study.to_go == most > 200
 
 
+async def test_a_card_that_was_left_open_after_a_miss_is_no_copy_on_the_next_day(study):
+    await study.upload("Words.csv", deck(1))
+    await study.open()
+    await study.send("no")
+    study.tutor.clock.advance(DAY - 60)
+    await study.sign_in()
+    await study.open()
+    await study.send(meaning(study.question))
+    assert [each.clean_run for each in (await study.tutor.state()).current().progress.values()] == [1]
+
+
 async def test_two_tabs_and_the_chat_share_one_question_and_a_glance_at_another_adds_nothing_to_today(study):
     await study.upload("Words.csv", deck(4))
     first = await study.open()

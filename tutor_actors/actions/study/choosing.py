@@ -13,6 +13,7 @@ from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import CHAT, ROUND, Face
+from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.scheduling import selection
 from tutor_actors.teaching.scheduling.activity import next_choice
 from tutor_actors.teaching.scheduling.frontier import frontier
@@ -78,7 +79,8 @@ def _drill(ctx: Context, enrolment: Enrolment, choice: Choice, face: Face) -> Dr
     concept, reason = choice.node.concept, choice.reason
     repeats = concept.kind == "fact" or reason == "agreed" or (reason == "review" and not face.writes)
     if not face.writes and (old := enrolment.drills.on(concept.id)) and old in drills.all_awaiting(ctx, enrolment):
-        if drills.suits(enrolment, old, face) and (repeats or not old.repeated):
+        is_apt = not old.repeated or (repeats and rotation.may_be_copied(ctx, enrolment, concept, old.question, face))
+        if is_apt and drills.suits(enrolment, old, face):
             return old
         if not old.is_sealed:
             return None  # it waits for the tutor

@@ -93,8 +93,7 @@ def asking(
         probe=probe,
         replacement=unanswered_at is not None and ctx.age(unanswered_at) < DAY,
         gives_key_away=keys.is_given_away(question),
-        repeated=rotation.is_repeat(ctx, enrolment, concept, question.text, face)
-        or (is_skill and question.id != 0 and rotation.spans_the_night(ctx, enrolment, concept)),
+        repeated=rotation.may_be_copied(ctx, enrolment, concept, question, face),
         taught=shows_lesson and notes.has_lesson(enrolment.course, concept),
         uses=uses,
     )

@@ -56,9 +56,11 @@ def is_repeat(ctx: Context, enrolment: Enrolment, concept: Concept, question: st
     return False
 
 
-def spans_the_night(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
-    """A key was shown for a miss just before the day turned, by the hour or by a change of time zone."""
-    failure = ctx.progress(enrolment, concept.id).failure
+def may_be_copied(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question, face: Face) -> bool:
+    """It is a repeat, or a key was shown for a miss just before the day turned, by the hour or by a change of zone."""
+    if is_repeat(ctx, enrolment, concept, question.text, face):
+        return True
+    failure = ctx.progress(enrolment, concept.id).failure if concept.kind == "skill" and question.id else None
     return failure is not None and failure.day < ctx.day and ctx.age(failure.at) < HOUR / 2
 
 
