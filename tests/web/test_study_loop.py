@@ -264,6 +264,16 @@ async def test_a_card_that_was_left_open_after_a_miss_is_no_copy_on_the_next_day
     assert [each.clean_run for each in (await study.tutor.state()).current().progress.values()] == [1]
 
 
+async def test_choosing_one_card_again_and_again_does_not_master_it(study):
+    await study.upload("Words.csv", deck(4))
+    for _ in range(6):
+        await study.open(concept="word 1")
+        await study.send(meaning(study.question))
+    assert [(each.attempts, each.mastered) for each in (await study.tutor.state()).current().progress.values()] == [
+        (6, False)
+    ]
+
+
 async def test_two_tabs_and_the_chat_share_one_question_and_a_glance_at_another_adds_nothing_to_today(study):
     await study.upload("Words.csv", deck(4))
     first = await study.open()

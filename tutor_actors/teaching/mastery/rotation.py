@@ -38,15 +38,15 @@ def is_spent(ctx: Context, enrolment: Enrolment, concept: Concept, question: str
 def is_repeat(ctx: Context, enrolment: Enrolment, concept: Concept, question: str, face: Face) -> bool:
     """Whether a pass might only be a copy of a key that was shown.
 
-    A fact has one question, so that is so only straight after it, on a day when it was missed. A skill's question
-    needs a day, or longer where a new one can be written. Until the skill is mastered, its last question is a repeat
-    however old, so one question never masters it.
+    A fact has one question, so that is so only straight after it and, with a tutor present, on a day when it was
+    missed. A skill's question needs a day, or longer where a new one can be written. Until the skill is mastered, its
+    last question is a repeat however old, so one question never masters it.
     """
     drills, progress = enrolment.drills, ctx.progress(enrolment, concept.id)
     if concept.kind == "fact":
         last = ctx.learner.last_question
-        was_missed = last in drills.missed_questions and ctx.is_today(drills.spent_day)
-        return was_missed and last == digest(concept.id, question)
+        was_shown = last in drills.missed_questions or (not face.judges and last in drills.spent_questions)
+        return was_shown and last == digest(concept.id, question) and ctx.is_today(drills.spent_day)
     asked, days = digest(concept.id, question), ctx.rules.repeat_days if face.writes else 0
     if (asked in drills.spent_questions or asked in drills.missed_questions) and ctx.is_today(drills.spent_day):
         return True
