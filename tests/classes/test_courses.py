@@ -176,7 +176,9 @@ async def dispute_a_miss(room, login, concept, said="no"):
 async def test_a_disputed_card_is_disputed_for_the_teacher_too(room):
     await room.enrol("Ana")
     await room.assign("question,answer\nA 1?,SEALEDA1\nB 1?,SEALEDB1\n", entered_only="on")
-    await room.master("ana", "A 1?")
+    for card in ("A 1?", "B 1?", "A 1?", "B 1?", "A 1?"):
+        await room.answer("ana", card)
+    assert (await room.gradebook())["ana"]["mastered"] == "1"
     for card in ("A 1?", "B 1?"):
         await dispute_a_miss(room, "ana", card)
     row = (await room.gradebook())["ana"]
