@@ -68,3 +68,23 @@ async def test_a_skill_whose_questions_are_all_disputed_is_not_forecast_for_tomo
     await study.send("1")
     await study.step(**study.sent, do="dispute")
     assert re.findall(r'data-count="(\d+)"', (await study.site.get("/")).text)[:2] == ["1", "0"]
+
+
+async def test_a_question_from_the_chat_on_a_resting_skill_is_counted_with_what_follows(study):
+    await study.tutor.topic([{"name": "sums"}])
+    await stock(study.tutor, "sums", PRODUCT)
+    await miss(study, "sums", 3)
+    await study.tutor("drill", element="sums", question="What is 2 × 50?", check="number", key="100")
+    study.tutor.clock.advance(20 * 3_600)
+    assert await counts(study, product) == [3, 2, 1]
+
+
+async def test_a_drill_that_waits_in_the_chat_holds_up_no_later_day(study):
+    await study.tutor.topic([{"name": "sums"}])
+    await stock(study.tutor, "sums", PRODUCT)
+    await study.open()
+    await study.send(product(study.question))
+    await study.tutor("drill", element="sums", question="Why?", check="rubric", rubric=["Because"])
+    assert not await counts(study) and study.back == "2027-03-02"
+    study.tutor.clock.advance(20 * 3_600)
+    assert await counts(study, product) == [1] and "unclean" not in study.mark

@@ -13,7 +13,7 @@ from tutor_actors.actions.study import choosing, drills, mock_exams
 from tutor_actors.actions.study.choosing import MAX_TRIED, Place, Scope
 from tutor_actors.algorithms.bkt import MAX_PASSES
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.records import Concept
+from tutor_actors.model.records import Concept, Drill
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import PAGE
 from tutor_actors.teaching.graph import notes
@@ -68,7 +68,7 @@ def misses(ctx: Context, enrolment_id: str, paper_id: str) -> list[Place]:
 
 def _in_chat(ctx: Context, enrolment: Enrolment) -> set[int]:
     waiting = drills.all_awaiting(ctx, enrolment)
-    return {each.concept for each in waiting if not each.is_sealed and not drills.suits(enrolment, each, PAGE)}
+    return {each.concept for each in waiting if drills.waits_for_tutor(ctx, enrolment, each, PAGE)}
 
 
 def _stocked(enrolment: Enrolment, keys: Iterable[int]) -> Iterator[int]:
@@ -79,15 +79,18 @@ def _new(enrolment: Enrolment, view: Frontier) -> Iterator[int]:
     return _stocked(enrolment, (each.id for each in view.fresh))
 
 
-def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int) -> int:
+def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, written: Drill | None = None) -> int:
+    """A drill that a tutor has `written` is one more question than the stock holds."""
     concept, progress, stock = view.course.concepts[key], view.progress(key), enrolment.in_use(key)
+    if not stock:
+        return int(written is not None)
     if concept.kind == "fact":
-        options = (len(stock[0].options),) * MAX_PASSES if stock and stock[0].options else ()
+        options = (len(stock[0].options),) * MAX_PASSES if stock[0].options else ()
         return passes_to_go(ctx, progress, enrolment.pace, options, taught=False)
     coming = rotation.coming(ctx, enrolment, concept, PAGE)
     if any(each.options for each in stock):  # their order may change, so the least telling are counted first
         coming = iter(sorted(islice(coming, MAX_PASSES), key=lambda each: len(each.options) or inf))
-    coming, ahead = tee(coming)
+    coming, ahead = tee(chain([written.question], coming) if written else coming)
     options = tuple(map(len, takewhile(bool, (each.options for each in ahead))))
     taught = not progress.attempts and notes.has_lesson(view.course, concept)
     passes = passes_to_go(ctx, progress, enrolment.pace, options, taught=taught)
@@ -99,9 +102,13 @@ def to_go(ctx: Context, scope: Scope) -> int:
     if scope.chosen is not None:
         return len(scope.chosen)
     count, room = 0, selection.room_for_reviews(ctx, scope.limits)
-    for each in (each for each in scope.enrolments if each.course.questions):
+    for each in (each for each in scope.enrolments if each.course.questions or each.drills.open):
         view, concepts, in_chat = frontier(ctx, each), each.course.concepts, _in_chat(ctx, each)
-        learning = islice(_stocked(each, chain(view.missed, view.started)), MAX_TRIED)
+        first = drills.begun(ctx, each, PAGE)
+        written = {one.concept: one for one in first if not one.is_stocked}
+        learning = chain(
+            [one.concept for one in first], islice(_stocked(each, chain(view.missed, view.started)), MAX_TRIED)
+        )
         # Only the first card of a note is asked in a day.
         begun = {concepts[key].note or key: key for key in reversed([*learning]) if key not in in_chat}
         due = {concepts[key].note or key for key in islice(_stocked(each, view.due), 2 * room) if key not in in_chat}
@@ -113,7 +120,7 @@ def to_go(ctx: Context, scope: Scope) -> int:
                 break
             if (note := concepts[key].note or key) not in due and key not in in_chat:
                 begun.setdefault(note, key)
-        count += reviewed + sum([_answers_on(ctx, each, view, key) for key in begun.values()])
+        count += reviewed + sum([_answers_on(ctx, each, view, key, written.get(key)) for key in begun.values()])
         room -= reviewed
     return count
 

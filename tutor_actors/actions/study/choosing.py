@@ -82,17 +82,16 @@ def _drill(ctx: Context, enrolment: Enrolment, choice: Choice, face: Face) -> Dr
         is_apt = not old.repeated or (repeats and rotation.may_be_copied(ctx, enrolment, concept, old.question, face))
         if is_apt and drills.suits(enrolment, old, face):
             return old
-        if not old.is_sealed:
-            return None  # it waits for the tutor
+        if drills.waits_for_tutor(ctx, enrolment, old, face):
+            return None
     return drills.draw(ctx, enrolment, concept, face, repeats=repeats)
 
 
 def _alone(ctx: Context, scope: Scope, face: Face) -> Change[Next]:
     """With no tutor. Another tab or the chat may have a drill open, so none is closed."""
     for each in scope.enrolments:
-        for drill in each.drills.open:
-            begun = not drill.is_sealed and (scope.chosen is None or (each.id, drill.concept) in scope.chosen)
-            if begun and drill in drills.all_awaiting(ctx, each) and drills.suits(each, drill, face):
+        for drill in drills.begun(ctx, each, face):
+            if scope.chosen is None or (each.id, drill.concept) in scope.chosen:
                 return giving(Next(each, [drill], was_open=True))
     for each, choice in _today(ctx, scope, face) if scope.chosen is None else chosen(ctx, scope, face):
         if found := _drill(ctx, each, choice, face):

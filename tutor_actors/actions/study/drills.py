@@ -63,6 +63,17 @@ def suits(enrolment: Enrolment, drill: Drill, face: Face) -> bool:
     return not drill.probe and any(each.id == drill.question.id for each in usable)
 
 
+def begun(ctx: Context, enrolment: Enrolment, face: Face) -> list[Drill]:
+    """Those that a tutor wrote, or whose key was shown. They are finished before anything else is asked."""
+    unsealed = [each for each in enrolment.drills.open if not each.is_sealed]
+    return [each for each in unsealed if _stands(ctx, enrolment, each) and suits(enrolment, each, face)]
+
+
+def waits_for_tutor(ctx: Context, enrolment: Enrolment, drill: Drill, face: Face) -> bool:
+    """Only until the day turns, so that there is work on the day that is named for coming back."""
+    return not drill.is_sealed and not suits(enrolment, drill, face) and ctx.is_today(ctx.day_of(drill.at))
+
+
 def pass_gate(ctx: Context, enrolment: Enrolment, concept: Concept) -> None:
     """Placement may probe a locked concept, with one question at a time."""
     if standing.is_locked(ctx, enrolment, concept):
@@ -91,7 +102,8 @@ def asking(
         question=shown,
         rung=APPLY if probe else rotation.rung_for(ctx, enrolment, concept, face),
         probe=probe,
-        replacement=unanswered_at is not None and ctx.age(unanswered_at) < DAY,
+        replacement=unanswered_at is not None
+        and (ctx.age(unanswered_at) < DAY if face.writes else ctx.is_today(ctx.day_of(unanswered_at))),
         gives_key_away=keys.is_given_away(question),
         repeated=rotation.may_be_copied(ctx, enrolment, concept, question, face),
         taught=shows_lesson and notes.has_lesson(enrolment.course, concept),
