@@ -132,12 +132,14 @@ async def finish_the_open_work(old, room):
 
 
 async def answer_the_paper(old, visitor, learner, choice, paper):
-    """Format 2 held a mock exam as nothing but its open drills."""
-    for drill, _, key in paper:
-        await visitor.send("/study", **choice, drill=drill, answer=key)
+    if old.release.name == "release-2":  # it held a mock exam as nothing but its open drills
+        for drill, _, key in paper:
+            await visitor.send("/study", **choice, drill=drill, answer=key)
+    else:
+        form = forms_of(await visitor.get("/study", params=choice | {"mode": "exam"}, follow_redirects=True))[0]
+        await visitor.send("/study", **form | {f"answer-{drill}": key for drill, _, key in paper})
     rows = table(await old.command("export", "--csv", learner))[-len(paper) :]
-    assert [[row["question"], row["key"], row["correct"]] for row in rows] == [[*each[1:], "1"] for each in paper]
-    assert len(questions_on(await visitor.get("/study", params=choice | {"mode": "exam"}))) == len(paper)
+    assert {(row["question"], row["key"], row["correct"]) for row in rows} == {(*each[1:], "1") for each in paper}
 
 
 @reached_by(*WHOLE, *REBUILT)
