@@ -353,3 +353,21 @@ async def test_the_door_refuses_only_what_is_plainly_one_call(tmp_path, clock, m
         assert await replies(outer[: -len(request())], request()) == ([None], 1)  # a body that looks like a call
         release.set()
         assert [(await call).status_code for call in (first, site.call(token))] == [200, 200]
+
+
+async def test_an_idle_connection_is_closed_and_a_busy_one_is_not(tmp_path, clock, monkeypatch):
+    monkeypatch.setattr("tutor_actors.server.http.KEEP_ALIVE_SECONDS", 1)
+    async with running_site(tmp_path / "t.db", clock) as site:
+        request = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        busy, idle = [await asyncio.open_connection("127.0.0.1", site.http.base_url.port) for _ in range(2)]
+        busy[1].write(request)
+        await busy[0].readuntil(b"200 OK")
+        busy[1].write(request[:10])
+        idle[1].write(request)
+        await idle[0].readuntil(b"200 OK")
+        idle[1].write(request)
+        assert b"200 OK" in await idle[0].read()  # to its end, by when the other's timer has run too
+        busy[1].write(request[10:])
+        assert b"200 OK" in await busy[0].read()
+        for _, writer in (busy, idle):
+            writer.close()

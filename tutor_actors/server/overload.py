@@ -78,6 +78,15 @@ class SheddingProtocol(HttpToolsProtocol):
     def __init__(self, crowd: Crowd, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._crowd, self._inside = crowd, crowd.inside
+        self._closes_at: float | None = None  # while it is idle
+        self._timer: asyncio.TimerHandle | None = None
+
+    def _close_if_idle(self) -> None:
+        self._timer = None
+        if self._closes_at and (left := self._closes_at - self.loop.time()) > 0:
+            self._timer = self.loop.call_later(left, self._close_if_idle)
+        elif self._closes_at:
+            self.transport.close()
 
     def _is_between_requests(self) -> bool:
         if self.cycle is None:
@@ -85,6 +94,7 @@ class SheddingProtocol(HttpToolsProtocol):
         return self.cycle.response_complete and not self.cycle.more_body and self.scope is self.cycle.scope
 
     def data_received(self, data: bytes) -> None:
+        self._closes_at = None
         crowded = len(self._inside) >= self._crowd.answers_only_from
         if crowded and self._is_between_requests() and not self.flow.write_paused and (no := self._crowd.refusal(data)):
             self.transport.write(no)
@@ -102,7 +112,12 @@ class SheddingProtocol(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         self._inside.discard(self)
-        super().on_response_complete()
+        if self.pipeline or self.transport.is_closing():
+            super().on_response_complete()
+        else:  # as uvicorn does, but with one timer for a connection, where it makes and cancels one for each request
+            self.flow.resume_reading()
+            self._closes_at = self.loop.time() + self.timeout_keep_alive
+            self._timer = self._timer or self.loop.call_later(self.timeout_keep_alive, self._close_if_idle)
         if self._is_between_requests():  # the last request is half the memory of an idle connection
             self.cycle = self.scope = self.headers = None  # type: ignore[assignment]
 
@@ -112,4 +127,6 @@ class SheddingProtocol(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._inside.discard(self)
+        if self._timer:
+            self._timer.cancel()
         super().connection_lost(exc)
