@@ -10,14 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tutor_actors.auth.tokens import SCOPE, Tokens
 from tutor_actors.connector.transport.fast_path import FastPath
-from tutor_actors.connector.transport.messages import (
-    RequestId,
-    error_body,
-    id_in,
-    id_of,
-    tool_named,
-    without_half_characters,
-)
+from tutor_actors.connector.transport.messages import RequestId, error_body, id_in, id_of, mended, tool_named
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Unavailable
 from tutor_actors.limits import MAX_BODY_BYTES, MAX_DEPTH, RateLimit, too_deep
@@ -125,8 +118,7 @@ class McpEndpoint:
         if len(body) > MAX_BODY_BYTES:
             await refuse(send, *_TOO_LARGE, request_id=id_in(body[:ID_BYTES]))
         elif too_deep(body):
-            text = f"A request is at most {MAX_DEPTH} levels deep."
-            await refuse(send, 400, text, request_id=id_in(body[:ID_BYTES]))
+            await refuse(send, 400, f"A request is at most {MAX_DEPTH} levels deep.", request_id=id_in(body[:ID_BYTES]))
         else:
             await self._answer(scope, headers, learner, body, receive, send)
         return None
@@ -134,20 +126,19 @@ class McpEndpoint:
     async def _answer(
         self, scope: Scope, headers: dict[bytes, bytes], learner: str, body: bytes, receive: Receive, send: Send
     ) -> None:
-        request_id: RequestId
-        name: str | None
         if call := self._fast_path.call_in(headers, body):
-            request_id, name, counted = call.id, call.params.name, True
+            request_id: RequestId = call.id
+            name, counted = call.params.name, True
         else:
             try:
                 message = orjson.loads(body)
             except orjson.JSONDecodeError:
-                body = without_half_characters(body)
+                body = mended(body)
                 message = {"method": "tools/call", "id": id_in(body)}  # the SDK's parser is laxer, so this may be one
-            request_id, name = id_of(message), tool_named(message)
+            request_id, name = id_of(message), tool_named(message) or ""
             counted = type(message) is dict and message.get("method") == "tools/call"
 
-        if self._room < self._kept_for_answers and not self._fast_path.is_an_answer(name):
+        if self._room < self._kept_for_answers and name not in self._fast_path.answering:
             return await refuse(send, *self._shed(), request_id=request_id)
         if counted and self._rate.per_minute and (wait := self._rate.take(learner, self._now())):
             self._counts["rate_limited"] += 1

@@ -2,6 +2,7 @@
 
 from asyncio import sleep
 from collections.abc import Callable
+from functools import lru_cache
 from time import perf_counter
 from typing import Any, Literal
 
@@ -23,7 +24,6 @@ _PREFIX = "io.modelcontextprotocol/"
 _VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
 _CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
 _RESULT = b'{"jsonrpc":"2.0","id":%b,"result":{"content":[{"type":"text","text":%b}],%b%b}}'
-MAX_TRUSTED_METAS = 1_000
 
 
 class _Params(Struct, forbid_unknown_fields=True, gc=False, rename={"meta": "_meta"}):
@@ -45,9 +45,9 @@ _decode = json.Decoder(ToolCall).decode
 class FastPath:
     def __init__(self, engine: Engine, toolbox: Toolbox, server_info: Json, observe: Observer | None) -> None:
         self._ask, self._toolbox, self._tools, self._observe = engine.supervisor.ask, toolbox, toolbox.tools, observe
+        self.answering = {name for name, tool in toolbox.tools.items() if tool.takes_answers}
         self._stamp = {_PREFIX + "serverInfo": server_info}
         self._modern_tail = self._tail({}, modern=True)
-        self._checked_metas: dict[bytes, bool] = {}
         self._last_meta: object = object()
 
     def _tail(self, meta: Json, *, modern: bool) -> bytes:
@@ -64,18 +64,10 @@ class FastPath:
         known = {key: value for key, value in meta.items() if key.startswith(_PREFIX)}
         if not modern or not known.keys() <= {_VERSION, _CAPABILITIES, _CLIENT}:
             return not known
-        text = json.encode(known)
-        verdict = self._checked_metas.get(text)
-        if verdict is None:
-            verdict = _valid_envelope(known)
-            if len(self._checked_metas) < MAX_TRUSTED_METAS and len(text) < 2_000:
-                self._checked_metas[text] = verdict
+        verdict = len(text := json.encode(known)) < 2_000 and _valid_envelope(text)
         if verdict and len(known) == len(meta):
             self._last_meta = meta
         return verdict
-
-    def is_an_answer(self, name: str | None) -> bool:
-        return name in self._tools and self._tools[name].takes_answers
 
     def call_in(self, headers: dict[bytes, bytes], body: bytes) -> ToolCall | None:
         """`None` unless the SDK would certainly run this same call."""
@@ -118,7 +110,9 @@ class FastPath:
         return _RESULT % (json.encode(call.id), orjson.dumps(text), rest, tail)
 
 
-def _valid_envelope(known: Json) -> bool:
+@lru_cache(maxsize=1_000)
+def _valid_envelope(text: bytes) -> bool:
+    known = json.decode(text)
     try:
         ClientCapabilities.model_validate(known.get(_CAPABILITIES), strict=True, by_name=False)
         if _CLIENT in known:

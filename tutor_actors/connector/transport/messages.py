@@ -15,7 +15,7 @@ _LEADING_ID = re.compile(
 )
 
 
-def without_half_characters(body: bytes) -> bytes:
+def mended(body: bytes) -> bytes:
     """A client that cuts text by UTF-16 units may leave half an emoji, which means nothing and is not Unicode."""
     if _SURROGATE.search(body):
         with suppress(ValueError, RecursionError):

@@ -13,7 +13,7 @@ from mcp.server.stdio import stdio_server
 from tutor_actors.connector import prompts
 from tutor_actors.connector.tool import APP_ONLY, APP_URI
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
-from tutor_actors.connector.transport.messages import without_half_characters
+from tutor_actors.connector.transport.messages import mended
 from tutor_actors.engine import Engine
 from tutor_actors.version import NAME, VERSION
 from tutor_actors.web.study import app
@@ -95,7 +95,7 @@ def _signed_in(ctx: Context) -> str:
 
 class _MendedLines(anyio.AsyncFile[Any]):
     async def readline(self) -> str:
-        return without_half_characters(await super().readline()).decode(errors="replace")
+        return mended(await super().readline()).decode(errors="replace")
 
 
 async def serve_stdio(engine: Engine, learner: str, link_key: str) -> None:
