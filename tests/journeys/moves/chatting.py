@@ -1,5 +1,7 @@
 """What a learner does with an assistant."""
 
+from datetime import timedelta
+
 from tests.journeys.chat import Chat
 from tests.journeys.tables import move
 from tests.journeys.tabs import Tab
@@ -83,6 +85,7 @@ async def archives_a_course_for_a_while(person):
     person.courses.remove(course)
     person.promise = None
     try:
+        person.journey.go_to(person.journey.today + timedelta(person.random.choice([1, 1, 8])))
         await person.notice("archived", course)
         await (await Tab(person, "script").open()).work(3)  # none of its questions would be recognised
     finally:
