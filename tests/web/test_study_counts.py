@@ -88,3 +88,17 @@ async def test_a_drill_that_waits_in_the_chat_holds_up_no_later_day(study):
     assert not await counts(study) and study.back == "2027-03-02"
     study.tutor.clock.advance(20 * 3_600)
     assert await counts(study, product) == [1] and "unclean" not in study.mark
+
+
+async def test_a_card_whose_answer_was_taken_back_does_not_come_first(study):
+    await study.upload("Words.csv", deck(2))
+    await study.tutor("grade", drill_id=(await study.tutor("drill", element="word 0"))["drill_id"], answer="no")
+    await study.tutor("undo_answer")
+    assert await counts(study) == [6, 5, 4, 3, 2, 1]
+
+
+async def test_a_pass_that_will_not_be_clean_is_counted(study):
+    await study.upload("Words.csv", deck(2))
+    for card in ("word 0", "word 1"):  # the second takes the place of the first
+        await study.tutor("drill", element=card, question=f"{card}?", check="text", key=meaning(card))
+    assert (await counts(study, lambda asked: meaning(asked.rstrip("?"))))[:4] == [7, 6, 5, 4]

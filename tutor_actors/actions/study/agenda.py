@@ -97,6 +97,15 @@ def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, wr
     return len(list(islice(coming, passes))) or int(key in view.due)
 
 
+def _spoilt(ctx: Context, enrolment: Enrolment) -> set[int]:
+    """The concepts whose next pass will not be clean, as a key may have been seen in the chat."""
+    left = (key for key, at in enrolment.drills.abandoned.items() if ctx.is_today(ctx.day_of(at)))
+    return {
+        *left,
+        *(each.concept for each in enrolment.drills.open if each.replacement and ctx.is_today(ctx.day_of(each.at))),
+    }
+
+
 def to_go(ctx: Context, scope: Scope) -> int:
     """How many answers are left today if all are right, but for those on what a mastery will open."""
     if scope.chosen is not None:
@@ -121,6 +130,8 @@ def to_go(ctx: Context, scope: Scope) -> int:
             if (note := concepts[key].note or key) not in due and key not in in_chat:
                 begun.setdefault(note, key)
         count += reviewed + sum([_answers_on(ctx, each, view, key, written.get(key)) for key in begun.values()])
+        for key in _spoilt(ctx, each).intersection(begun.values()):  # that pass is one more, and breaks the run
+            count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
         room -= reviewed
     return count
 

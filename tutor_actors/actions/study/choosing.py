@@ -64,14 +64,20 @@ def chosen(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, 
 
 def _today(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, Choice]]:
     stocked = _by_urgency(ctx, [each for each in scope.enrolments if each.course.questions])
+    just_shown = []  # a card whose answer was taken back
     for each in stocked:
         for choice in selection.ready(ctx, each, frontier(ctx, each), face, scope.limits):
-            if face.teaches or choice.node.concept.kind == "fact" or choice.node.concept.id in each.progress:
+            concept = choice.node.concept
+            cards = each.in_use(concept.id) if concept.kind == "fact" else ()
+            if len(cards) == 1 and rotation.is_repeat(ctx, each, concept, cards[0].text, face):
+                just_shown.append((each, choice))
+            elif face.teaches or concept.kind == "fact" or concept.id in each.progress:
                 yield each, choice
     left = [
         (each, one) for each in stocked for one in selection.just_answered(ctx, each, frontier(ctx, each), scope.limits)
     ]
     yield from sorted(left, key=lambda pair: pair[1].node.progress.seen_at)
+    yield from just_shown
 
 
 def _drill(ctx: Context, enrolment: Enrolment, choice: Choice, face: Face) -> Drill | None:
