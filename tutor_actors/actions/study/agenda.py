@@ -1,9 +1,10 @@
 """What practice with no tutor holds today and later. It counts by the rules that `choosing` acts on."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, takewhile, tee
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from math import inf
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 ON_ONE_SKILL = 5  # questions, when the learner chooses it
 MAX_CHOSEN, MAX_UNASKED = 20, 3
+_OPTIONS = attrgetter("options")
 Why = rotation.Lack | Literal["in_chat", "disputed"]
 
 
@@ -87,14 +89,28 @@ def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, wr
     if concept.kind == "fact":
         options = (len(stock[0].options),) * MAX_PASSES if stock[0].options else ()
         return passes_to_go(ctx, progress, enrolment.pace, options, taught=False)
-    coming = rotation.coming(ctx, enrolment, concept, PAGE)
-    if any(each.options for each in stock):  # their order may change, so the least telling are counted first
-        coming = iter(sorted(islice(coming, MAX_PASSES), key=lambda each: len(each.options) or inf))
-    coming, ahead = tee(chain([written.question], coming) if written else coming)
-    options = tuple(map(len, takewhile(bool, (each.options for each in ahead))))
+    coming, options = rotation.coming(ctx, enrolment, concept, PAGE), ()
+    if written or any(map(_OPTIONS, stock)):  # their order may change, so the least telling go first
+        ahead = sorted(islice(coming, MAX_PASSES), key=lambda each: len(each.options) or inf)
+        ahead[:0] = [written.question] if written else []
+        coming, options = iter(ahead), tuple([len(each.options) for each in ahead])
     taught = not progress.attempts and notes.has_lesson(view.course, concept)
     passes = passes_to_go(ctx, progress, enrolment.pace, options, taught=taught)
     return len(list(islice(coming, passes))) or int(key in view.due)
+
+
+def _answers_on_all(
+    ctx: Context, enrolment: Enrolment, view: Frontier, keys: Iterable[int], written: Mapping[int, Drill]
+) -> int:
+    """Most are new cards with no options, which all take the same."""
+    count, usual = 0, passes_to_go(ctx, ctx.rules.untouched, enrolment.pace, (), taught=False)
+    progress, concepts, stock = enrolment.progress, view.course.concepts, view.course.questions
+    for key in keys:
+        if key in progress or key in written or concepts[key].kind != "fact" or stock[key][0].options:
+            count += _answers_on(ctx, enrolment, view, key, written.get(key))
+        else:
+            count += usual
+    return count
 
 
 def _spoilt(ctx: Context, enrolment: Enrolment) -> set[int]:
@@ -129,7 +145,7 @@ def to_go(ctx: Context, scope: Scope) -> int:
                 break
             if (note := concepts[key].note or key) not in due and key not in in_chat:
                 begun.setdefault(note, key)
-        count += reviewed + sum([_answers_on(ctx, each, view, key, written.get(key)) for key in begun.values()])
+        count += reviewed + _answers_on_all(ctx, each, view, begun.values(), written)
         for key in _spoilt(ctx, each).intersection(begun.values()):  # that pass is one more, and breaks the run
             count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
         room -= reviewed
