@@ -70,6 +70,9 @@ async def sits_an_exam(person):
     if missed := {each.concept for each in answers if not each.right}:
         link = need(tab.screen, '.ending a[href*="mode=missed"]').attributes["href"]
         asked = {each.concept for each in (await (await tab.open(link)).work(right=True)).answers}
+        for each in (each for each in answers if each.concept in missed - asked):  # another miss may have locked it
+            if (await person.fresh_look(each.asked.course)).states[each.concept] == "locked":
+                missed.remove(each.concept)
         assert asked == missed, f"the exam's misses are {missed}, and its practice asks {asked}"
         put_right = {each.concept for each in tab.answers if each.clean}
         again = {each.concept for each in (await (await tab.open(link)).work(right=True)).answers}
