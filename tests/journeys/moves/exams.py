@@ -11,7 +11,7 @@ EXAM = "/study?mode=exam"
 async def _paper(person, way=None):
     """The tab, and each question by the name of its field."""
     tab = await Tab(person, way).open(EXAM)
-    cards = tab.screen.css("form.paper li.drill")
+    cards = tab.screen.css("form.paper li.drill:not(.withdrawn)")
     paper = {need(each, "[name^=answer]").attributes["name"]: tab.recognise(each) for each in cards}
     for asked in paper.values():
         await person.notice("asked", asked, None)
