@@ -60,6 +60,8 @@ async def test_a_skill_with_one_question_says_that_it_needs_another(study):
     assert len(await study.finish(added)) == 1
     await study.next_day(30)
     assert not await study.finish(added) and "needs a second question" in study.screen
+    await study.upload("Maths.md", TWO.replace("What is 3 + 4?::7", "").replace("What is", "Now what is"), replace="on")
+    assert not await study.finish(added) and "needs a second question" in study.screen
 
 
 @pytest.mark.parametrize("pause", [0, 600], ids=["in one day", "as the day turns"])

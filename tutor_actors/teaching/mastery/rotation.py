@@ -11,6 +11,7 @@ from typing import Literal
 from tutor_actors.marking import digests, templates
 from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.progress import Asked
 from tutor_actors.model.questions import Question
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, Concept
 from tutor_actors.teaching.context import Context
@@ -35,12 +36,15 @@ def is_spent(ctx: Context, enrolment: Enrolment, concept: Concept, question: str
     return digest(concept.id, question) in enrolment.drills.spent_questions and ctx.is_today(enrolment.drills.spent_day)
 
 
-def is_repeat(ctx: Context, enrolment: Enrolment, concept: Concept, question: str, face: Face) -> bool:
+def is_repeat(
+    ctx: Context, enrolment: Enrolment, concept: Concept, question: str, face: Face, same_id: int = 0
+) -> bool:
     """Whether a pass might only be a copy of a key that was shown.
 
     A fact has one question, so that is so only straight after it and, with a tutor present, on a day when it was
     missed. A skill's question needs a day, or longer where a new one can be written. Until the skill is mastered, its
-    last question is a repeat however old, so one question never masters it.
+    last question is a repeat however old, so one question never masters it. One that was asked under `same_id` is
+    this one in other words.
     """
     drills, progress = enrolment.drills, ctx.progress(enrolment, concept.id)
     if concept.kind == "fact":
@@ -50,15 +54,16 @@ def is_repeat(ctx: Context, enrolment: Enrolment, concept: Concept, question: st
     asked, days = digest(concept.id, question), ctx.rules.repeat_days if face.writes else 0
     if (asked in drills.spent_questions or asked in drills.missed_questions) and ctx.is_today(drills.spent_day):
         return True
-    for each in progress.asked:
-        if each.digest == asked:
+    for each in reversed(progress.asked):
+        if each.digest == asked or (same_id and each.question_id == same_id):
             return ctx.days_since(each.day) <= days or (each is progress.asked[-1] and not progress.mastered)
     return False
 
 
 def may_be_copied(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question, face: Face) -> bool:
     """It is a repeat, or a key was shown for a miss just before the day turned, by the hour or by a change of zone."""
-    if is_repeat(ctx, enrolment, concept, question.text, face):
+    source = enrolment.course.question(concept.id, question.id) if question.id and concept.kind == "skill" else None
+    if is_repeat(ctx, enrolment, concept, question.text, face, source.id if source and not source.variables else 0):
         return True
     failure = ctx.progress(enrolment, concept.id).failure if concept.kind == "skill" and question.id else None
     return failure is not None and failure.day < ctx.day and ctx.age(failure.at) < HOUR / 2
@@ -84,6 +89,12 @@ def for_face(enrolment: Enrolment, concept: Concept, face: Face) -> Sequence[Que
     return marked if are_enough(marked) else stock
 
 
+def _was(asked: Asked, concept: Concept, question: Question) -> bool:
+    return not question.variables and (
+        asked.question_id == question.id or asked.digest == digest(concept.id, question.text)
+    )
+
+
 def lack(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lack:
     """Why no day will bring a fresh question on it, unless somebody writes one."""
     if not (stock := enrolment.in_use(concept.id)):
@@ -91,7 +102,7 @@ def lack(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lack:
     progress = ctx.progress(enrolment, concept.id)
     if concept.kind == "fact" or progress.mastered or not progress.asked or are_enough(stock):
         return ""
-    return "one_question" if progress.asked[-1].digest == digest(concept.id, stock[0].text) else ""
+    return "one_question" if _was(progress.asked[-1], concept, stock[0]) else ""
 
 
 def _rungs(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -> tuple[int, ...]:
@@ -129,7 +140,7 @@ def candidates(
             text = templates.worded(question.text, question, values) if values else question.text
             if face.writes and is_spent(ctx, enrolment, concept, text, probe=probe):
                 continue
-            if is_repeat(ctx, enrolment, concept, text, face):
+            if is_repeat(ctx, enrolment, concept, text, face, 0 if values else question.id):
                 put_off.append((digest(concept.id, text), (question, values)))
             else:
                 yield question, values
@@ -145,7 +156,7 @@ def coming(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -> 
         found = True
         yield question
     if found and progress.asked and not progress.mastered and not ctx.is_today((last := progress.asked[-1]).day):
-        yield from (each for each in for_face(enrolment, concept, face) if digest(concept.id, each.text) == last.digest)
+        yield from (each for each in for_face(enrolment, concept, face) if _was(last, concept, each))
 
 
 def supply(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool = False) -> Supply:
