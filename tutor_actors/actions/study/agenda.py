@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, filterfalse, islice
 from math import inf
 from operator import attrgetter
 from typing import Literal
@@ -134,8 +135,10 @@ def to_go(ctx: Context, scope: Scope) -> int:
         learning = chain(
             [one.concept for one in first], islice(_stocked(each, chain(view.missed, view.started)), MAX_TRIED)
         )
-        # Only the first card of a note is asked in a day.
-        begun = {concepts[key].note or key: key for key in reversed([*learning]) if key not in in_chat}
+        begun: dict[str | int, int] = {}
+        for key in filterfalse(in_chat.__contains__, learning):
+            if (sibling := begun.setdefault(note := concepts[key].note or key, key)) != key:
+                begun[note] = max(sibling, key, key=partial(_answers_on, ctx, each, view))  # only one is asked today
         due = {concepts[key].note or key for key in islice(_stocked(each, view.due), 2 * room) if key not in in_chat}
         reviewed, met = min(room, len(due - begun.keys())), len(begun) + selection.room_for_new(ctx, each, scope.limits)
         if view.stuck and (weak := selection.prerequisite_to_check(ctx, each, view)) and not weak.is_due:
