@@ -1,4 +1,4 @@
-"""Writes docs/tools.md from the catalogue of tools. With --check, fails if that file is out of date."""
+"""Writes docs/tools.md and the end of docs/classic.md from the catalogue. With --check, fails if they are outdated."""
 
 import sys
 from collections.abc import Iterator
@@ -8,12 +8,13 @@ from typing import Any
 from tutor_actors.connector.catalogue import TOOLS
 from tutor_actors.connector.tool import Tool
 
-PATH = Path(__file__).parents[1] / "docs" / "tools.md"
-GROUPS = {"guided": "Guided", "classic": "Classic", "both": "In every toolset"}
+DOCS = Path(__file__).parents[1] / "docs"
+REFERENCE = "\n## Reference\n"
 INTRODUCTION = """\
 # Tools
 
-This page is generated from the code by `scripts/tool_reference.py`.
+These are the tools that are listed by default, and the [classic ones](classic.md) have their own page. This page is
+generated from the code by `scripts/tool_reference.py`.
 
 - A result is one JSON object, sent as `structuredContent` and as text. Its `next` names the tool to call next.
 - A refusal is an `isError` result that says how to fix the call. It changes nothing.
@@ -22,10 +23,10 @@ This page is generated from the code by `scripts/tool_reference.py`.
 - A list is paged at 200 rows, or sooner if they are long: send a result's `next_offset` as `offset`.
 - Nulls and empty strings count as omitted, and JSON inside a string is decoded once.
 - A write sent twice in a row within a minute returns the first result, with `duplicate: true`. One process remembers
-  that. `attempt_id` and `drill_id` do the same for the last 100 answers, across restarts and nodes. Without an
-  `attempt_id`, every `record_interaction` counts.
+  that. `attempt_id` and `drill_id` do the same for the last 100 answers, across restarts and nodes.
 - Limits: a request of 2 MiB and 32 levels; 200 domains a learner, 2,000 concepts a domain and 50 prerequisites a
   concept; 100,000 characters of notes and 200 sources a topic; 50 queued messages.
+- `practice_step` is listed only where the client may have MCP Apps.
 
 Arguments in **bold** are required.
 """
@@ -54,22 +55,25 @@ def rows(shown: dict[str, Any], full: dict[str, Any], definitions: dict[str, Any
             )
 
 
-def section(tool: Tool) -> str:
+def section(tool: Tool, level: str) -> str:
     full = tool.arguments.model_json_schema()
     table = list(rows(tool.schema, full, full.get("$defs", {})))
-    heading = [f"### `{tool.name}`", "", tool.description + (" Read-only." if tool.effect == "reads" else "")]
+    heading = [f"{level} `{tool.name}`", "", tool.description + (" Read-only." if tool.effect == "reads" else "")]
     return "\n".join([*heading, *(["", "| Argument | Type | |", "|---|---|---|", *table] if table else []), ""])
 
 
-def reference() -> str:
-    parts = [INTRODUCTION]
-    for flow, title in GROUPS.items():
-        parts += [f"## {title}\n", *(section(tool) for tool in TOOLS if tool.flow == flow)]
-    return "\n".join(parts)
+def pages() -> dict[Path, str]:
+    classic = [tool for tool in TOOLS if tool.flow == "classic" or tool.spare]
+    written = (DOCS / "classic.md").read_text("utf-8").partition(REFERENCE)[0]
+    return {
+        DOCS / "tools.md": "\n".join([INTRODUCTION, *(section(tool, "##") for tool in TOOLS if tool not in classic)]),
+        DOCS / "classic.md": "\n".join([written + REFERENCE, *(section(tool, "###") for tool in classic)]),
+    }
 
 
 if __name__ == "__main__":
-    if "--check" not in sys.argv:
-        PATH.write_text(reference(), "utf-8")
-    elif PATH.read_text("utf-8") != reference():
-        sys.exit("docs/tools.md is out of date. Run: .venv/bin/python scripts/tool_reference.py")
+    for path, text in pages().items():
+        if "--check" not in sys.argv:
+            path.write_text(text, "utf-8")
+        elif path.read_text("utf-8") != text:
+            sys.exit(f"docs/{path.name} is out of date. Run: .venv/bin/python scripts/tool_reference.py")

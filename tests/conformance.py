@@ -22,7 +22,7 @@ SCENARIOS = {
     "2026-07-28": ("tools-list", "dns-rebinding-protection", "http-header-validation"),
 }
 INSPECTIONS = {
-    "tools/list": (["--strict"], "record_interaction"),
+    "tools/list": (["--strict"], "add_questions"),
     "tools/call": (["--tool-name", "start", "--tool-args-json", '{"topic": "Sums"}'], "topic_id"),
 }
 

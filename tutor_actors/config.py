@@ -63,7 +63,7 @@ class Settings(BaseSettings):
     auth_rate_limit: int = Field(10, ge=0)
     trusted_proxy_cidrs: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, _List] = ()
     allowed_origins: Annotated[tuple[str, ...], NoDecode, _List] = ()
-    toolset: Annotated[Literal["all", "classic", "guided"], _Word] = "all"
+    toolset: Annotated[Literal["auto", "all", "classic", "guided"], _Word] = "auto"
     registration: Annotated[Literal["open", "invite", "closed"], _Word] = "open"
     client_documents: bool = True
     pinned_clients: DirectoryPath | None = None

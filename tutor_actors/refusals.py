@@ -56,6 +56,8 @@ Code = Literal[
     "nothing_stocked",
     "needs_tutor",
     "unknown_paper",
+    "not_mastered",
+    "not_missed",
     "cannot_dispute",
     "too_many_disputes",
     "app_only",

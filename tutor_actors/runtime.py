@@ -9,6 +9,7 @@ import orjson
 
 from tutor_actors.clock import Clock
 from tutor_actors.config import Settings
+from tutor_actors.connector import catalogue
 from tutor_actors.connector.tool import APP_ONLY
 from tutor_actors.connector.toolbox import Toolbox
 from tutor_actors.engine import Engine, open_engine
@@ -22,8 +23,10 @@ class Runtime:
         self._engine, self._toolbox = engine, Toolbox(engine.settings)
 
     def list_tools(self) -> list[dict[str, Any]]:
-        """As an MCP client sees them."""
-        listing: list[dict[str, Any]] = _detached([tool.listing() for tool in self._toolbox.tools.values()])
+        """As an MCP client sees them for a new learner. `call` also takes the classic tools by name."""
+        settings = self._engine.settings
+        tools = catalogue.listed(settings, classic=catalogue.shows_classic(settings, None))
+        listing: list[dict[str, Any]] = _detached([tool.listing() for tool in tools])
         return listing
 
     async def call(self, learner: str, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:

@@ -104,8 +104,9 @@ async def test_every_v03_argument_and_result_key_is_there_with_its_type(tutor):
     ] == []
 
 
-async def test_a_v03_session_runs_on_the_classic_toolset(tutor):
-    await tutor.restart(toolset="classic")
+@pytest.mark.parametrize("settings", [{}, {"toolset": "classic"}], ids=["by default", "classic"])
+async def test_a_v03_session_runs(tutor, settings):
+    await tutor.restart(**settings)
     results = await tour(tutor)
     assert len({label.partition(" ")[0] for label in results}) == 28
     context = results["get_learner_context"]
@@ -135,7 +136,9 @@ def walk(schema):
             yield from walk(inner)
 
 
-@pytest.mark.parametrize(("toolset", "count", "kilobytes"), [("classic", 32, 19), ("guided", 17, 13), ("all", 41, 26)])
+@pytest.mark.parametrize(
+    ("toolset", "count", "kilobytes"), [("auto", 16, 15), ("guided", 16, 15), ("classic", 32, 20), ("all", 43, 29)]
+)
 async def test_schemas_are_inlined_singly_typed_annotated_and_small(tutor, toolset, count, kilobytes):
     await tutor.restart(toolset=toolset)
     listed = tutor.runtime.list_tools()
@@ -164,7 +167,8 @@ async def test_tools_that_say_they_are_idempotent_are(tutor):
         "start": {"topic": "New"},
         "research": {"notes": "n", "sources": [{"title": "t"}]},
         "placement": {"domain_id": key},
-        "next_step": {},
+        "next_step": {"energy": 2},
+        "finish": {"satisfaction": 3, "reminder": "x", "remind_at": "2027-04-01T00:00:00Z"},
     }
     claimed = {name for name, tool in tutor.tools.items() if tool.effect == "sets"}
     assert claimed - set(calls) == {"grade", "add_questions", "record_calibration_result"}  # tested on their own
@@ -184,11 +188,12 @@ async def test_tools_that_say_they_are_idempotent_are(tutor):
         ("gate", "The gate\n"),
     ],
 )
-async def test_a_flag_drops_its_appendix(tutor, flag, heading):
+@pytest.mark.parametrize(("classic", "names"), [(True, "record_interaction(concept, success)"), (False, "Call drill")])
+async def test_a_flag_drops_its_appendix(tutor, flag, heading, classic, names):
     def text():
-        return prompts.prompts(tutor.engine.settings, tutor.tools)["tutor_mcp"][1]
+        return prompts.prompts(tutor.engine.settings, classic=classic)["tutor_mcp"][1]
 
-    assert heading in text() and "record_interaction(concept, success)" in text()
+    assert heading in text() and names in text()
     await tutor.restart(**{f"regulation_{flag}": "off"})
     assert heading not in text()
 

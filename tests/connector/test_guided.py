@@ -27,7 +27,8 @@ async def test_next_leads_from_nothing_to_done(tutor):
     ]
     await tutor("grade", drill_id=results[-1]["drill_id"], answer="right")
     last = await tutor.master_by_drills("sums")
-    assert (last["step"]["done"], last["step"]["element"], last["next"]["tool"]) == (True, None, "review")
+    assert (last["step"]["done"], last["step"]["element"], last["next"]["tool"]) == (True, None, "add_questions")
+    assert (await tutor("next_step"))["next"]["tool"] == "finish"
 
 
 async def test_a_locked_element_gives_none_of_its_content_until_it_opens(tutor):
@@ -299,7 +300,7 @@ async def test_only_the_servers_pick_may_be_probed_once_and_by_the_server(tutor)
     await tutor.drill(name, check="text", key="k")
     assert "Call grade" in await tutor.refused("drill", element=name, question="Easier?", check="text", key="k")
     graded = await tutor("grade", drill_id=(await tutor("placement"))["open_drill"]["drill_id"], answer="k")
-    assert (graded["step"]["element"], graded["step"]["next"]) == (None, graded["next"])
+    assert graded["step"]["element"] is None
     assert graded["next"]["tool"] == (await tutor("start"))["next"]["tool"] == "placement"
     assert "Call placement" in await tutor.refused("drill", element=name, question="Again?", check="text", key="k")
 
@@ -341,4 +342,4 @@ async def test_notes_match_whole_words_in_any_script(tutor):
 async def test_the_classic_toolset_says_why_it_cannot_teach_a_guided_topic(tutor):
     await tutor.topic()
     await tutor.restart(toolset="classic")
-    assert "TOOLSET=all" in await tutor.refused("get_next_activity")
+    assert "TOOLSET=classic" in await tutor.refused("get_next_activity")

@@ -123,6 +123,9 @@ async def test_questions_rotate_and_more_are_asked_for_as_they_run_out(tutor):
     assert ["stock_low" in each for each in seen] == [False] * 5 + [True]
     assert "No stocked question" in await tutor.refused("drill", element="sums")
     tutor.clock.advance(DAY)
+    kept = await tutor("drill", element="sums")
+    assert kept["question"] == "Question 3?"
+    await tutor("grade", drill_id=kept["drill_id"], answer="right")
     again = await tutor("drill", element="sums")
     assert again["question"] == seen[0]["question"] and "repeated" not in again
 
@@ -130,9 +133,10 @@ async def test_questions_rotate_and_more_are_asked_for_as_they_run_out(tutor):
 @pytest.mark.parametrize("days", [1, 20])
 async def test_one_remembered_question_never_masters_a_skill(tutor, days):
     await tutor.topic()
-    await tutor.drilled("sums", times=2)
-    await tutor.drilled("sums", hints=1)
-    await stock(tutor, "sums", fixed(4))
+    await stock(tutor, "sums", fixed(4) | {"rung": "recall"}, fixed(4) | {"question": "Apply 4 × 2"})
+    await tutor("grade", drill_id=(await tutor("drill", element="sums"))["drill_id"], answer="8")
+    await tutor.drilled("sums")
+    await tutor("grade", drill_id=(await tutor("drill", element="sums"))["drill_id"], answer="8", hints=1)
     for _ in range(6):
         tutor.clock.advance(days * DAY)
         drill = await tutor("drill", element="sums")
@@ -301,4 +305,6 @@ async def test_a_question_that_grade_opens_does_not_skip_the_teaching(tutor):
     await tutor.topic()
     await stock(tutor, "sums", fixed(4), fixed(5))
     graded = await tutor("grade", drill_id=(await tutor("drill"))["drill_id"], answer="0", next_count=1)
-    assert graded["step"]["open_drill"] and graded["next"]["why"].startswith("First teach")
+    assert graded["step"]["open_drill"] and "Work through the error" in graded["instruction"]
+    graded = await tutor("grade", drill_id=graded["step"]["open_drill"]["drill_id"], answer="0", next_count=1)
+    assert "another way" in graded["step"]["element"]["task"]

@@ -42,16 +42,20 @@ async def sdk_client(site, mode):
 @pytest.mark.parametrize("mode", ["legacy", MODERN, "auto"])
 async def test_the_sdks_client_in_each_era(site, mode):
     async with sdk_client(site, mode) as client:
-        assert len((await client.list_tools()).tools) == 41
+        listed = {tool.name for tool in (await client.list_tools()).tools}
+        assert "drill" in listed and "init_domain" not in listed
+        assert ("practice_step" in listed) is (mode == "legacy")  # only then may it have apps, and not say so
         assert [prompt.name for prompt in (await client.list_prompts()).prompts] == ["tutor_mcp", "tutor_guided"]
-        assert (await client.get_prompt("tutor_mcp")).messages[0].role == "user"
-        handed_over = site.engine.counts["hand_overs"]
+        assert "Call drill" in (await client.get_prompt("tutor_mcp")).messages[0].content.text
         made = await client.call_tool("init_domain", {"name": "é", **CHAIN})
+        handed_over = site.engine.counts["hand_overs"]
         (block,) = made.content
         assert json.loads(block.text) == made.structured_content
         refused = await client.call_tool("record_interaction", {"concept": "c", "success": True})
         assert refused.is_error and "locked" in refused.content[0].text
         assert site.engine.counts["hand_overs"] == handed_over
+        assert {tool.name for tool in (await client.list_tools()).tools} > {*listed, "record_interaction"}
+        assert "record_interaction" in (await client.get_prompt("tutor_mcp")).messages[0].content.text
         with pytest.raises(MCPError, match="Unknown tool"):
             await client.call_tool("nope")
 

@@ -136,8 +136,8 @@ def test_registration(serve, usual):
 
 
 def test_toolset(serve, usual):
-    assert serve("guided").new_learner().tools() & {"drill", "record_interaction"} == {"drill"}
-    assert usual.tools() > {"drill", "record_interaction"}
+    assert serve("all").new_learner().tools() > {"drill", "record_interaction"}
+    assert usual.new_learner().tools() & {"drill", "record_interaction"} == {"drill"}
 
 
 def test_mcp_rate_limit(serve, usual):

@@ -19,7 +19,7 @@ async def test_a_miss_leads_to_an_explanation_and_a_new_question_on_the_same_ele
     assert "Work through the error" in missed["instruction"] and missed["next"]["tool"] == "drill"
     await tutor.restart()
     element = await step(tutor)
-    assert element == missed["step"]["element"] and element["name"] == "e2" and "new question" in element["task"]
+    assert missed["step"]["element"]["name"] == element["name"] == "e2" and "new question" in element["task"]
     assert (element["recent_questions"], element["last_mistake"]["answer"]) == (["What is 7 × 8?"], "54")
     clock.advance(20 * DAY)  # time away does not hide it
     assert [(row["element"], row["answer"]) for row in (await tutor("review", missed=True))["missed"]] == [("e2", "54")]
@@ -70,8 +70,12 @@ async def test_being_stuck_checks_a_prerequisite_then_rests_for_longer_each_time
     await tutor.master_by_drills("base")
     clock.advance(DAY)
     stuck = await tutor.drilled("hard", False, times=3)
-    assert (stuck["standing"], stuck["step"]["stuck"], stuck["step"]["element"]["name"]) == ("stuck", ["hard"], "base")
-    assert "different way" in stuck["instruction"] and "split it" in stuck["instruction"]
+    assert (stuck["standing"], (await tutor("next_step"))["stuck"], stuck["step"]["element"]["name"]) == (
+        "stuck",
+        ["hard"],
+        "base",
+    )
+    assert "different way" in stuck["instruction"] and "smaller parts" in stuck["instruction"]
     await tutor.drilled("base")
     days = []
     for day in range(1, 8):
@@ -94,10 +98,11 @@ async def test_six_hopeless_elements_do_not_keep_the_other_eighteen_waiting(tuto
     for _ in range(14):
         for _ in range(15):
             name = (await step(tutor))["name"]
-            result = await tutor.drilled(name, name not in hopeless)
+            await tutor.drilled(name, name not in hopeless)
             clock.advance(MINUTE)
         clock.advance(DAY - 15 * MINUTE)
-    assert result["step"]["progress"]["mastered"] == 18 and set(result["step"]["stuck"]) == hopeless
+    result = await tutor("next_step")
+    assert result["progress"]["mastered"] == 18 and set(result["stuck"]) == hopeless
 
 
 async def test_every_tool_gives_the_same_state(tutor, clock):

@@ -64,8 +64,8 @@ async def test_results_say_whether_the_learner_is_on_course(tutor):
     exam = (await tutor("next_step"))["exam"]
     assert (exam["days_left"], exam["answers_a_day"], exam["on_course"]) == (20, 9, False)
     for name in NAMES[:4]:
-        last = await tutor.master_by_drills(name)
-    assert last["step"]["exam"]["on_course"]
+        await tutor.master_by_drills(name)
+    assert (await tutor("next_step"))["exam"]["on_course"]
 
 
 @pytest.mark.parametrize("date", ["2027-02-28", "11/03/2027", "soon", "2027-02-30"])

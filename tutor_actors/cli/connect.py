@@ -78,7 +78,7 @@ def _launch(settings: Settings) -> Launch:
     beside_python = Path(get_path("scripts"), "tutor-actors.exe" if sys.platform == "win32" else "tutor-actors")
     given = settings.model_fields_set
     env = {
-        "TOOLSET": settings.toolset if "toolset" in given else "guided",
+        **({"TOOLSET": settings.toolset} if "toolset" in given else {}),
         "DB_PATH": os.path.abspath(settings.db_path if "db_path" in given else personal_database()),
     }
     return Launch(str(beside_python) if beside_python.exists() else os.path.abspath(sys.argv[0]), env)

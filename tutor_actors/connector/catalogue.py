@@ -3,8 +3,9 @@
 from tutor_actors.config import Settings
 from tutor_actors.connector.classic import challenges, closing, context, domains, exercises, goals, progress, reflection
 from tutor_actors.connector.common import corrections, practice, profile, shelving
-from tutor_actors.connector.guided import drills, grading, lessons, stock, topics
+from tutor_actors.connector.guided import drills, finishing, grading, lessons, report, stock, topics
 from tutor_actors.connector.tool import Tool
+from tutor_actors.model.learner import Learner
 
 TOOLS = (
     topics.start,
@@ -17,6 +18,8 @@ TOOLS = (
     drills.placement,
     stock.add_questions,
     practice.practice,
+    report.progress,
+    finishing.finish,
     context.get_learner_context,
     domains.init_domain,
     domains.add_concepts,
@@ -52,9 +55,25 @@ TOOLS = (
 
 
 def offered(settings: Settings) -> dict[str, Tool]:
+    """Those that can be called."""
     return {
         tool.name: tool
         for tool in TOOLS
-        if (settings.toolset == "all" or tool.flow in (settings.toolset, "both"))
+        if (settings.toolset in ("auto", "all") or tool.flow in (settings.toolset, "both"))
         and (settings.scores_goals or not tool.needs_goal)
     }
+
+
+def shows_classic(settings: Settings, learner: Learner | None) -> bool:
+    if settings.toolset == "auto":
+        return learner is not None and not all(each.guided for each in learner.enrolments.values())
+    return settings.toolset != "guided"
+
+
+def listed(settings: Settings, *, classic: bool, apps: bool = True) -> list[Tool]:
+    """Those that a client is shown."""
+    return [
+        tool
+        for tool in offered(settings).values()
+        if (classic or not (tool.flow == "classic" or tool.spare)) and (apps or tool.app != "serves")
+    ]

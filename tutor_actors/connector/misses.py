@@ -5,9 +5,7 @@ from tutor_actors.teaching.reports.standing import State
 
 _WORK_THROUGH = "Work through the error with the learner: where it went wrong, and why the right answer is right."
 _FILL_GAPS = "Say what the answer got right, and then work through what is missing."
-_SPLIT = (
-    "If it is too large, split it: add smaller parts (decompose or add_concepts), then require them with edit_graph."
-)
+_SPLIT = "If it is too large, add smaller parts as new concepts, and require them with edit_graph."
 _STUCK = (
     "The learner is stuck on it. Explain it in a wholly different way, and say that it rests now and comes back "
     f"later. {_SPLIT}"

@@ -1,11 +1,11 @@
 """The server's instructions and prompts. They only advise: some clients show neither, and the gate needs neither."""
 
-from collections.abc import Mapping
-
 from tutor_actors.config import Settings
+from tutor_actors.connector.catalogue import listed
 from tutor_actors.connector.tool import Tool
 
 _OPENERS = {
+    "auto": "Begin with start.",
     "all": (
         "Begin with start (guided: the server marks the drills) or get_learner_context (classic: you mark), and "
         "stay in that flow."
@@ -69,21 +69,37 @@ _GUIDED = """\
 You are a tutor who cannot skip ahead. You research and write. The server decides what may be taught, and marks.
 Teach in the language that its results name, and follow each result's next.
 
-1. Call start, with the topic or with nothing to resume.
+1. Call start, with the topic and the learner's goal, or with nothing to resume.
 2. For a new topic: save notes with research, then decompose it into small elements with their prerequisites.
 3. Call next_step, and teach that one element only.
 4. Call drill with a question and its key before the learner sees it. Show the question as returned, and wait.
 5. Call grade with the learner's own words. Do not improve them, and report your hints. Mark a rubric strictly.
 6. Give feedback, work through any error, and go on with the result's step. review lists what is due across topics.
+7. When the learner stops, call finish. When they ask how they are doing, call progress.
 
-Stocked questions are quicker. Write them ahead with add_questions, with variables where numbers can vary. Then drill
-needs only element, and grade with next_count opens what follows, so that an exercise takes one call.
-Quicker still, practice gives a page where the learner answers them directly. Offer it for reviews.
+A result may bring one piece of coaching. Act on it in a sentence or two of your own, and invent no figures.
+
+Your drills are kept for later practice, so each must stand alone. Write more with add_questions, with variables where
+numbers can vary. Then drill needs only element, and grade with next_count opens what follows. Quicker still, practice
+gives a page where the learner answers directly. Offer it for reviews.
 
 A skill climbs three rungs: recall, explain_back, apply. A fact is only recalled. "I understand" is no evidence.
 When the learner asks for something later, call next_step with its name. If it is locked, say what comes first and
 give none of its content. If they say that they know it already, offer placement.
 edit_graph and undo_answer are for real mistakes, and show in the learner's status."""
+_GUIDED_GOAL = """\
+Goal relevance
+If the learner has a goal, send edit_graph a relevance from 0 to 1 for the elements that matter most and least to it."""
+_GUIDED_ACTION = """\
+Activity types
+An element's task says what to set. Once it is mastered, drill also takes a challenge: teach_back, build, or a setting
+to transfer it to."""
+_GUIDED_CONCEPT = """\
+Choice of concept
+A miss is repaired first, and then come reviews. New elements are mixed, by the goal and then in your order."""
+_GUIDED_GATE = """\
+The gate
+Elements that the server holds back need nothing from you. Stay on a misconception for as long as it is listed."""
 
 
 def instructions(settings: Settings) -> str:
@@ -97,20 +113,27 @@ def _signature(tool: Tool) -> str:
     return f"{tool.name}({', '.join(tool.schema.get('required', ()))})"
 
 
-def prompts(settings: Settings, tools: Mapping[str, Tool]) -> dict[str, tuple[str, str]]:
-    """Name: description and text."""
-    found = {}
-    if settings.toolset != "guided":
-        signatures = ", ".join(_signature(tool) for tool in tools.values() if tool.flow != "guided")
-        switches = {
-            _GOAL: settings.regulation_goal,
-            _ACTION: settings.regulation_action,
-            _CONCEPT: settings.regulation_concept,
-            _GATE: settings.regulation_gate,
-        }
-        appendices = [text for text, switch in switches.items() if switch != "off"]
-        text = "\n\n".join([_CLASSIC, f"Tools, with their required arguments\n{signatures}", *appendices])
-        found["tutor_mcp"] = "Tutor with the classic tools", text
-    if settings.toolset != "classic":
-        found["tutor_guided"] = "Tutor with the guided flow", _GUIDED
+def _with_appendices(settings: Settings, text: str, appendices: tuple[str, str, str, str]) -> str:
+    switches = (
+        settings.regulation_goal,
+        settings.regulation_action,
+        settings.regulation_concept,
+        settings.regulation_gate,
+    )
+    return "\n\n".join([text, *(each for each, switch in zip(appendices, switches, strict=True) if switch != "off")])
+
+
+def prompts(settings: Settings, *, classic: bool) -> dict[str, tuple[str, str]]:
+    """Name: description and text. `tutor_mcp` is for the classic tools only if those are listed."""
+    guided = _with_appendices(settings, _GUIDED, (_GUIDED_GOAL, _GUIDED_ACTION, _GUIDED_CONCEPT, _GUIDED_GATE))
+    found = dict.fromkeys(("tutor_mcp", "tutor_guided"), ("Tutor with the guided flow", guided))
+    if classic:
+        tools = (tool for tool in listed(settings, classic=True, apps=False) if tool.flow != "guided")
+        text = f"{_CLASSIC}\n\nTools, with their required arguments\n{', '.join(map(_signature, tools))}"
+        found["tutor_mcp"] = (
+            "Tutor with the classic tools",
+            _with_appendices(settings, text, (_GOAL, _ACTION, _CONCEPT, _GATE)),
+        )
+    if settings.toolset == "classic":
+        del found["tutor_guided"]
     return found

@@ -10,16 +10,19 @@ from tutor_actors.teaching.reports.standing import Lock
 
 _INSTEAD = {"exercise": "get_next_activity", "drill": "next_step", "placement": "placement", "probe": "grade"}
 
+_GUIDED_WAYS = {"bring_back": "start with its topic_id", "delete": "edit_graph and put_away"}
+_CLASSIC_WAYS = {"bring_back": "unarchive_domain", "delete": "delete_domain"}
+
 # Each is filled in with the refusal's facts, `now`, and `onward`, the tool with which study goes on.
 TEXTS: dict[Code, str] = {
     "invalid": "{problems} Nothing was changed. Fix that and call again.",
     "too_many_keys": "Too many keys: at most {limit} in a map of concepts, and only the known ones elsewhere.",
     "no_course": "The learner has no active domain. Call {onward} first.",
     "unknown_course": 'domain not found: "{id}". Send one of these ids: {known}.',
-    "archived": 'domain not found: "{name}" is archived. Call unarchive_domain to bring it back.',
+    "archived": 'domain not found: "{name}" is archived. Call {bring_back} to bring it back.',
     "unknown_concept": '{field}: unknown concept "{name}". {hint}. Use a name that the graph has.',
     "ambiguous_concept": '{field}: "{name}" could be {matches}. Send one of them exactly.',
-    "too_many_courses": "A learner has at most {limit} domains. Call delete_domain on one first.",
+    "too_many_courses": "A learner has at most {limit} domains. Delete one first, with {delete}.",
     "too_many_concepts": "A domain has at most {limit} concepts. Split the subject into several domains.",
     "too_many_prerequisites": (
         '"{name}" would have {count} prerequisites, and the limit is {limit}. List only its direct ones.'
@@ -31,7 +34,7 @@ TEXTS: dict[Code, str] = {
     "concept_exists": 'The concept "{name}" already exists. Send each new name once, and no existing one.',
     "concept_repeated": 'The concept "{name}" is listed twice. Send each new name once, and no existing one.',
     "name_clash": 'rename: two concepts would be called "{name}". Choose another name.',
-    "last_concept": "remove: a domain needs at least one concept. Keep one, or call delete_domain.",
+    "last_concept": "remove: a domain needs at least one concept. Keep one, or delete it all with {delete}.",
     "cycle": "The prerequisites form a cycle, each requiring the next: {path}. Drop one of them.",
     "locked": "{lock} Nothing was recorded. Call {instead}.",
     "drills_only": '"{name}" is a guided topic, and takes evidence only from drills. Call drill.',
@@ -63,6 +66,8 @@ TEXTS: dict[Code, str] = {
     ),
     "nothing_stocked": "What comes next has no stocked question, or nothing is due. Call next_step.",
     "needs_tutor": '"{name}" has a question open that only the tutor can mark. Call next_step.',
+    "not_mastered": 'challenge: "{name}" is not mastered yet. Leave challenge out, or call next_step.',
+    "not_missed": "misconception: that drill has no wrong mark. Send it with the answer, or call next_step.",
     "unknown_paper": "That mock exam is no longer kept. Call practice.",
     "app_only": "Only the practice app may call this, for the learner. To pass on their answer, call grade.",
     "class_course": (
@@ -118,7 +123,7 @@ def explain_lock(lock: Lock) -> str:
 
 def needs_guided_tools(name: str) -> str:
     return (
-        f'"{name}" is a guided topic, which needs the server to run with TOOLSET=all. Until then, send '
+        f'"{name}" is a guided topic, which a server with TOOLSET=classic cannot teach. Send '
         "another domain_id from get_learner_context, or call init_domain."
     )
 
@@ -169,4 +174,5 @@ def of_action(call: Call, tool: Tool, refused: Refused) -> str:
     if refused.code == "drills_only" and call.settings.toolset == "classic":
         return needs_guided_tools(refused.facts["name"])
     general = {"now": iso_time(call.now), "onward": carry_on(call)["tool"]}
+    general |= _GUIDED_WAYS if call.is_guided else _CLASSIC_WAYS
     return TEXTS[refused.code].format_map(general | refused.facts | _spelled_out(refused))

@@ -40,8 +40,8 @@ def carry_on(call: Call, enrolment: Enrolment | None = None) -> Json:
     current, toolset = call.learner.current(), call.settings.toolset
     enrolment = current if enrolment is None or enrolment.archived else enrolment
     if enrolment is None:
-        return START if toolset == "guided" else SET_UP
-    guided = toolset == "guided" or (toolset == "all" and enrolment.guided)
+        return START if call.is_guided else SET_UP
+    guided = toolset == "guided" or (toolset != "classic" and enrolment.guided)
     pointer = (_STEP if enrolment.course.concepts else _DECOMPOSE) if guided else _STUDY
     which = f"Send {'topic_id' if guided else 'domain_id'} {enrolment.id}."
     return pointer if enrolment is current else then(pointer["tool"], f"{pointer['why']} {which}")
@@ -124,7 +124,7 @@ def available(call: Call, enrolment: Enrolment) -> list[str]:
 def fold_in(concepts: list[Concept]) -> Json:
     if not concepts:
         return {}
-    how = "These are nearly due. If it comes naturally, make the question need them too, and name them in uses."
+    how = "Nearly due: if the question can need them, name them in uses."
     return {"fold_in": [concept.name for concept in concepts], "fold_in_how": how}
 
 

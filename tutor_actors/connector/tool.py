@@ -52,6 +52,12 @@ class Call(Context, gc=False):
 
     settings: Settings
     access: Access
+    flow: Flow  # of the tool that was called
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether to point to the guided tools, where no course decides it."""
+        return self.flow == "guided" or (self.flow == "both" and self.settings.toolset in ("auto", "guided"))
 
 
 class Arguments(Strict):
@@ -76,6 +82,7 @@ class Tool:
     app: AppRole = ""
     destructive: bool = False
     open_world: bool = False
+    spare: bool = False  # the guided list does without it, as another tool there does its job
     needs_goal: bool = False  # it is left out when REGULATION_GOAL is off
     offers_setup: bool = False  # a learner with no course gets a result that leads to one, not a refusal
     resumes: bool = False  # a new chat begins with it, so it repeats what an earlier one was told

@@ -50,7 +50,17 @@ class Toolbox:
             raise Refusal(refusals.of_arguments(refused)) from None
 
         def decide(ctx: Context) -> Outcome:
-            call = Call(ctx.learner, ctx.now, ctx.day, ctx.rules, ctx.new_id, ctx.enacted, self.settings, self._access)
+            call = Call(
+                ctx.learner,
+                ctx.now,
+                ctx.day,
+                ctx.rules,
+                ctx.new_id,
+                ctx.enacted,
+                self.settings,
+                self._access,
+                tool.flow,
+            )
             tell = self._news.for_call(call, tool) if ctx.learner.practised else None
             try:
                 outcome = self._once(call, account_id, tool, args) if tool.effect == "once" else _run(call, tool, args)
@@ -92,5 +102,5 @@ def failure(tool: Tool, error: Exception) -> str:
     log.error("%s failed", tool.name, exc_info=error)
     return (
         f"{tool.name} failed inside the server. No earlier progress is lost. Retry once, with the same "
-        "attempt_id or drill_id; if it fails again, tell whoever runs the server."
+        "arguments; if it fails again, tell whoever runs the server."
     )

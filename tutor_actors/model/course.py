@@ -139,9 +139,6 @@ class Course:
                 cards.setdefault(each.note, []).append(each.id)
         return cards
 
-    def question(self, concept_id: int, question_id: int) -> Question | None:
-        return next((each for each in self.questions.get(concept_id, ()) if each.id == question_id), None)
-
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}
 

@@ -121,6 +121,7 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
 
     progress: dict[int, Progress] = {}
     transfers: dict[int, tuple[Transfer, ...]] = {}  # oldest first
+    kept: dict[int, tuple[Question, ...]] = {}  # the tutor's latest drills, oldest first
     ability: Skill | None = None  # across the course, once there is an answer
     pace: Pace = Pace()
     entry_entropy: float = 0.0  # of the progress that it inherited, if any
@@ -149,9 +150,19 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
         if self.cache.frontier is not None:
             self.cache.changed.append(concept_id)
 
+    @property
+    def has_stock(self) -> bool:
+        return bool(self.course.questions or self.kept)
+
+    def stock(self, concept_id: int) -> tuple[Question, ...]:
+        return self.course.questions.get(concept_id, ()) + self.kept.get(concept_id, ())
+
+    def question(self, concept_id: int, question_id: int) -> Question | None:
+        return next((each for each in self.stock(concept_id) if each.id == question_id), None)
+
     def in_use(self, concept_id: int) -> Sequence[Question]:
         """A concept's stock, but for what the learner has disputed."""
-        stock = self.course.questions.get(concept_id, ())
+        stock = self.stock(concept_id)
         if not self.changes.disputes:
             return stock
         withheld = {each.question_id for each in self.changes.disputes if each.concept == concept_id}

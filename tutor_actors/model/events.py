@@ -148,6 +148,14 @@ class Answered(Event, kw_only=True):
     credited: dict[int, tuple[float, float]] = {}  # prerequisite: when it counts as reviewed, and when it is due
 
 
+class MisconceptionNamed(Event):
+    """For a wrong answer that was recorded without one."""
+
+    enrolment: str
+    concept: int
+    label: str
+
+
 class AnswerUndone(Event):
     day: int
 

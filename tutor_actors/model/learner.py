@@ -45,6 +45,7 @@ class Undo(Struct, frozen=True, array_like=True, kw_only=True, gc=False):
     success: bool
     receipt: str  # its id, if it has one
     question_digest: int
+    written: str  # its question, if a tutor wrote it
     counted: Tally
     calibrated: bool
 

@@ -28,6 +28,8 @@ ActivityType = Literal[
 ]
 AssignedEdit = Literal["added", "removed", "relabelled", "rewired", "reworded", "archived", "namesake", "restored"]
 TeacherEdit = Literal["teacher_unlocked", "teacher_reset"]
+Setting = Literal["real_world", "interview", "teaching", "debugging", "creative"]  # to transfer a concept to
+Challenge = Literal["teach_back", "build", Setting]
 Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]
 Engagement = Literal["positive", "stable", "declining"]
 ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
@@ -192,6 +194,7 @@ class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
     repeated: bool = False  # its key was shown too lately for a pass to prove anything
     taught: bool = False  # the server has just shown its lesson
     uses: tuple[int, ...] = ()  # the prerequisites that it also practises
+    challenge: Challenge | None = None
     given: str | None = None  # the answer after which a stocked key was shown, to judge it by
 
     @property

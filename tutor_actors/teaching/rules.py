@@ -46,6 +46,7 @@ class Rules:
 
     repeat_days: int = 14  # a skill's question that was asked within them earns no clean pass
     low_stock: int = 2  # with fewer fresh questions than this on a skill, more are asked for
+    stock_for_reviews: int = 3  # and with fewer in all, once it is mastered
 
     # Asking before teaching, by the recent share of first questions that were passed.
     ask_first_at: float = 0.58

@@ -18,6 +18,7 @@ from tutor_actors.model.records import Concept, Edit, Kind, Revision
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.faces import PAGE
 from tutor_actors.teaching.graph.pairing import loose_text, pairing, wording
 from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.mastery.update import rung_of
@@ -102,10 +103,20 @@ def is_own(ctx: Context, enrolment: Enrolment) -> bool:
 
 
 def rung_running_low(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | None:
-    """The rung at which to ask for more. A concept that never had stock needs some once it is mastered, for reviews."""
-    progress = ctx.progress(enrolment, concept.id)
-    wanted = is_own(ctx, enrolment) and (progress.mastered or concept.id in enrolment.course.questions)
-    return rung_of(concept, progress) if wanted and rotation.supply(ctx, enrolment, concept) != "enough" else None
+    """The rung at which to ask for more, where the tutor has been stocking ahead of the learner."""
+    wanted = is_own(ctx, enrolment) and concept.id in enrolment.course.questions
+    return (
+        rung_of(concept, ctx.progress(enrolment, concept.id))
+        if wanted and rotation.supply(ctx, enrolment, concept) != "enough"
+        else None
+    )
+
+
+def has_too_few(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
+    """For its reviews on the page, and the tutor may add some."""
+    stock = rotation.for_face(enrolment, concept, PAGE)
+    wanted = 1 if concept.kind == "fact" else ctx.rules.stock_for_reviews
+    return is_own(ctx, enrolment) and len(stock) < wanted and not any(each.variables for each in stock)
 
 
 def add(ctx: Context, enrolment: Enrolment, offer: Offer) -> Change[Stocked]:

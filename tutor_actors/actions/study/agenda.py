@@ -75,7 +75,9 @@ def _in_chat(ctx: Context, enrolment: Enrolment) -> set[int]:
 
 
 def _stocked(enrolment: Enrolment, keys: Iterable[int]) -> Iterator[int]:
-    return filter(enrolment.in_use if enrolment.changes.disputes else enrolment.course.questions.__contains__, keys)
+    return filter(
+        enrolment.in_use if enrolment.changes.disputes or enrolment.kept else enrolment.course.questions.get, keys
+    )
 
 
 def _new(enrolment: Enrolment, view: Frontier) -> Iterator[int]:
@@ -128,7 +130,7 @@ def to_go(ctx: Context, scope: Scope) -> int:
     if scope.chosen is not None:
         return len(scope.chosen)
     count, room = 0, selection.room_for_reviews(ctx, scope.limits)
-    for each in (each for each in scope.enrolments if each.course.questions or each.drills.open):
+    for each in (each for each in scope.enrolments if each.has_stock or each.drills.open):
         view, concepts, in_chat = frontier(ctx, each), each.course.concepts, _in_chat(ctx, each)
         first = drills.begun(ctx, each, PAGE)
         written = {one.concept: one for one in first if not one.is_stocked}

@@ -13,17 +13,25 @@ from tutor_actors.actions.study.choosing import Next, Place, Scope, next_up
 from tutor_actors.marking import answers, digests, keys, loading, replies, stock
 from tutor_actors.marking.verdicts import Mark
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import KeyShown
+from tutor_actors.model.events import Event, KeyShown, MisconceptionNamed, TransferScored
 from tutor_actors.model.learner import Disputable
+from tutor_actors.model.progress import Progress
 from tutor_actors.model.questions import Question
-from tutor_actors.model.records import APPLY, Answer, Drill, Feedback, Marking, Words
+from tutor_actors.model.records import APPLY, ActivityType, Answer, Drill, Feedback, Marking, Transfer, Words
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import Face
-from tutor_actors.teaching.mastery import placement, rotation
+from tutor_actors.teaching.mastery import misconceptions, placement, rotation
 from tutor_actors.teaching.mastery.attempt import Attempt
 from tutor_actors.teaching.mastery.evidence import assess
+from tutor_actors.teaching.reflection import metacognition
+from tutor_actors.teaching.scheduling.activity import next_choice
+
+_CHALLENGES: dict[str, ActivityType] = {
+    "teach_back": "FEYNMAN_PROMPT",
+    "build": "MASTERY_CHALLENGE",
+}  # the rest transfer
 
 
 class Reply(Struct, frozen=True, kw_only=True, gc=False):
@@ -34,6 +42,7 @@ class Reply(Struct, frozen=True, kw_only=True, gc=False):
     criteria_met: Sequence[bool] | None = None  # a learner who judges themselves gives one verdict for all
     hints: int = 0
     misconception: str = ""
+    self_rating: float | None = None  # 1 to 5, given before the mark
     gave_up: bool = False  # no words can say so, as any might be the key
 
 
@@ -138,6 +147,20 @@ def attempt_at(drill: Drill, answer: Answer, *, by_server: bool, entered: bool =
     )
 
 
+def _type_of(drill: Drill, progress: Progress) -> ActivityType:
+    if drill.challenge:
+        return _CHALLENGES.get(drill.challenge, "TRANSFER_PROBE")
+    return "RECALL_EXERCISE" if progress.mastered else "PRACTICE" if progress.attempts else "NEW_CONCEPT"
+
+
+def _is_chosen(ctx: Context, enrolment: Enrolment, concept_id: int, progress: Progress) -> bool:
+    """It is a review before its day, and was not the scheduler's idea."""
+    if not progress.mastered or ctx.now >= (progress.due or 0):
+        return False
+    planned = next_choice(ctx, enrolment)
+    return planned is None or planned.node.concept.id != concept_id
+
+
 def _graded(
     ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, found: Mark, face: Face
 ) -> Change[Graded | ToJudge]:
@@ -146,7 +169,7 @@ def _graded(
     said = found.option or drill.given or reply.text
     words = Words(question.text, said, rotation.digest(drill.concept, question.text), criteria, question.id)
     answer = Answer(
-        type="RECALL_EXERCISE" if progress.mastered else "PRACTICE" if progress.attempts else "NEW_CONCEPT",
+        type=_type_of(drill, progress),
         success=found.correct,
         id=drill.id,
         hints=reply.hints,
@@ -154,6 +177,8 @@ def _graded(
         words=words,
     )
     attempt = attempt_at(drill, answer, by_server=not question.criteria, entered=not face.judges)
+    attempt.chosen = _is_chosen(ctx, enrolment, drill.concept, progress)
+    attempt.self_estimate = None if reply.self_rating is None else metacognition.self_estimate(reply.self_rating)
     marking = Marking(
         answer_digest=digests.of_answer(question, reply.text),
         key=keys.shown(question),
@@ -171,7 +196,11 @@ def _graded(
         probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=found.correct)
         return giving(Graded(enrolment, drill.concept, found.correct, probed.feedback), [probed, *placed])
     event = assess(ctx, enrolment, enrolment.course.concepts[drill.concept], attempt, marking)
-    return giving(Graded(enrolment, drill.concept, found.correct, event.feedback), [event])
+    events: list[Event] = [event]
+    if drill.challenge and drill.challenge not in _CHALLENGES:
+        score = sum(criteria) / len(criteria) if criteria else float(found.correct)
+        events.append(TransferScored(ctx.now, enrolment.id, drill.concept, Transfer(drill.challenge, score, ctx.now)))
+    return giving(Graded(enrolment, drill.concept, found.correct, event.feedback), events)
 
 
 def grade(ctx: Context, reply: Reply, face: Face) -> Change[Graded | ToJudge]:
@@ -211,3 +240,15 @@ def answer(
     is_probe = last.feedback.marking is not None and last.feedback.marking.probe  # a lesson would spoil the next
     following = next_up(ctx, scope or Scope([last.enrolment]), face, 0 if is_probe else count)
     return giving(Outcome(verdicts, following.result()), following.events)
+
+
+def name_misconception(ctx: Context, drill_id: str, text: str) -> Change[Enrolment]:
+    """For a tutor who saw what was wrong only once the key was shown. Naming it again changes nothing."""
+    receipt = ctx.learner.receipts.get(drill_id)
+    enrolment = ctx.learner.enrolments.get(receipt.enrolment) if receipt and not receipt.success else None
+    progress = enrolment.progress.get(receipt.concept) if receipt and enrolment else None
+    if not (receipt and enrolment and progress and progress.mistake):
+        raise Refused("not_missed")
+    label = misconceptions.label(progress, text)
+    is_named = any(each.label == label and each.last_at >= progress.mistake.at for each in progress.misconceptions)
+    return giving(enrolment, [] if is_named else [MisconceptionNamed(ctx.now, enrolment.id, receipt.concept, label)])

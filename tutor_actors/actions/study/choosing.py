@@ -63,7 +63,7 @@ def chosen(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, 
 
 
 def _today(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, Choice]]:
-    stocked = _by_urgency(ctx, [each for each in scope.enrolments if each.course.questions])
+    stocked = _by_urgency(ctx, [each for each in scope.enrolments if each.has_stock])
     just_shown = []  # a card whose answer was taken back
     for each in stocked:
         for choice in selection.ready(ctx, each, frontier(ctx, each), face, scope.limits):

@@ -14,7 +14,7 @@ from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
 from tutor_actors.model.questions import Question
-from tutor_actors.model.records import APPLY, EXPLAIN_BACK, Concept, Drill
+from tutor_actors.model.records import APPLY, EXPLAIN_BACK, Challenge, Concept, Drill
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
@@ -129,7 +129,12 @@ def _terms(drill: Drill) -> Drill:
 
 
 def freeze(
-    ctx: Context, enrolment: Enrolment, concept: Concept, question: Question, uses: Sequence[str]
+    ctx: Context,
+    enrolment: Enrolment,
+    concept: Concept,
+    question: Question,
+    uses: Sequence[str],
+    challenge: Challenge | None,
 ) -> Change[Frozen]:
     """A tutor's own question. It replaces any open drill. If that was on this concept, its key may have been seen."""
     terms.check_may_relay(enrolment)
@@ -137,9 +142,11 @@ def freeze(
     loading.require(question)
     if waiting and waiting.question.text == question.text.strip():
         again = asking(ctx, enrolment, concept, keys.checked(question), CHAT, used)
-        if _terms(again) == _terms(waiting):
+        if _terms(replace(again, challenge=challenge)) == _terms(waiting):
             return giving(Frozen(waiting, duplicate=True))
     pass_gate(ctx, enrolment, concept)
+    if challenge and not ctx.progress(enrolment, concept.id).mastered:
+        raise Refused("not_mastered", name=concept.name)
     probe = enrolment.drills.picked == concept.id
     if probe and question.check == "rubric":
         raise Refused("probe_needs_key")
@@ -148,4 +155,5 @@ def freeze(
     if rotation.is_spent(ctx, enrolment, concept, question.text, probe=probe):
         raise Refused("question_used")
     drill = asking(ctx, enrolment, concept, keys.checked(question), CHAT, used)
+    drill = replace(drill, challenge=challenge) if challenge else drill
     return giving(Frozen(drill, duplicate=False), [DrillOpened(ctx.now, enrolment.id, drill)])

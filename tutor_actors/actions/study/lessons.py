@@ -17,7 +17,7 @@ from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.mastery import misconceptions, rotation
 from tutor_actors.teaching.mastery.update import asks_first, rung_of
-from tutor_actors.teaching.reflection import metacognition, sessions
+from tutor_actors.teaching.reflection import metacognition
 from tutor_actors.teaching.reports import standing
 from tutor_actors.teaching.scheduling import folding
 
@@ -32,7 +32,6 @@ class Lesson(Struct, frozen=True, kw_only=True, gc=False):
     fold_in: list[Concept]
     notes: list[str]
     misconceptions: list[str]
-    needs_a_break: bool
     mode: metacognition.Mode
     stocked: bool
 
@@ -59,7 +58,6 @@ def _lesson(
         fold_in=folding.nearly_due(ctx, enrolment, concept),
         notes=notes.readable(ctx, enrolment, about=concept.id),
         misconceptions=[known.label for known in misconceptions.active(ctx.rules, progress)],
-        needs_a_break=sessions.is_overloaded(ctx),
         mode=metacognition.tutor_mode(ctx),
         stocked=asked.is_stocked if asked else rotation.supply(ctx, enrolment, concept) != "none",
     )

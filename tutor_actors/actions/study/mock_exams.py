@@ -31,7 +31,11 @@ class Returned(Struct, frozen=True):
 
 
 def _drawn(ctx: Context, enrolments: Sequence[Enrolment]) -> Iterator[ExamQuestion]:
-    studied = [(each, key) for each in enrolments for key in each.progress.keys() & each.course.questions.keys()]
+    studied = [
+        (each, key)
+        for each in enrolments
+        for key in each.progress.keys() & (each.course.questions.keys() | each.kept.keys())
+    ]
     shuffler, notes = random.Random(f"{ctx.learner.id} {ctx.learner.seq}"), set[tuple[str, str | int]]()
     for enrolment, key in shuffler.sample(studied, min(MAX_TRIED, len(studied))):
         view, concept, progress = frontier(ctx, enrolment), enrolment.course.concepts[key], enrolment.progress[key]
@@ -39,7 +43,7 @@ def _drawn(ctx: Context, enrolments: Sequence[Enrolment]) -> Iterator[ExamQuesti
         if not (progress.attempts or progress.mastered) or note in notes or view.gate.is_locked(concept):
             continue
         drill = None if view.is_buried(concept) else drills.draw(ctx, enrolment, concept, PAGE, repeats=True)
-        if drill and not drill.question.criteria and (source := enrolment.course.question(key, drill.question.id)):
+        if drill and not drill.question.criteria and (source := enrolment.question(key, drill.question.id)):
             notes.add(note)
             yield ExamQuestion(enrolment.id, drill, source)
 

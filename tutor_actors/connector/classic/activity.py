@@ -3,8 +3,7 @@
 from msgspec.structs import asdict
 
 from tutor_actors.actions.study import exercises
-from tutor_actors.connector import misses
-from tutor_actors.connector.classic import signals
+from tutor_actors.connector import misses, signals
 from tutor_actors.connector.results import (
     SET_UP,
     carry_on,

@@ -1,7 +1,5 @@
 """Going further with a mastered concept: a challenge, a lay explanation, and transfer to a new context."""
 
-from typing import Literal
-
 from pydantic import AliasChoices, Field
 
 from tutor_actors.actions import lookup, reflection
@@ -10,10 +8,9 @@ from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.inputs.shapes import Name, Share, Short
 from tutor_actors.messages import say
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.records import Concept
+from tutor_actors.model.records import Concept, Setting
 from tutor_actors.teaching.reports import standing
 
-Setting = Literal["real_world", "interview", "teaching", "debugging", "creative"]
 CRITERIA = ["Done without help", "Handles unusual cases", "Accurate and well made", "The reasoning is clear"]
 
 

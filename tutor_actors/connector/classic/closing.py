@@ -7,10 +7,10 @@ from pydantic import Field
 
 from tutor_actors.actions import lookup, nudges, sessions
 from tutor_actors.connector.results import clip, language_note, notices, then
+from tutor_actors.connector.times import IfThen, moment, why_unsent
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.errors import Refusal
-from tutor_actors.inputs.parsing import Strict
-from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Short
+from tutor_actors.inputs.shapes import NOT_BLANK, Name, Short
 from tutor_actors.model.calendar import iso_time, local_time, zone
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Nudge
@@ -21,23 +21,6 @@ KINDS = ("daily_motivation", "daily_recap", "reactivation", "reminder", "mirror_
 _ASK_PLAN = then("record_session_close", "Only if the learner names a time and place: send implementation_intention.")
 _QUEUE = then("queue_webhook_message", "Optional: write tomorrow's messages, or plain ones are sent.")
 _NEXT_TIME = then("get_learner_context", "Not now: the session is over. Call it when the learner returns.")
-
-
-def _moment(call: Call, text: str, argument: str) -> float:
-    """A time without an offset is on the learner's clock."""
-    try:
-        parsed = datetime.fromisoformat(text.strip().upper())
-        if len(text.strip()) <= len("YYYY-MM-DD") or not 2000 <= parsed.year < 3000:
-            raise ValueError(text)
-    except ValueError:
-        raise Refusal(f"{argument}: write an RFC 3339 date and time. Now is {iso_time(call.now)}.") from None
-    return parsed.replace(tzinfo=parsed.tzinfo or zone(call.learner.profile.timezone)).timestamp()
-
-
-class IfThen(Strict):
-    trigger: Long = Field(pattern=NOT_BLANK, description="When and where")
-    action: Long = Field(pattern=NOT_BLANK)
-    scheduled_for: Short = Field("", description="RFC 3339")
 
 
 class Close(Arguments):
@@ -77,11 +60,8 @@ def _closed(call: Call, enrolment: Enrolment, recap: Recap) -> Json:
 @tool("sets", offers_setup=True)
 def record_session_close(call: Call, args: Close) -> Outcome:
     """End the session and get its recap. Call it again to add the learner's if-then plan."""
-    enrolment, plan = lookup.require(call, args.domain_id), None
-    if given := args.implementation_intention:
-        when = given.scheduled_for.strip()
-        at = _moment(call, when, "implementation_intention.scheduled_for") if when else None
-        plan = sessions.IfThen(given.trigger, given.action, at)
+    enrolment, given = lookup.require(call, args.domain_id), args.implementation_intention
+    plan = given.planned(call, "implementation_intention") if given else None
     return sessions.close(call, enrolment, plan).then(lambda recap: _closed(call, enrolment, recap))
 
 
@@ -94,10 +74,9 @@ class Message(Arguments):
 
 
 def _queued(call: Call, args: Message, nudge: Nudge) -> Json:
-    profile, onward = call.learner.profile, then("get_learner_context", "Queued. Call this when the learner returns.")
-    if not profile.webhook or profile.do_not_disturb:
-        needed = "do_not_disturb is turned off" if profile.webhook else "the learner gives a Discord webhook_url"
-        onward = then("update_learner_profile", f"Queued, but not sent unless {needed}.")
+    onward = then("get_learner_context", "Queued. Call this when the learner returns.")
+    if unsent := why_unsent(call):
+        onward = then("update_learner_profile", unsent)
     return {
         "queue_id": nudge.id,
         "kind": args.kind.strip(),
@@ -119,8 +98,8 @@ def queue_webhook_message(call: Call, args: Message) -> Outcome:
         call,
         kind,
         args.content,
-        due=_moment(call, args.scheduled_for, "scheduled_for"),
-        expires=_moment(call, args.expires_at, "expires_at") if args.expires_at.strip() else None,
+        due=moment(call, args.scheduled_for, "scheduled_for"),
+        expires=moment(call, args.expires_at, "expires_at") if args.expires_at.strip() else None,
         enrolment_id=enrolment.id if enrolment else "",
         priority=args.priority,
     ).then(lambda nudge: _queued(call, args, nudge))

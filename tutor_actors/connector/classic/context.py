@@ -3,8 +3,8 @@
 from msgspec.structs import asdict
 
 from tutor_actors.actions import lookup
-from tutor_actors.connector.classic.signals import shown_misconception
 from tutor_actors.connector.results import carry_on, clip, language_note, notices, outlook, recent_answers, time_or_none
+from tutor_actors.connector.signals import shown_misconception
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.model.calendar import DAY, iso_time
 from tutor_actors.model.enrolment import Enrolment

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec.structs import asdict
 
 from tutor_actors.actions import lookup
-from tutor_actors.connector.classic.signals import shown_affect, shown_alert, shown_misconception
 from tutor_actors.connector.results import SETUP_NEEDED, carry_on, clip, notices, outlook, page, time_or_none
+from tutor_actors.connector.signals import shown_affect, shown_alert, shown_misconception
 from tutor_actors.connector.tool import Call, Json, Outcome, Paged, tool
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_day, iso_time

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from tutor_actors.actions import lookup, reflection
 from tutor_actors.connector.classic.challenges import OnConcept
-from tutor_actors.connector.classic.signals import shown_affect, shown_mirror
 from tutor_actors.connector.results import carry_on, then
+from tutor_actors.connector.signals import shown_affect, shown_mirror
 from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, tool
 from tutor_actors.inputs.shapes import Name, Share
 from tutor_actors.messages import say

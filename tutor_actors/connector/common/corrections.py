@@ -1,21 +1,24 @@
 """Putting mistakes right: in the graph, or in the last answer. Both are shown in the learner's status."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from tutor_actors.actions import lookup
-from tutor_actors.actions.courses import editing
+from tutor_actors.actions.courses import editing, goals
 from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.actions.study import taking_back
 from tutor_actors.connector.results import available, carry_on, outlook
-from tutor_actors.connector.tool import Arguments, Call, ExamDate, Outcome, exam_day, tool
+from tutor_actors.connector.tool import Call, ExamDate, Outcome, TopicArguments, exam_day, tool
 from tutor_actors.errors import Refusal
-from tutor_actors.inputs.shapes import Framings, Name, Names, NewName, Paragraph, Prerequisites
+from tutor_actors.inputs.shapes import Framings, Name, Names, NewName, Paragraph, Prerequisites, Share
+from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS
 from tutor_actors.teaching.reports import edits, standing
 
 
-class Edit(Arguments):
+class Edit(TopicArguments):
     remove: Names = Field(default_factory=list, description="Their successors inherit their prerequisites")
     rename: dict[Name, NewName] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="Old name: new name")
     prerequisites: Prerequisites = Field(default_factory=dict, description="Concept: its whole new list, by new names")
@@ -23,13 +26,43 @@ class Edit(Arguments):
     goal: Paragraph = ""
     exam_date: ExamDate = ""
     value_framings: Framings | None = None
+    relevance: dict[Name, Share] = Field(
+        default_factory=dict, max_length=MAX_CONCEPTS, description="To the goal, 0 to 1"
+    )
+    put_away: Literal["archive", "delete"] | None = Field(None, description="The whole topic, once the learner agrees")
+
+
+def _put_away(call: Call, enrolment: Enrolment, how: str) -> Outcome:
+    if how == "delete":
+        change, message = (
+            editing.delete(call, enrolment, erase=False),
+            "Deleted. A new one of this name gets its progress.",
+        )
+    else:
+        change, message = editing.archive(call, enrolment, archived=True), "Archived. start brings it back."
+    return change.then(
+        lambda _: {"domain_id": enrolment.id, "changed": True, "message": message, "next": carry_on(call)}
+    )
+
+
+def _scored(call: Call, enrolment: Enrolment, relevance: dict[str, float]) -> Outcome:
+    if not call.settings.scores_goals:
+        raise Refusal("relevance: this server does not weigh concepts by the goal. Leave it out.")
+    return goals.score(call, enrolment, relevance).then(
+        lambda _: {
+            "domain_id": enrolment.id,
+            "changed": True,
+            "available": available(call, enrolment),
+            "next": carry_on(call, enrolment),
+        }
+    )
 
 
 @tool("once", flow="both", destructive=True)
 def edit_graph(call: Call, args: Edit) -> Outcome:
-    """Mend a mistake in a graph, or change its goal or exam date. Progress is kept. Not for skipping: whatever an edit
-    unlocks is shown in the learner's status."""
-    enrolment = lookup.require(call, args.domain_id)
+    """Mend a mistake in a graph, change its goal or exam date, or put it away. Progress is kept. Not for skipping:
+    whatever an edit unlocks is shown in the learner's status."""
+    enrolment = lookup.require(call, args.domain_id, archived=bool(args.put_away))
     repair = editing.Repair(
         remove=args.remove,
         rename=args.rename,
@@ -37,8 +70,15 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
         summaries=args.summaries,
         purpose=Purpose(args.goal.strip(), dict(args.value_framings or ()), exam_day(args.exam_date)),
     )
-    if repair == editing.Repair(remove=[]):
-        raise Refusal("Send at least one of remove, rename, prerequisites, summaries, goal, exam_date, value_framings.")
+    if [repair != editing.Repair(remove=[]), bool(args.relevance), bool(args.put_away)].count(True) != 1:
+        raise Refusal(
+            "Send at least one of remove, rename, prerequisites, summaries, goal, exam_date, value_framings. "
+            "Or send relevance or put_away, each in a call of its own."
+        )
+    if args.put_away:
+        return _put_away(call, enrolment, args.put_away)
+    if args.relevance:
+        return _scored(call, enrolment, args.relevance)
     return editing.repair(call, enrolment, repair).then(
         lambda repaired: {
             "domain_id": enrolment.id,
@@ -53,7 +93,7 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
 
 
 @tool("adds", flow="both", destructive=True)
-def undo_answer(call: Call, args: Arguments) -> Outcome:
+def undo_answer(call: Call, args: TopicArguments) -> Outcome:
     """Take back the last answer, if it was recorded by mistake or its key was wrong. Undone failures are counted in
     the learner's status."""
     return taking_back.undo(call, args.domain_id).then(

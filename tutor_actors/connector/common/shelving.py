@@ -21,7 +21,7 @@ def _reported(call: Call, enrolment: Enrolment, change: Change[None], message: s
     return change.then(lambda _: result | {"next": carry_on(call)})
 
 
-@tool("sets", flow="both")
+@tool("sets", flow="both", spare=True)
 def archive_domain(call: Call, args: OneDomain) -> Outcome:
     """Hide a domain or topic, and stop its reviews. Progress is kept."""
     enrolment = lookup.require(call, args.domain_id, archived=True)
@@ -29,7 +29,7 @@ def archive_domain(call: Call, args: OneDomain) -> Outcome:
     return _reported(call, enrolment, change, "Archived. unarchive_domain brings it back.", archived=True)
 
 
-@tool("sets", flow="both")
+@tool("sets", flow="both", spare=True)
 def unarchive_domain(call: Call, args: OneDomain) -> Outcome:
     """Bring back an archived domain or topic."""
     enrolment = lookup.require(call, args.domain_id, archived=True)
@@ -41,7 +41,7 @@ class Deletion(OneDomain):
     erase: bool = Field(False, description="Drop its progress too")
 
 
-@tool("once", flow="both", destructive=True)
+@tool("once", flow="both", spare=True, destructive=True)
 def delete_domain(call: Call, args: Deletion) -> Outcome:
     """Remove a domain or topic. Unless erased, its progress returns in a later one of the same name."""
     enrolment = lookup.require(call, args.domain_id, archived=True)

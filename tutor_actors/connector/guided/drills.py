@@ -11,12 +11,12 @@ from tutor_actors.connector.guided.marking_words import CHECKS
 from tutor_actors.connector.guided.pointers import DECOMPOSE, resumed_drill, shown_drill, shown_round, to_grade
 from tutor_actors.connector.guided.stock import low_stock
 from tutor_actors.connector.results import language_note, then
-from tutor_actors.connector.tool import Arguments, Call, Json, Outcome, TopicArguments, Uses, tool
+from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, Uses, tool
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import NOT_BLANK, Long, Name, Phrase, Texted
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.questions import Check, Form, Question
-from tutor_actors.model.records import APPLY, RUNGS, Drill
+from tutor_actors.model.records import APPLY, RUNGS, Challenge, Drill
 from tutor_actors.teaching.reports import standing
 
 _PROBE = then("drill", "With no lesson or hint, set one hard, new problem: not rubric, nor under 4 options.")
@@ -49,6 +49,9 @@ class NewDrill(TopicArguments):
     form: Form | None = Field(None, description="number, math: the form that the question asks for")
     unit: Annotated[str, Field(max_length=50)] = Field("", description="number: the key's unit, such as m/s")
     uses: Uses = Field(default_factory=list)
+    challenge: Challenge | None = Field(
+        None, description="Once mastered: teach_back, build, or a setting to transfer to"
+    )
     count: int = Field(1, ge=1, le=choosing.MAX_ROUND, description="Stocked: a round of this many")
 
 
@@ -57,7 +60,7 @@ _WRITTEN = ("question", "check", "key", "options", "also", "tolerance", "rubric"
 
 def _frozen(enrolment: Enrolment, drill: Drill, *, duplicate: bool) -> Json:
     shown = resumed_drill(enrolment, drill) if drill.is_stocked else shown_drill(enrolment, drill)
-    result = {"topic_id": enrolment.id, **shown, "next": to_grade(drill)}
+    result = {**shown, "next": to_grade(drill)}
     if doubts := [flag for flag in _NOT_CLEAN if getattr(drill, flag)]:
         result |= dict.fromkeys(doubts, True) | {"message": " ".join(_NOT_CLEAN[flag] for flag in doubts)}
     return result | {"duplicate": True} if duplicate else result
@@ -75,10 +78,10 @@ def _from_stock(call: Call, enrolment: Enrolment, args: NewDrill) -> Outcome:
 
 @tool("adds", flow="guided")
 def drill(call: Call, args: NewDrill) -> Outcome:
-    """Freeze a question and its key BEFORE the learner sees it. Then show the returned question, with the options
-    lettered in the returned order, and wait. With only element, or count, it serves stocked questions."""
+    """Freeze a question and its key BEFORE the learner sees it. It is kept for later practice, so it must stand
+    alone. Show it as returned, with any options lettered. With only element, or count, it serves stocked questions."""
     enrolment = lookup.require(call, args.domain_id)
-    if not any(getattr(args, name) for name in _WRITTEN):
+    if not args.challenge and not any(getattr(args, name) for name in _WRITTEN):
         return _from_stock(call, enrolment, args)
     if not (args.element and args.question and args.check):
         missing = " ".join(f"{name}: required." for name in ("element", "question", "check") if not getattr(args, name))
@@ -87,12 +90,14 @@ def drill(call: Call, args: NewDrill) -> Outcome:
         raise Refusal("count: a round is of stocked questions. Leave it out, or call add_questions first.")
     terms = {name: tuple(value) if isinstance(value := getattr(args, name), list) else value for name in _WRITTEN[1:]}
     question = Question(args.question, **terms)  # type: ignore[arg-type]
-    change = drills.freeze(call, enrolment, lookup.concept(enrolment, args.element, "element"), question, args.uses)
+    change = drills.freeze(
+        call, enrolment, lookup.concept(enrolment, args.element, "element"), question, args.uses, args.challenge
+    )
     return change.then(lambda frozen: _frozen(enrolment, frozen.drill, duplicate=frozen.duplicate))
 
 
 @tool("sets", flow="guided")
-def placement(call: Call, args: Arguments) -> Outcome:
+def placement(call: Call, args: TopicArguments) -> Outcome:
     """The only way to skip ahead, for a learner who asks to test out. The server picks an element: drill and grade
     it with no lesson, then call this again."""
     enrolment = lookup.require(call, args.domain_id)

@@ -1,5 +1,6 @@
 """Grading one answer or a round of them, and disputing a mark."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -10,17 +11,19 @@ from tutor_actors.connector import misses, refusals
 from tutor_actors.connector.guided.lessons import shown_step
 from tutor_actors.connector.guided.marking_words import NEAR_MISSES
 from tutor_actors.connector.guided.pointers import JUDGE, resumed_drill
-from tutor_actors.connector.guided.stock import low_stock, to_mend
+from tutor_actors.connector.guided.stock import to_mend, to_stock
 from tutor_actors.connector.results import carry_on, clip, credited, then, unlocked
 from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
 from tutor_actors.errors import Refusal
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.inputs.shapes import NOT_BLANK, Name, Short, Texted
+from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.reports import standing
 
+SHORT_KEY = 60
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
 _UNMARKED = then(
     "grade", "Some have no mark yet. Do as each error says, and send each that has a rubric again with criteria_met."
@@ -42,7 +45,10 @@ class Answer(TopicArguments):
     answer: Text | None = Field(None, description="The learner's own words, uncorrected")
     criteria_met: list[bool] | None = Field(None, max_length=6, description="rubric: your verdict on each, in order")
     hints: int = Field(0, ge=0, le=50, description="How many you gave")
-    misconception: Short = Field("", description="If wrong: a short label for the wrong belief")
+    misconception: Short = Field(
+        "", description="If wrong: a short label for the wrong belief. Or send it later, with only drill_id"
+    )
+    self_rating: float | None = Field(None, ge=1, le=5, description="How sure the learner said they were")
     overrule: Short = Field("", description="After a wrong mark on text or code: why the answer is right")
     dispute: Short = Field("", description="Why the learner holds a stocked key to be wrong")
     answers: list[OneOfARound] = Field(default_factory=list, max_length=choosing.MAX_ROUND, description="For a round")
@@ -61,12 +67,12 @@ def _mark(call: Call, drill_id: str, graded: answering.Graded) -> Json:
         "unlocked": unlocked(enrolment, feedback.unlocked),
         **credited(enrolment, feedback),
     }
+    if graded.correct and (len(marking.key) > SHORT_KEY or not marking.by_server):
+        del result["key"]  # the model has just had it, or has no use for it
     if concept := enrolment.course.concepts.get(graded.concept):
         result["standing"] = state = standing.state(call, enrolment, concept)
         if not graded.correct and not marking.probe:
             result["instruction"] = misses.after_marking(state, has_gaps=bool(marking.missing))
-        if not marking.probe:
-            result |= low_stock(call, enrolment, concept)
     if marking.missing:
         result["missing"] = list(marking.missing)
     if graded.correct and not marking.clean:
@@ -96,11 +102,14 @@ def _mark(call: Call, drill_id: str, graded: answering.Graded) -> Json:
     return result | {"duplicate": True} if graded.duplicate else result
 
 
-def _onward(call: Call, last: answering.Graded, step: lessons.Step) -> Json:
-    shown = shown_step(call, last.enrolment, step)
-    if last.feedback.marking and last.feedback.marking.probe:
-        shown |= {"element": None, "next": _PLACEMENT}  # a lesson now would spoil the next probe
-    return {"step": shown, "next": shown["next"]}
+def _onward(call: Call, answered: list[answering.Graded], step: lessons.Step) -> Json:
+    last = answered[-1]
+    enrolment, shown = last.enrolment, shown_step(call, last.enrolment, step, answered)
+    lifted = {name: shown.pop(name) for name in ("coaching", "next") if name in shown}
+    if last.feedback.marking and last.feedback.marking.probe:  # a lesson now would spoil the next probe
+        return {"step": {"element": None, "done": step.overview.done}, "next": _PLACEMENT}
+    mastered = (enrolment.course.concepts.get(each.concept) for each in answered if each.feedback.gained)
+    return {"step": shown} | lifted | to_stock(call, enrolment, filter(None, mastered))
 
 
 def _verdict(call: Call, drill_id: str, verdict: answering.Verdict) -> Json:
@@ -123,13 +132,14 @@ def _marked(call: Call, args: Answer, outcome: answering.Outcome) -> Json:
                 row | {"unlocked": clip(row["unlocked"], budget=800)} if "unlocked" in row else row for row in rows
             ]
         }
-    if isinstance(last, answering.Graded) and all(isinstance(each, answering.Graded) for each in outcome.verdicts):
-        return result | _onward(call, last, lessons.step_to(call, last.enrolment, outcome.following))
+    graded = [each for each in outcome.verdicts if isinstance(each, answering.Graded)]
+    if len(graded) == len(outcome.verdicts):
+        return result | _onward(call, graded, lessons.step_to(call, graded[-1].enrolment, outcome.following))
     return result | {"next": _UNMARKED if args.answers else JUDGE}
 
 
 def _overruled(call: Call, drill_id: str, graded: answering.Graded) -> Json:
-    return _mark(call, drill_id, graded) | _onward(call, graded, lessons.peek(call, graded.enrolment))
+    return _mark(call, drill_id, graded) | _onward(call, [graded], lessons.peek(call, graded.enrolment))
 
 
 def _disputed(call: Call, disputed: taking_back.Disputed) -> Json:
@@ -148,10 +158,19 @@ def _disputed(call: Call, disputed: taking_back.Disputed) -> Json:
 
 
 def _reply(drill_id: str, text: str, args: Answer | OneOfARound) -> answering.Reply:
-    belief = args.misconception if isinstance(args, Answer) else ""
     return answering.Reply(
-        drill_id=drill_id.strip(), text=text, criteria_met=args.criteria_met, hints=args.hints, misconception=belief
+        drill_id=drill_id.strip(),
+        text=text,
+        criteria_met=args.criteria_met,
+        hints=args.hints,
+        misconception=args.misconception if isinstance(args, Answer) else "",
+        self_rating=args.self_rating if isinstance(args, Answer) else None,
     )
+
+
+def _named(call: Call, enrolment: Enrolment) -> Json:
+    step = shown_step(call, enrolment, lessons.peek(call, enrolment))
+    return {"misconception_named": True, "next": step.pop("next"), "step": step}
 
 
 @tool("sets", flow="guided", takes_answers=True)
@@ -165,6 +184,8 @@ def grade(call: Call, args: Answer) -> Outcome:
         replies = [_reply(each.drill_id, each.answer, each) for each in args.answers]
     elif drill_id and args.dispute.strip():
         return taking_back.dispute(call, drill_id, args.dispute).then(lambda disputed: _disputed(call, disputed))
+    elif drill_id and args.misconception.strip() and not args.answer:
+        return answering.name_misconception(call, drill_id.strip(), args.misconception).then(partial(_named, call))
     elif not drill_id or not args.answer:
         raise Refusal(
             f"{'answer' if drill_id else 'drill_id'}: required. Nothing was changed. Fix that and call again."

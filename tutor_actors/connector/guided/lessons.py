@@ -1,10 +1,16 @@
 """What to teach or review next."""
 
+from collections.abc import Sequence
+from typing import Annotated
+
 from pydantic import Field
 
-from tutor_actors.actions import lookup
+from tutor_actors.actions import lookup, reflection
+from tutor_actors.actions.change import enact
 from tutor_actors.actions.study import lessons
+from tutor_actors.actions.study.answering import Graded
 from tutor_actors.connector import misses
+from tutor_actors.connector.guided import coaching
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, shown_round, to_grade
 from tutor_actors.connector.refusals import explain_lock
 from tutor_actors.connector.results import (
@@ -12,7 +18,6 @@ from tutor_actors.connector.results import (
     clip,
     fold_in,
     language_note,
-    long_session,
     outlook,
     then,
     time_or_none,
@@ -24,112 +29,125 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Mistake
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching import terms
+from tutor_actors.teaching.reflection import sessions
+from tutor_actors.teaching.reflection.coaching import for_step
 from tutor_actors.teaching.reports import reviews, standing
 
 _TASKS = (
-    "Teach this element, and nothing beyond it. Then ask the learner to recall its main point.",
-    'Ask the learner to explain it in their own words. Use check "rubric".',
-    "Set a new problem that needs it. Prefer a check that the server marks: any but rubric.",
+    "Teach this element, and nothing beyond it. Then ask them to recall its main point.",
+    'Have them explain it in their own words. Use check "rubric".',
+    "Set a new problem that needs it. Prefer a check that the server marks.",
 )
 _ASK_AGAIN = "With no more than a short recap, ask a new question on its main point."
-_NEW_QUESTION = "Then ask a new question on its main point."
+_NEW_QUESTION = "Ask a new question on its main point."
 _REVIEW_TASK = "Review: with no recap, set a new problem that needs it."
 _ASK_FIRST = "Ask before you teach, as they may know it: with no lesson or hint, set a problem that needs it."
 _NEW_FACT = "Teach this fact, and nothing beyond it. Then ask for it from memory, with a check that the server marks."
-_OLD_FACT = "Ask for this fact from memory, with a check that the server marks. The question may be one asked before."
-_DRILL = then("drill", "Freeze the question and its key before you show it to the learner.")
-_REPAIR = then("drill", "First work through the error. Then freeze the next question, on the same element.")
+_OLD_FACT = "Ask for this fact from memory, with a check that the server marks. You may reuse a question."
+_GENTLY = {
+    "lighter": "They are tired: while tutor_mode lasts, keep it short and easy.",
+    "scaffolding": "They are anxious: while tutor_mode lasts, take small steps, after an example.",
+}
+_DRILL = then("drill", "Freeze the question before you show it.")
 _BY_THEMSELVES = then("practice", "Teach, but ask nothing: the teacher counts only answers that the learner enters.")
-_REVIEWS_SPENT = then("review", "Today's reviews are done. Go on only if the learner asks.")
-_RESTING = then("review", "What is left must wait for another day: say so, and stop. Call this only for other topics.")
+_REVIEWS_SPENT = then("finish", "Today's reviews are done. Close, unless the learner asks for more: review lists them.")
+_RESTING = then("finish", "What is left must wait for another day: say so, and close. Or review other topics.")
 _FROM_STOCK = then("drill", "It has stocked questions, so send only element. For a round, send only count.")
+Rating = Annotated[int, Field(ge=1, le=4)]
 
 
-def _before_stock(lesson: lessons.Lesson) -> str:
-    """What to teach first, if anything. A card's only content may be its key, which is hidden until then."""
+def _teach_first(lesson: lessons.Lesson, *, told: bool) -> str:
+    """A card's only content may be its key, which is hidden until then. A mark has `told` what to do about its miss."""
     untaught = lesson.concept.kind == "fact" and not (lesson.concept.summary or lesson.notes)
-    if lesson.state == "new" and not lesson.ask_first and not untaught:
-        return "Teach this element, and nothing beyond it."
-    return misses.before_asking(lesson.state, lesson.progress)
+    if lesson.stocked and lesson.state == "new" and not lesson.ask_first and not untaught:
+        return "Teach this element only."
+    return "" if told and lesson.progress.fail_run == 1 else misses.before_asking(lesson.state, lesson.progress)
 
 
-def _task(lesson: lessons.Lesson, *, stocked: bool) -> str:
-    progress, fact = lesson.progress, lesson.concept.kind == "fact"
-    if stocked:
-        first = _before_stock(lesson)
-        return f"{first} Then ask its stocked question." if first else "With no lesson, ask its stocked question."
+def _to_ask(lesson: lessons.Lesson) -> str:
+    progress = lesson.progress
+    if lesson.stocked:
+        return "Ask it from stock."
     if lesson.ask_first:
         return _ASK_FIRST
-    if progress.fail_run:
-        question = _OLD_FACT if fact else _TASKS[lesson.rung] if lesson.rung else _NEW_QUESTION
-        return f"{misses.before_asking(lesson.state, progress)} {question}"
-    if fact:
-        task = _NEW_FACT if lesson.state == "new" else _OLD_FACT
-    else:
-        task = _ASK_AGAIN if progress.attempts and not lesson.rung else _TASKS[lesson.rung]
-        task = _REVIEW_TASK if progress.mastered else task
-    if progress.applied and progress.clean_run and not progress.mastered:
-        return f"The last answer was right, and mastery needs another pass or two. {task}"
-    return f"{misses.CHECK_PREREQUISITE} {task}" if lesson.checks_a_prerequisite else task
+    if lesson.concept.kind == "fact":
+        return _NEW_FACT if lesson.state == "new" else _OLD_FACT
+    if progress.attempts and not lesson.rung:
+        return _NEW_QUESTION if progress.fail_run else _ASK_AGAIN
+    return _REVIEW_TASK if progress.mastered and not progress.fail_run else _TASKS[lesson.rung]
+
+
+def _task(call: Call, lesson: lessons.Lesson, *, brief: bool, told: bool) -> str:
+    parts = (
+        misses.CHECK_PREREQUISITE if lesson.checks_a_prerequisite else _teach_first(lesson, told=told),
+        _to_ask(lesson),
+        *(() if brief else (_GENTLY.get(lesson.mode), language_note(call))),
+    )
+    return " ".join(filter(None, parts))
 
 
 def _mistake(mistake: Mistake) -> Json:
     return {"at": iso_time(mistake.at), "question": mistake.question, "answer": mistake.answer}
 
 
-def _element(call: Call, lesson: lessons.Lesson, *, stocked: bool) -> Json:
-    progress = lesson.progress
+def _element(call: Call, lesson: lessons.Lesson, *, brief: bool, told: bool) -> Json:
+    """If `brief`, it leaves out what is empty, and what the model has had in this session."""
+    concept, progress = lesson.concept, lesson.progress
     element: Json = {
-        "name": lesson.concept.name,
-        "concept": lesson.concept.heading,
-        "kind": lesson.concept.kind,
+        "name": concept.name,
+        "kind": concept.kind,
         "standing": lesson.state,
-        "summary": lesson.concept.summary,
         "rung": RUNGS[lesson.rung],
-        "notes": clip(lesson.notes, budget=12_000),
-        "task": f"{_task(lesson, stocked=stocked)} {language_note(call)}",
+        "task": _task(call, lesson, brief=brief, told=told),
     }
+    if not brief or progress.seen_at < call.learner.session.started_at:
+        about = {"concept": concept.heading, "summary": concept.summary, "notes": clip(lesson.notes, budget=12_000)}
+        element |= {name: value for name, value in about.items() if value or not brief}
+        if progress.asked and not (brief and lesson.stocked):
+            latest = clip((each.question for each in reversed(progress.asked)), budget=120 if brief else 1_000)
+            element["recent_questions"] = latest[::-1]
+        if progress.mistake and progress.mistake.question and (progress.fail_run or not brief):
+            element["last_mistake"] = _mistake(progress.mistake)
     if lesson.ask_first:
         element["ask_first"] = True
-    if progress.asked:
-        element["recent_questions"] = [each.question for each in progress.asked]
-    if progress.mistake and progress.mistake.question:
-        element["last_mistake"] = _mistake(progress.mistake)
     if lesson.misconceptions:
         element["misconceptions"] = lesson.misconceptions[:3]
     return element
 
 
-def shown_step(call: Call, enrolment: Enrolment, step: lessons.Step) -> Json:
-    overview, lesson, drill = step.overview, step.lesson, step.drills[0] if step.drills else None
-    stocked = bool(lesson and lesson.stocked)
-    result: Json = {
-        "topic_id": enrolment.id,
-        "element": lesson and _element(call, lesson, stocked=stocked),
-        "available": available(call, enrolment),
-        "done": overview.done,
-        "progress": {"mastered": overview.mastered, "total": overview.total},
-        **fold_in(lesson.fold_in if lesson and not stocked else []),
-        **outlook(call, enrolment),
-        "next": _FROM_STOCK if stocked else _REPAIR if lesson and lesson.progress.fail_run else _DRILL,
-    }
+def _onward(enrolment: Enrolment, step: lessons.Step, *, told: bool) -> Json:
+    lesson, drill = step.lesson, step.drills[0] if step.drills else None
     if lesson and terms.is_entered_only(enrolment):
-        result["next"] = _BY_THEMSELVES
-    elif drill:
-        result["open_drill"], result["next"] = resumed_drill(enrolment, drill), to_grade(drill)
-        result |= shown_round(enrolment, step.drills)
-        if drill.is_stocked and not drill.given and lesson and _before_stock(lesson):
-            result["next"] = then("grade", f"First teach, as the element's task says. {result['next']['why']}")
-    elif not enrolment.course.concepts:
-        result["next"] = DECOMPOSE
-    elif not lesson:
-        result["next_due"] = time_or_none(overview.next_due)
-        result["next"] = _REVIEWS_SPENT if overview.due else _RESTING if overview.unlearned else DONE
-    if lesson and lesson.needs_a_break:
-        result["advice"] = f"{long_session(call)}: suggest a break. start resumes here."
-    elif lesson and lesson.mode != "normal":
+        return {"next": _BY_THEMSELVES}
+    if drill:
+        shown = {"open_drill": resumed_drill(enrolment, drill), "next": to_grade(drill)} | shown_round(
+            enrolment, step.drills
+        )
+        if drill.is_sealed and lesson and _teach_first(lesson, told=told):
+            shown["next"] = then("grade", f"Teach first. {shown['next']['why']}")
+        return shown
+    if lesson:
+        return {"next": _FROM_STOCK if lesson.stocked else _DRILL} | fold_in([] if lesson.stocked else lesson.fold_in)
+    if not enrolment.course.concepts:
+        return {"next": DECOMPOSE}
+    overview = step.overview
+    onward = _REVIEWS_SPENT if overview.due else _RESTING if overview.unlearned else DONE
+    return {"next_due": time_or_none(overview.next_due), "next": onward}
+
+
+def shown_step(call: Call, enrolment: Enrolment, step: lessons.Step, answered: Sequence[Graded] = ()) -> Json:
+    """After an answer it is brief, since the model has the rest from `next_step`."""
+    overview, lesson, brief = step.overview, step.lesson, bool(answered)
+    told = lesson is not None and any(each.concept == lesson.concept.id and not each.correct for each in answered)
+    result: Json = {"element": lesson and _element(call, lesson, brief=brief, told=told), "done": overview.done}
+    if not brief:
+        result["progress"] = {"mastered": overview.mastered, "total": overview.total}
+        result |= {"topic_id": enrolment.id, "available": available(call, enrolment), **outlook(call, enrolment)}
+    if lesson and lesson.mode != "normal":
         result["tutor_mode"] = lesson.mode
-    return result
+    marked = [(each.concept, each.feedback) for each in answered if not each.duplicate and each.enrolment is enrolment]
+    piece = for_step(call, enrolment, lesson.concept if lesson else None, marked)
+    return result | _onward(enrolment, step, told=told) | coaching.shown(call, piece)
 
 
 def _shown_lock(call: Call, enrolment: Enrolment, lock: standing.Lock) -> Json:
@@ -147,6 +165,8 @@ def _shown_lock(call: Call, enrolment: Enrolment, lock: standing.Lock) -> Json:
 
 class NextStep(TopicArguments):
     element: Short = Field("", description="Only if the learner asks for one")
+    energy: Rating = Field(0, description="Check-in: 1 tired, 4 fired up")
+    confidence: Rating = Field(0, description="Check-in: 1 anxious, 4 confident")
 
 
 @tool("sets", flow="guided")
@@ -160,6 +180,9 @@ def next_step(call: Call, args: NextStep) -> Outcome:
             shown_step(call, enrolment, step) if isinstance(step, lessons.Step) else _shown_lock(call, enrolment, step)
         )
 
+    if args.energy or args.confidence:
+        feelings = reflection.Feelings(session_id=sessions.label(call), energy=args.energy, confidence=args.confidence)
+        enact(call, reflection.check_in(call, feelings))
     return lessons.take(call, enrolment, wanted).then(shown)
 
 
@@ -191,12 +214,12 @@ def review(call: Call, args: Review) -> Outcome:
         onward = then("drill", f"{here} Or offer practice, which is quicker: the learner answers there directly.")
     elif count:
         onward = then(
-            "drill", "With no recap, drill the first, sending its topic_id. next_step gives its past questions."
+            "drill", "With no recap, drill the first, sending its topic_id. Or offer practice, which is quicker."
         )
     elif learning := next((each for each in enrolments if standing.overview(call, each).unlearned), None):
         onward = then("next_step", f"Nothing is due. There is more to learn in topic_id {learning.id}.")
     else:
-        onward = then("start", "Nothing is due. Stop here, or start a new topic if the learner wants one.")
+        onward = then("finish", "Nothing is due. Close, or start a new topic if the learner wants one.")
     missed = (
         {"topic_id": each.enrolment.id, "element": each.concept, "standing": each.state, **_mistake(each.mistake)}
         for each in (reviews.missed(call, enrolments) if args.missed else ())

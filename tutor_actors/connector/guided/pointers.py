@@ -8,12 +8,10 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS, Drill
 
 DECOMPOSE = then("decompose", "Break the topic into small elements, each with what it requires.")
-DONE = then("review", "All mastered and nothing due: say when to return, and stop. Call this only for other topics.")
-_GRADE = then("grade", "Show the question, wait for the learner, then send their answer uncorrected.")
-_GRADE_RUBRIC = then("grade", "Show the question, wait for the learner, then send their words, with criteria_met.")
-_GRADE_STOCKED = then(
-    "grade", "Show the question, wait for the learner, then send their answer uncorrected, with next_count=1."
-)
+DONE = then("finish", "All is mastered and nothing is due: say when to return, and close. Or review other topics.")
+_GRADE = then("grade", "Show it, wait, then send their answer uncorrected.")
+_GRADE_RUBRIC = then("grade", "Show it, wait, then send their words, with criteria_met.")
+_GRADE_STOCKED = then("grade", "Show it, wait, then send their answer uncorrected, with next_count=1.")
 _GRADE_ROUND = then("grade", "Show all of round, wait, then send the learner's answers uncorrected, as answers.")
 JUDGE = then("grade", "Judge the answer against rubric. Then send the same answer again, with criteria_met.")
 

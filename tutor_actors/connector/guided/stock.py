@@ -1,5 +1,6 @@
 """Stocking questions, and what results say of a stock that is low or in dispute."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated
 
@@ -7,12 +8,13 @@ from pydantic import Field
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.courses import stocking
-from tutor_actors.connector.results import carry_on, clip
+from tutor_actors.connector.results import carry_on, clip, then
 from tutor_actors.connector.tool import Call, Json, Outcome, TopicArguments, tool
 from tutor_actors.exchange.courses.to_json import question_fields
 from tutor_actors.inputs.shapes import Name, QuestionFields
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS, Concept
+from tutor_actors.teaching.names import quoted
 
 _MEND = (
     "These are withheld. Send each to add_questions without dispute, and with its key put right; if the key was "
@@ -27,6 +29,13 @@ def low_stock(call: Call, enrolment: Enrolment, concept: Concept) -> Json:
     return {"stock_low": f'While the learner works, call add_questions with {what} on "{concept.name}".'}
 
 
+def to_stock(call: Call, enrolment: Enrolment, concepts: Iterable[Concept]) -> Json:
+    """A `next`, if any of these has too few questions for the learner to review it alone."""
+    if not (names := [each.name for each in concepts if stocking.has_too_few(call, enrolment, each)]):
+        return {}
+    return {"next": then("add_questions", f"First stock 2 questions or a template for reviews of {quoted(names)}.")}
+
+
 def to_mend(call: Call, enrolment: Enrolment) -> Json:
     """The keys of these were shown with their marks. A teacher's questions are for the teacher to mend."""
     if not enrolment.changes.disputes or not stocking.is_own(call, enrolment):
@@ -38,7 +47,7 @@ def to_mend(call: Call, enrolment: Enrolment) -> Json:
             "dispute": {"question": each.question, "key": each.key, "answer": each.answer, "reason": each.reason},
         }
         for each in reversed(enrolment.changes.disputes)
-        if (stocked := enrolment.course.question(each.concept, each.question_id))
+        if (stocked := enrolment.question(each.concept, each.question_id))
     )
     return {"to_mend": clip(rows, limit=5, budget=20_000), "to_mend_how": _MEND}
 

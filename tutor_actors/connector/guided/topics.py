@@ -8,16 +8,19 @@ from tutor_actors.actions import lookup, sessions
 from tutor_actors.actions.courses import editing, notes
 from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.connector import results
+from tutor_actors.connector.guided import coaching
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
 from tutor_actors.connector.guided.stock import to_mend
 from tutor_actors.connector.results import clip, notices, page, then
 from tutor_actors.connector.tool import Call, ExamDate, Json, Offset, Outcome, TopicArguments, exam_day, tool
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.inputs.shapes import Names, NewName, Paragraph, Short
+from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Kind, Scheduler, Source
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.graph.notes import open_sources, owned, readable, withheld
+from tutor_actors.teaching.reflection.coaching import opening
 from tutor_actors.teaching.reports import edits, reviews, standing
 
 _NEXT_STEP = then("next_step", "Get the element to teach. If the learner asks to test out, call placement.")
@@ -30,6 +33,7 @@ _AT_STAGE: dict[sessions.Stage, Json] = {
     "study": _NEXT_STEP,
     "done": DONE,
 }
+_RELEVANCE = "If some elements matter far more or less to their goal, send edit_graph a relevance for those."
 _BRIEF = (
     "Find out: the topic's main ideas, which depends on which, the usual mistakes, and an example of each. Write "
     "each element's notes under a heading of its name, so that they are given back when it is taught."
@@ -90,13 +94,22 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "overrulings": clip(edits.overrulings(enrolment), limit=3),
         "instruction": results.language_note(call),
         **notices(call),
+        **coaching.shown(call, opening(call)),
         "next": to_grade(drill) if drill else _AT_STAGE[started.stage],
     }
+    if (plan := call.learner.intention) and plan.enrolment == enrolment.id and call.age(plan.at) < 7 * DAY:
+        result["their_plan"] = {
+            "trigger": plan.trigger[:200],
+            "action": plan.action[:200],
+            "how": "Recall it kindly. Blame no absence.",
+        }
     if not args.topic.strip():
         result["topics"] = _topics(call)
     if started.similar:
         result["similar_topics"] = started.similar
-        result["message"] = "If the learner meant one of similar_topics, delete_domain this one and start that."
+        result["message"] = (
+            "If the learner meant one of similar_topics, delete this one with edit_graph's put_away, and start that."
+        )
     if args.scheduler not in (None, enrolment.scheduler):
         result["message"] = f"The scheduler is chosen once, so this topic keeps {enrolment.scheduler}."
     return result
@@ -209,6 +222,7 @@ def decompose(call: Call, args: Decomposition) -> Outcome:
             "available": results.available(call, enrolment),
             **_whereabouts(enrolment, owned(enrolment.course)),
             **results.outlook(call, enrolment),
+            **({"optional": _RELEVANCE} if enrolment.goal.text and call.settings.scores_goals else {}),
             "next": _NEXT_STEP,
         }
     )

@@ -1,20 +1,22 @@
 """The SDK's entrance to the tools: stdio, and whatever HTTP requests the fast path hands over."""
 
 import sys
+from functools import cache
 from typing import Any
 
 import anyio
 import orjson
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 from mcp.server.stdio import stdio_server
 
-from tutor_actors.connector import prompts
+from tutor_actors.connector import catalogue, prompts
 from tutor_actors.connector.tool import APP_ONLY, APP_URI
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
 from tutor_actors.connector.transport.messages import mended
 from tutor_actors.engine import Engine
+from tutor_actors.errors import TutorError
 from tutor_actors.version import NAME, VERSION
 from tutor_actors.web.study import app
 
@@ -23,12 +25,25 @@ Context = ServerRequestContext[Any, Any]
 
 def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Server[Any]:
     """Over HTTP the endpoint names the learner. Otherwise `learner` does."""
-    listed = [types.Tool.model_validate(tool.listing()) for tool in toolbox.tools.values()]
-    schemas = {name: tool.schema for name, tool in toolbox.tools.items()}
-    texts = prompts.prompts(engine.settings, toolbox.tools)
+    settings, schemas = engine.settings, {name: tool.schema for name, tool in toolbox.tools.items()}
+
+    @cache
+    def listing(classic: bool, apps: bool) -> list[types.Tool]:
+        shown = catalogue.listed(settings, classic=classic, apps=apps)
+        return [types.Tool.model_validate(tool.listing()) for tool in shown]
+
+    async def shows_classic(ctx: Context) -> bool:
+        """A learner who cannot be read just now still gets a list, and then each tool says what is wrong."""
+        try:
+            caller = learner or _signed_in(ctx)
+            return await engine.supervisor.ask(caller, lambda own: catalogue.shows_classic(settings, own.learner))
+        except TutorError:
+            return catalogue.shows_classic(settings, None)
 
     async def list_tools(ctx: Context, params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed)
+        # Before 2026, a request over HTTP does not say what its client can do.
+        may_have_apps = ctx.session.client_capabilities is None or client_supports_apps(ctx)
+        return types.ListToolsResult(tools=listing(await shows_classic(ctx), may_have_apps))
 
     async def call_tool(ctx: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -45,10 +60,12 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
         return types.CallToolResult(content=[text], structured_content=result, is_error=False, _meta=meta)
 
     async def list_prompts(ctx: Context, params: Any) -> types.ListPromptsResult:
+        texts = prompts.prompts(settings, classic=await shows_classic(ctx))
         found = [types.Prompt(name=name, description=description) for name, (description, _) in texts.items()]
         return types.ListPromptsResult(prompts=found)
 
     async def get_prompt(ctx: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        texts = prompts.prompts(settings, classic=await shows_classic(ctx))
         if params.name not in texts:
             raise MCPError(types.INVALID_PARAMS, f"Unknown prompt. Known: {', '.join(texts)}.")
         description, text = texts[params.name]

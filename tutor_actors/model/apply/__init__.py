@@ -24,6 +24,7 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.ActivityIssued: answers.activity_issued,
     ev.ConceptAgreed: answers.concept_agreed,
     ev.Answered: answers.answered,
+    ev.MisconceptionNamed: answers.misconception_named,
     ev.AnswerUndone: answers.undone,
     ev.MarkOverruled: answers.overruled,
     ev.MarkDisputed: disputes.disputed,

@@ -1,7 +1,9 @@
 """Events that change progress: answers, undos, overrulings, placement and transfer scores."""
 
+from msgspec.structs import replace
+
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import bounds, drills, entered, reflection, tallies
+from tutor_actors.model.apply import bounds, drills, entered, kept, reflection, tallies
 from tutor_actors.model.enrolment import DAWN, FAILED, WON, Changes
 from tutor_actors.model.learner import Disputable, Learner, Recent, Undo
 from tutor_actors.model.progress import Asked, Misconception, Mistake, Progress, Remembered, from_record
@@ -22,23 +24,33 @@ def concept_agreed(learner: Learner, event: ev.ConceptAgreed) -> None:
     learner.focus(event.enrolment).upcoming.agreed = event.concept
 
 
-def _with_misconception(known: tuple[Misconception, ...], event: ev.Answered) -> tuple[Misconception, ...]:
-    old = next((each for each in known if each.label == event.answer.misconception), None)
+def _with_misconception(
+    known: tuple[Misconception, ...], label: str, detail: str, *, at: float, successes: int
+) -> tuple[Misconception, ...]:
+    old = next((each for each in known if each.label == label), None)
     new = Misconception(
-        label=event.answer.misconception,
-        detail=event.answer.misconception_detail or (old.detail if old else ""),
+        label=label,
+        detail=detail or (old.detail if old else ""),
         count=old.count + 1 if old else 1,
-        first_at=old.first_at if old else event.at,
-        last_at=event.at,
-        successes_then=event.progress.practice.successes,
+        first_at=old.first_at if old else at,
+        last_at=at,
+        successes_then=successes,
     )
     return (*(each for each in known if each is not old), new)[-bounds.PER_CONCEPT :]
+
+
+def misconception_named(learner: Learner, event: ev.MisconceptionNamed) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    old = enrolment.progress[event.concept]
+    known = _with_misconception(old.misconceptions, event.label, "", at=event.at, successes=old.successes)
+    enrolment.set_progress(event.concept, replace(old, misconceptions=known))
 
 
 def _with_words(past: Progress | Remembered, event: ev.Answered) -> Remembered:
     answer, misconceptions, asked, mistake = event.answer, past.misconceptions, past.asked, past.mistake
     if answer.misconception:
-        misconceptions = _with_misconception(misconceptions, event)
+        label, detail, successes = answer.misconception, answer.misconception_detail, event.progress.practice.successes
+        misconceptions = _with_misconception(misconceptions, label, detail, at=event.at, successes=successes)
     question = given = ""
     if words := answer.words:
         question, given = words.question[: bounds.QUESTION_CHARACTERS], words.answer[: bounds.QUESTION_CHARACTERS]
@@ -91,6 +103,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
         success=answer.success,
         receipt=answer.id,
         question_digest=answer.words.question_digest if answer.words else 0,
+        written=drill.question.text if drill and not drill.is_stocked else "",
         counted=event.counted,
         calibrated=event.feedback.calibration_delta is not None,
         progress=old,
@@ -121,6 +134,7 @@ def answered(learner: Learner, event: ev.Answered) -> None:
     enrolment.upcoming.attempt += 1
     enrolment.upcoming.agreed = enrolment.drills.picked = enrolment.cache.activity = None
     if answer.words:
+        kept.add(learner, enrolment, drill)
         drills.close(enrolment.drills, concept_id, answer.words, success=answer.success, day=day)
     if enrolment.terms:
         _note_voucher(enrolment.changes, event)
@@ -162,11 +176,16 @@ def undone(learner: Learner, event: ev.AnswerUndone) -> None:
     enrolment = learner.enrolments[undo.enrolment]
     enrolment.changes.undone_failures += not undo.success
     if undo.question_digest:
+        kept.discard(enrolment, undo.concept, undo.written)  # its key may be at fault
         drills.note_question(enrolment.drills, event.day, undo.question_digest, spent=True)
 
 
 def overruled(learner: Learner, event: ev.MarkOverruled) -> None:
-    changes = learner.enrolments[take_back(learner).enrolment].changes
+    undo = take_back(learner)
+    enrolment = learner.enrolments[undo.enrolment]
+    if undo.failed_drill:
+        kept.accept(enrolment, undo.concept, undo.failed_drill[0].question.text, event.overruling.answer)
+    changes = enrolment.changes
     changes.overruled_marks += 1
     changes.overrulings = [*changes.overrulings, (event.at, event.overruling)][-bounds.REPORTS :]
 

@@ -15,6 +15,7 @@ QUESTIONS = 4  # on each concept
 QUESTION_CHARACTERS = 200  # of each of those, and of the last wrong answer
 REPORTS = 20  # edits, overrulings, and lost nudges
 DISPUTABLE = 10  # answers, which is a whole round
+KEPT = 4  # of a tutor's drills on each concept that the server can mark, and as many that it cannot
 PAPERS = 3  # mock exams
 DELETED_ENROLMENTS = 200
 RETIRED_CONCEPTS = 52_000

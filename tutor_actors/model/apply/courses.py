@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import bounds, drills
+from tutor_actors.model.apply import bounds, drills, kept
 from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
@@ -39,7 +39,7 @@ def assigned(learner: Learner, event: ev.Assigned) -> None:
 def _retire(learner: Learner, enrolment: Enrolment, concept_id: int) -> None:
     if enrolment.leaves_a_trace(concept_id):
         enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
-    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance):
+    for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance, enrolment.kept):
         by_concept.pop(concept_id, None)
     if enrolment.drills.open:
         drills.abandon(enrolment.drills, lambda each: each.concept == concept_id)
@@ -76,23 +76,29 @@ def _follow_graph(learner: Learner, enrolment: Enrolment, course: Course) -> Non
     changes.graphs += 1
 
 
-def _follow_stock(enrolment: Enrolment, old: Course) -> None:
-    """A question that was changed or dropped is no longer asked, and no longer in dispute."""
+def _follow_stock(enrolment: Enrolment, course: Course) -> None:
+    """A question that was changed or dropped is no longer asked, and no longer in dispute.
 
-    def is_changed(concept_id: int, question_id: int) -> bool:
-        return old.question(concept_id, question_id) != enrolment.course.question(concept_id, question_id)
-
-    changes = enrolment.changes
-    changes.disputes = [each for each in changes.disputes if not is_changed(each.concept, each.question_id)]
-    drills.abandon(enrolment.drills, lambda each: is_changed(each.concept, each.question.id))
+    One that is worded as a kept drill takes its place.
+    """
+    changes, asked = enrolment.changes, enrolment.drills.open
+    named = {
+        *((each.concept, each.question_id) for each in changes.disputes),
+        *((each.concept, each.question.id) for each in asked),
+    }
+    before, enrolment.course = {each: enrolment.question(*each) for each in named}, course
+    for key in enrolment.kept.keys() & course.questions.keys():
+        kept.discard(enrolment, key, *(each.text for each in course.questions[key]))
+    changed = {each for each in named if enrolment.question(*each) != before[each] or each[0] not in course.concepts}
+    changes.disputes = [each for each in changes.disputes if (each.concept, each.question_id) not in changed]
+    drills.abandon(enrolment.drills, lambda each: (each.concept, each.question.id) in changed)
 
 
 def revised(learner: Learner, event: ev.CourseRevised) -> None:
     enrolment = learner.enrolments[event.enrolment]
-    if event.course.concepts != (old := enrolment.course).concepts:
+    if event.course.concepts != enrolment.course.concepts:
         _follow_graph(learner, enrolment, event.course)
-    enrolment.course = event.course
-    _follow_stock(enrolment, old)
+    _follow_stock(enrolment, event.course)
     report(enrolment, event.at, event.edits)
     enrolment.drop_cache()
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import answers, drills, entered
+from tutor_actors.model.apply import answers, drills, entered, kept
 from tutor_actors.model.learner import Disputable, Learner
 
 
@@ -31,10 +31,12 @@ def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
         _take_back_earlier(learner, answer)
     learner.disputable = [None if each is answer else each for each in learner.disputable]
     learner.receipts.void(dispute.drill_id)
+    if not dispute.question_id:
+        kept.discard(enrolment, dispute.concept, dispute.question)
     changes = enrolment.changes
     changes.disputed_marks += 1
     changes.undone_failures += not answer.success
-    if enrolment.course.question(dispute.concept, dispute.question_id):
+    if enrolment.question(dispute.concept, dispute.question_id):
         changes.disputes = [*changes.disputes, dispute]
         enrolment.drop_cache()
     for key, paper in learner.papers.items():

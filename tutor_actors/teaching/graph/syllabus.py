@@ -59,7 +59,7 @@ def syllabus_of(enrolment: Enrolment) -> Syllabus:
             each.heading,
             each.summary,
             each.kind,
-            course.questions.get(key, ()),
+            enrolment.stock(key),
             tuple(notes.get(key, ())),
             note=each.note,
         )

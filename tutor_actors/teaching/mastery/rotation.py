@@ -161,7 +161,7 @@ def coming(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face) -> 
 
 def supply(ctx: Context, enrolment: Enrolment, concept: Concept, *, probe: bool = False) -> Supply:
     """Of questions that a tutor need not write."""
-    if concept.id not in enrolment.course.questions:
+    if concept.id not in enrolment.course.questions and concept.id not in enrolment.kept:
         return "none"
     wanted = 1 if (is_fact := concept.kind == "fact") else ctx.rules.low_stock
     found = len(list(islice(candidates(ctx, enrolment, concept, CHAT, probe=probe, repeats=is_fact), wanted)))

@@ -73,7 +73,7 @@ def _worth(enrolment: Enrolment) -> Worth:
     return Worth(axis, framings.get(axis, ""))
 
 
-def _hard_feeling(ctx: Context) -> Feeling | None:
+def hard_feeling(ctx: Context) -> Feeling | None:
     for affect in reversed(ctx.learner.affects[-2:]):
         if ctx.age(affect.at) > DAY:
             break
@@ -98,7 +98,7 @@ def _angle(ctx: Context, enrolment: Enrolment, progress: Progress, practised: in
         return "competence_value", _worth(enrolment)
     if (failure := progress.failure) and ctx.age(failure.at) <= DAY:
         return "growth_mindset", Setback(failure, _hours_since(ctx, failure.at))
-    if ctx.learner.affects and (feeling := _hard_feeling(ctx)):
+    if ctx.learner.affects and (feeling := hard_feeling(ctx)):
         return "affect_reframe", feeling
     return ("plateau_recontext", None) if on_plateau(ctx.rules, progress) else None
 

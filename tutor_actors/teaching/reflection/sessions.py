@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Recent
 from tutor_actors.model.records import Engagement, Level, Session
@@ -11,6 +12,14 @@ from tutor_actors.teaching.context import Context
 def is_live(ctx: Context) -> bool:
     session = ctx.learner.session
     return session.number > ctx.learner.closed_session and ctx.age(session.last_at) <= ctx.rules.session_gap_seconds
+
+
+def label(ctx: Context, *, closing: bool = False) -> str:
+    """Names the session for its check-ins. One that is `closing` is the last, even if it has just been closed."""
+    learner = ctx.learner
+    is_this = is_live(ctx) or (closing and ctx.age(learner.session.last_at) <= ctx.rules.session_gap_seconds)
+    number = learner.session.number if is_this else max(learner.session.number, learner.closed_session) + 1
+    return f"{number} on {iso_day(ctx.day_of(learner.session.started_at) if is_this else ctx.day)}"
 
 
 def is_overloaded(ctx: Context) -> bool:

@@ -10,6 +10,7 @@ from tutor_actors.algorithms import fsrs
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Mistake
+from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.reports.standing import State, state_of
@@ -79,6 +80,12 @@ def next_due(ctx: Context, enrolments: Iterable[Enrolment]) -> float | None:
 def earliest(ctx: Context, enrolment: Enrolment) -> Review | None:
     view = frontier(ctx, enrolment)
     return next(_reviews(enrolment, view, islice(chain(view.due, view.scheduled), 1)), None)
+
+
+def coming(ctx: Context, enrolment: Enrolment, *, limit: int = 50) -> Iterator[Concept]:
+    """The concepts whose reviews are soonest."""
+    view = frontier(ctx, enrolment)
+    return (view.course.concepts[key] for key in islice(chain(view.due, view.scheduled), limit))
 
 
 def falls_below(ctx: Context, card: fsrs.Card, retention: float) -> float:

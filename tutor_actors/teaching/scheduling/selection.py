@@ -159,13 +159,13 @@ def ready(
 
     reviews: Iterable[Choice] = ()
     if view.due and room_for_reviews(ctx, limits):
-        due = (key for key in view.due if key not in held and (face.writes or key in view.course.questions))
+        due = (key for key in view.due if key not in held and (face.writes or enrolment.stock(key)))
         reviews = (Choice(view.node(key), "review", True) for key in due)
     yield from reviews if review else ()
     if phase == "DIAGNOSTIC":
         yield Choice(view.node(view.fresh[0].id), "probe", may_review)
     for key in _to_learn(ctx, view, held, None if face.writes else room_for_new(ctx, enrolment, limits)):
-        if face.writes or key in view.course.questions:
+        if face.writes or enrolment.stock(key):
             cold = key not in view.started and asks_first(rules, pace)
             yield Choice(view.node(key), "probe" if cold else "learn", may_review)
     yield from reviews

@@ -1,4 +1,4 @@
-"""Alerts, misconceptions, briefs and the mirror, as the classic tools show them."""
+"""Alerts, misconceptions, briefs and the mirror, as results show them."""
 
 from msgspec.structs import asdict
 
@@ -14,11 +14,11 @@ _ADVICE = {
     "PLATEAU": "Change the format of the exercises.",
     "MASTERY_READY": "Offer a mastery challenge.",
     "OVERLOAD": "A long stretch of work: take a break.",
-    "DEPENDENCY_INCREASING": "Autonomy keeps falling: share the mirror.",
+    "DEPENDENCY_INCREASING": "They lean on help more and more: say so, and let them try alone first.",
     "AFFECT_NEGATIVE": "The last two sessions went badly: go lighter.",
     "TRANSFER_BLOCKED": "It does not carry over to new contexts: have the learner explain it in plain words.",
 }
-_INSTRUCTIONS: dict[motivation.Kind, str] = {
+INSTRUCTIONS: dict[motivation.Kind, str] = {
     "milestone": "Mark this progress soberly, in one sentence, and tie it to the whole.",
     "competence_value": "In one sentence, say what this skill gains on that axis. Invent no figure, quote nothing.",
     "growth_mindset": "In one sentence, credit effort and strategy, never talent.",
@@ -29,7 +29,7 @@ _INSTRUCTIONS: dict[motivation.Kind, str] = {
 NO_BRIEF = {"kind": ""}
 
 
-def _advice(alert: Alert) -> str:
+def advice(alert: Alert) -> str:
     match alert.kind:
         case "FORGETTING":
             return f"Review it now, for {alert.review_minutes} minutes."
@@ -56,7 +56,7 @@ def shown_alert(alert: Alert) -> Json:
         "type": alert.kind,
         "concept": alert.concept,
         "urgency": alert.urgency,
-        "recommended_action": _advice(alert),
+        "recommended_action": advice(alert),
     }
     return shown | {name: value for name, value in facts.items() if value is not None}
 
@@ -99,7 +99,7 @@ def shown_brief(brief: motivation.Brief | None, concept: str, fading: fade.Fade)
         "kind": brief.kind,
         **_subject(brief.subject, concept),
         "interest_phase": brief.interest,
-        "instruction": "Be brief." if fading is fade.MID else _INSTRUCTIONS[brief.kind],
+        "instruction": "Be brief." if fading is fade.MID else INSTRUCTIONS[brief.kind],
     }
     if brief.goal:
         shown["goal_link"] = brief.goal
