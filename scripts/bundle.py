@@ -18,6 +18,7 @@ ENTRY_POINT = "server.py"
 
 
 def manifest() -> dict[str, object]:
+    """It names no runtime, which Claude Desktop would look for on the system. uv reads `requires-python` instead."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     return {
         "manifest_version": "0.4",
@@ -30,15 +31,11 @@ def manifest() -> dict[str, object]:
         "server": {
             "type": "uv",
             "entry_point": ENTRY_POINT,
-            "mcp_config": {
-                "command": "uv",
-                "args": ["run", "--directory", "${__dirname}", ENTRY_POINT],
-                "env": {"TOOLSET": "guided"},
-            },
+            "mcp_config": {"command": "uv", "args": ["run", "--directory", "${__dirname}", ENTRY_POINT]},
         },
         "tools": [{"name": name} for name in offered(Settings.model_construct(toolset="guided"))],
+        "tools_generated": True,  # the list depends on the learner and on the client
         "prompts_generated": True,
-        "compatibility": {"runtimes": {"python": project["requires-python"]}},
     }
 
 

@@ -24,14 +24,19 @@ async def teaches(folder):
     server = StdioServerParameters(
         command=launch["command"],
         args=[word.replace("${__dirname}", str(unpacked)) for word in launch["args"]],
-        env=inherited | host | launch["env"],
+        env=inherited | host | launch.get("env", {}),
         cwd=folder,
     )
     results = []
     async with Client(server, mode="legacy", read_timeout_seconds=300) as client:
-        listed = [{"name": tool.name} for tool in (await client.list_tools()).tools]
+        listed = {tool.name for tool in (await client.list_tools()).tools}
         while call := lesson.next_call(results):
             results.append((await client.call_tool(*call)).content[0].text)
-    passed = listed == manifest["tools"] and lesson.was_marked_right(results)
-    print("pass  The bundle, a guided exercise" if passed else f"FAIL  The bundle\n{listed}\n{results}", flush=True)
+    differing = (listed ^ {tool["name"] for tool in manifest["tools"]}) - {"practice_step"}  # this client has no apps
+    needs_system_python = "runtimes" in manifest.get("compatibility", {})
+    passed = not differing and not needs_system_python and lesson.was_marked_right(results)
+    print(
+        "pass  The bundle, a guided exercise" if passed else f"FAIL  The bundle\n{listed}\n{manifest}\n{results}",
+        flush=True,
+    )
     return passed
