@@ -1,5 +1,6 @@
 """The tool `practice`, its link and its app's token, and what the model hears of practice."""
 
+import hashlib
 import json
 import re
 
@@ -89,6 +90,28 @@ async def test_the_extension_is_declared_to_a_client_that_does_not_declare_it(si
     body = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
     opened = await site.post("/mcp", json=body, headers=bearer(await site.token()))
     assert opened.json()["result"]["capabilities"]["extensions"] == {"io.modelcontextprotocol/ui": {}}
+
+
+async def test_the_apps_uri_changes_with_its_document_and_an_older_one_still_reads(site):
+    headers = bearer(await site.token())
+
+    async def ask(method, **params):
+        body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return (await site.post("/mcp", json=body, headers=headers)).json()
+
+    (uri,) = [
+        tool["_meta"]["ui"]["resourceUri"]
+        for tool in (await ask("tools/list"))["result"]["tools"]
+        if tool["name"] == "practice"
+    ]
+    assert [each["uri"] for each in (await ask("resources/list"))["result"]["resources"]] == [uri]
+    text = (await ask("resources/read", uri=uri))["result"]["contents"][0]["text"]
+    digest = hashlib.sha256(text.replace(site.url, "").encode()).hexdigest()[:12]
+    assert uri == f"ui://tutor-actors/practice-{digest}.html"
+    for older in ("ui://tutor-actors/practice.html", "ui://tutor-actors/practice-0123456789ab.html"):
+        (read,) = (await ask("resources/read", uri=older))["result"]["contents"]
+        assert (read["uri"], read["text"]) == (older, text)
+    assert uri in (await ask("resources/read", uri="ui://tutor-actors/other.html"))["error"]["message"]
 
 
 async def test_a_stdio_users_link_needs_no_server_and_no_password_and_is_theirs_alone(tmp_path):

@@ -15,6 +15,7 @@ from tutor_actors.connector.access import Access
 from tutor_actors.inputs.parsing import Strict, schema_of
 from tutor_actors.inputs.shapes import Name, Short
 from tutor_actors.teaching.context import Context
+from tutor_actors.web.study.app import uri as app_uri
 
 Json = dict[str, Any]
 Outcome = Json | Change[Json]
@@ -23,9 +24,7 @@ Flow = Literal["classic", "guided", "both"]
 Effect = Literal["reads", "sets", "adds", "once"]
 # "opens": a host shows the app with its result. "serves": only the app calls it.
 AppRole = Literal["", "opens", "serves"]
-APP_URI = "ui://tutor-actors/practice.html"
 APP_ONLY = "tutor-actors/app"  # the key of a result's part that is sent as `_meta`, which no model is shown
-_UI = {"opens": {"resourceUri": APP_URI}, "serves": {"visibility": ["app"]}}
 Offset = Annotated[int, Field(ge=0, le=10**9, description="A result's next_offset")]
 
 
@@ -106,6 +105,7 @@ class Tool:
         return schema_of(self.arguments)
 
     def listing(self) -> Json:
+        ui = {"resourceUri": app_uri()} if self.app == "opens" else {"visibility": ["app"]}
         return {
             "name": self.name,
             "description": self.description,
@@ -116,7 +116,7 @@ class Tool:
                 "idempotentHint": self.effect in ("reads", "sets"),
                 "openWorldHint": self.open_world,
             },
-            **({"_meta": {"ui": _UI[self.app]}} if self.app else {}),
+            **({"_meta": {"ui": ui}} if self.app else {}),
         }
 
 

@@ -70,7 +70,7 @@ def practice(call: Call, args: Practice) -> Outcome:
         "due_count": reviews.count_due(call, enrolments),
         "ready_count": agenda.to_go(call, Scope(enrolments)),
         "next": onward,
-        APP_ONLY: _for_the_app(call) | {"choice": choice},
+        APP_ONLY: _for_the_app(call),
     }
 
 

@@ -1,7 +1,7 @@
 """The SDK's entrance to the tools: stdio, and whatever HTTP requests the fast path hands over."""
 
 import sys
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import anyio
@@ -12,7 +12,7 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 from mcp.server.stdio import stdio_server
 
 from tutor_actors.connector import catalogue, prompts
-from tutor_actors.connector.tool import APP_ONLY, APP_URI
+from tutor_actors.connector.tool import APP_ONLY
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
 from tutor_actors.connector.transport.messages import mended
 from tutor_actors.engine import Engine
@@ -82,7 +82,7 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
         on_get_prompt=get_prompt,
         on_list_resources=_list_resources,
         on_list_resource_templates=_list_resource_templates,
-        on_read_resource=_read_resource,
+        on_read_resource=partial(_read_resource, engine.settings.origin),
         get_tool_input_schema=schemas.get,
     )
     server.extensions[EXTENSION_ID] = {}
@@ -90,18 +90,22 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
 
 
 async def _list_resources(ctx: Context, params: Any) -> types.ListResourcesResult:
-    return types.ListResourcesResult(resources=[types.Resource(uri=APP_URI, name="practice", mime_type=APP_MIME_TYPE)])
+    return types.ListResourcesResult(
+        resources=[types.Resource(uri=app.uri(), name="practice", mime_type=APP_MIME_TYPE)]
+    )
 
 
 async def _list_resource_templates(ctx: Context, params: Any) -> types.ListResourceTemplatesResult:
     return types.ListResourceTemplatesResult(resource_templates=[])
 
 
-async def _read_resource(ctx: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
-    if params.uri != APP_URI:
-        raise MCPError(types.INVALID_PARAMS, f"Unknown resource. Known: {APP_URI}.")
+async def _read_resource(
+    origin: str, ctx: Context, params: types.ReadResourceRequestParams
+) -> types.ReadResourceResult:
+    if not app.is_at(params.uri):
+        raise MCPError(types.INVALID_PARAMS, f"Unknown resource. Known: {app.uri()}.")
     meta = {"ui": {"prefersBorder": True}}
-    page = types.TextResourceContents(uri=APP_URI, mime_type=APP_MIME_TYPE, text=app.document(), _meta=meta)
+    page = types.TextResourceContents(uri=params.uri, mime_type=APP_MIME_TYPE, text=app.document(origin), _meta=meta)
     return types.ReadResourceResult(contents=[page])
 
 

@@ -1,5 +1,6 @@
 // Shows the screens that the server renders. `channel` carries a form's fields there: by HTTP on the page, and through
-// the host in a chat. It has `step(fields)`, and may have `follow(href)` for links and `say(text)` for the chat.
+// the host in a chat. It has `step(fields)`, and may have `follow(href)` for links and `say(text)` for the chat,
+// which tells whether the host took it.
 function study(channel) {
   const root = document.getElementById("study");
   const [tabs, screen, status] = ["tabs", "screen", "status"].map((id) => document.getElementById(id));
@@ -144,11 +145,17 @@ function study(channel) {
       else channel.follow(href);
     } else if (button) {
       const line = button.previousElementSibling.textContent;
-      await (channel.say ? channel.say(line) : navigator.clipboard.writeText(line));
+      if (!channel.say) await navigator.clipboard.writeText(line);
+      else if (!await channel.say(line)) return getSelection().selectAllChildren(button.previousElementSibling);
       button.textContent = channel.say ? button.dataset.asked : button.dataset.copied;
     }
   });
 
   settle();
-  return { begin: (fields) => send(fields, (shown) => show(shown, false)) };
+  return {
+    begin(shown) {
+      status.textContent = "";
+      show(shown, false);
+    },
+  };
 }
