@@ -9,7 +9,7 @@ import tomllib
 from pathlib import Path
 
 from tutor_actors.config import Settings
-from tutor_actors.connector.catalogue import offered
+from tutor_actors.connector.catalogue import listed
 from tutor_actors.version import NAME, VERSION
 
 ROOT = Path(__file__).parents[1]
@@ -33,7 +33,7 @@ def manifest() -> dict[str, object]:
             "entry_point": ENTRY_POINT,
             "mcp_config": {"command": "uv", "args": ["run", "--directory", "${__dirname}", ENTRY_POINT]},
         },
-        "tools": [{"name": name} for name in offered(Settings.model_construct(toolset="guided"))],
+        "tools": [{"name": tool.name} for tool in listed(Settings.model_construct(), classic=False)],
         "tools_generated": True,  # the list depends on the learner and on the client
         "prompts_generated": True,
     }
