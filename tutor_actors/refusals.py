@@ -41,6 +41,8 @@ Code = Literal[
     "key_not_an_option",
     "key_not_a_number",
     "bad_key",
+    "wrong_key",
+    "wrong_key_at",
     "probe_needs_key",
     "rung_needs_rubric",
     "question_used",

@@ -218,13 +218,14 @@ async def test_any_mark_of_a_round_can_be_disputed_and_the_teacher_is_asked_to_m
 
 async def test_the_tutor_mends_a_disputed_question_of_its_own(tutor):
     await tutor.topic()
-    await stock(tutor, "sums", fixed(4, key=9))
+    spider = {"question": "How many legs has a spider?", "check": "number"}
+    await stock(tutor, "sums", spider | {"key": 9})
     drill_id = (await tutor("drill"))["drill_id"]
     assert "only a graded" in await tutor.refused("grade", drill_id=drill_id, dispute="Show me the key")
     assert "dispute" in (await tutor("grade", drill_id=drill_id, answer="8"))["message"]
     assert (await tutor("grade", drill_id=drill_id, dispute="It is 8"))["next"]["tool"] == "add_questions"
     assert (await tutor("start"))["to_mend"][0]["key"] == "9"
-    assert (await stock(tutor, "sums", fixed(4)))["replaced"] == 1
+    assert (await stock(tutor, "sums", spider | {"key": 8}))["replaced"] == 1
     assert "to_mend" not in await tutor("start")
 
 
@@ -291,7 +292,12 @@ async def test_the_tool_list_is_under_26_kilobytes(tutor):
 
 async def test_a_disputed_template_is_given_back_whole_and_one_answer_is_no_key_for_it(tutor):
     await tutor.topic()
-    template = {"element": "sums", "question": "{n} - {k}?", "check": "number", "variables": {"n": "5..9", "k": "1..4"}}
+    template = {
+        "element": "sums",
+        "question": "Take {k} from {n}.",
+        "check": "number",
+        "variables": {"n": "5..9", "k": "1..4"},
+    }
     assert "formula" in await tutor.refused("add_questions", questions=[template | {"key": "4"}])
     await tutor("add_questions", questions=[template | {"key": "n+k"}])
     drill_id = (await tutor("drill"))["drill_id"]

@@ -77,7 +77,7 @@ async def test_only_a_clean_pass_confirms_what_was_placed_untested(tutor, hints,
 
 async def test_the_same_question_with_a_new_key_is_a_replacement(tutor):
     await tutor.topic()
-    _, mended = [await tutor("drill", element="sums", question="2+2?", check="number", key=key) for key in (5, 4)]
+    _, mended = [await tutor("drill", element="sums", question="Legs?", check="number", key=key) for key in (5, 4)]
     result = await tutor("grade", drill_id=mended["drill_id"], answer="4")
     assert (result["correct"], result["rung"]) == (True, "recall")
 

@@ -29,7 +29,7 @@ _NAMES_LETTERS = re.compile(
 )
 
 
-def _own_labels(options: Sequence[str]) -> list[str]:
+def own_labels(options: Sequence[str]) -> list[str]:
     """The options without their letters, if their author lettered them."""
     found = [_LABELLED.fullmatch(option) for option in options]
     bare = [match[2] for match, letter in zip(found, LETTERS, strict=False) if match and match[1].lower() == letter]
@@ -44,7 +44,7 @@ def _place_of_letter(option: str) -> int:
 def ordered(options: Sequence[str], seed: str) -> tuple[str, ...]:
     """Shuffled, since models tend to put the right one first, as far as their meaning allows."""
     are_letters = any(_place_of_letter(option) >= 0 for option in options)
-    if _own_labels(options) or (not are_letters and any(map(_NAMES_LETTERS.fullmatch, options))):
+    if own_labels(options) or (not are_letters and any(map(_NAMES_LETTERS.fullmatch, options))):
         return tuple(options)
     last = [option for option in options if _ABOUT_THE_OTHERS.search(option)]
     order = [option for option in random.Random(seed).sample(options, len(options)) if option not in last]
@@ -60,7 +60,7 @@ def matching(options: Sequence[str], answer: str) -> list[str]:
         return [answer.strip()]
     if len(answer) > 2 * max(map(len, options)) + 50:
         return []
-    named = [*zip(options, options, strict=True), *zip(options, _own_labels(options), strict=False)]
+    named = [*zip(options, options, strict=True), *zip(options, own_labels(options), strict=False)]
     strict, spellings = text.strict(answer), text.spellings(answer)
     exactly = [option for option, name in named if text.strict(name) == strict]
     return exactly or [option for option, name in named if text.spellings(name) & spellings]

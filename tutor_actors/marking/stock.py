@@ -3,12 +3,15 @@
 from msgspec.structs import replace
 
 from tutor_actors.marking import keys, templates
+from tutor_actors.marking.solving.checking import check_key
 from tutor_actors.marking.text import loose
 from tutor_actors.marking.verdicts import Mark
 from tutor_actors.model.names import clean
 from tutor_actors.model.questions import Question
 from tutor_actors.model.records import EXPLAIN_BACK, RECALL, Kind
 from tutor_actors.refusals import Refused
+
+Instances = dict[tuple[str, ...], Question]  # by the values of the variables. A fixed question is its only one
 
 
 def explanation(question: Question, answer: str, mark: Mark) -> str:
@@ -22,21 +25,29 @@ def explanation(question: Question, answer: str, mark: Mark) -> str:
     return "\n".join(filter(None, (comment, question.explanation)))
 
 
-def _try_out(template: Question, kind: Kind) -> None:
+def _failing(template: Question, values: tuple[str, ...], refused: Refused) -> Refused:
+    if not values:
+        return refused
+    named = ", ".join(f"{name} = {value}" for (name, _), value in zip(template.variables, values, strict=True))
+    return Refused("template_fails", values=named, refused=refused)
+
+
+def _tried_out(template: Question, kind: Kind) -> Instances:
     if kind == "fact" or template.check not in ("number", "math"):
         raise Refused("bad_variable", cause="check", name=template.variables[0][0])
     if not template.key.strip():
         raise Refused("field_needed", field="key", check=template.check)
+    instances = {}
     for values in templates.samples(template):
         try:
-            keys.checked(templates.instance(template, values))
+            instances[values] = keys.checked(templates.instance(template, values))
         except Refused as refused:
-            named = ", ".join(f"{name} = {value}" for (name, _), value in zip(template.variables, values, strict=True))
-            raise Refused("template_fails", values=named, refused=refused) from None
+            raise _failing(template, values, refused) from None
+    return instances
 
 
-def checked(question: Question, name: str, kind: Kind) -> Question:
-    """The question as it is stored, for the concept of that name and kind."""
+def tried(question: Question, name: str, kind: Kind) -> tuple[Question, Instances]:
+    """The question as it is stored, for the concept of that name and kind, and as it was tried."""
     if question.check == "self" and kind != "fact":
         raise Refused("self_rated_skill", name=name)
     if question.rung != RECALL and kind == "fact":
@@ -44,7 +55,25 @@ def checked(question: Question, name: str, kind: Kind) -> Question:
     if question.rung == EXPLAIN_BACK and question.check != "rubric":
         raise Refused("rung_needs_rubric", name=name)
     if not question.variables:
-        return keys.checked(question)
-    _try_out(question, kind)
+        return (fixed := keys.checked(question)), {(): fixed}
+    instances = _tried_out(question, kind)
     text, explanation = question.text.strip(), question.explanation.strip()
-    return replace(question, text=text, key=question.key.strip(), unit=clean(question.unit), explanation=explanation)
+    stored = replace(question, text=text, key=question.key.strip(), unit=clean(question.unit), explanation=explanation)
+    return stored, instances
+
+
+def check_keys(question: Question, instances: Instances) -> int:
+    """Refuses a key that is provably wrong, or else says how many took the algebra."""
+    count = 0
+    for values, instance in instances.items():
+        try:
+            count += check_key(instance)
+        except Refused as refused:
+            raise _failing(question, values, refused) from None
+    return count
+
+
+def checked(question: Question, name: str, kind: Kind) -> Question:
+    stored, instances = tried(question, name, kind)
+    check_keys(stored, instances)
+    return stored

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.marking import choice, keys, loading, templates
+from tutor_actors.marking.solving.checking import check_key
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import DrillOpened
@@ -154,6 +155,7 @@ def freeze(
         raise Refused("rung_needs_rubric", name=concept.name)
     if rotation.is_spent(ctx, enrolment, concept, question.text, probe=probe):
         raise Refused("question_used")
-    drill = asking(ctx, enrolment, concept, keys.checked(question), CHAT, used)
+    check_key(question := keys.checked(question), waits=False)
+    drill = asking(ctx, enrolment, concept, question, CHAT, used)
     drill = replace(drill, challenge=challenge) if challenge else drill
     return giving(Frozen(drill, duplicate=False), [DrillOpened(ctx.now, enrolment.id, drill)])

@@ -10,6 +10,9 @@ _ASK_AGAIN = (
     "Nothing was recorded. If the learner's final answer is clear, send just that part, uncorrected; if they gave "
     'up, send "I don\'t know"; otherwise ask them again.'
 )
+_MEND_KEY = (
+    'Correct it and call again (several solutions need check "math"), or state in the question any condition you meant.'
+)
 
 REFUSALS: dict[Code, str] = {
     "field_needed": '{field}: required when check is "{check}".',
@@ -26,6 +29,8 @@ REFUSALS: dict[Code, str] = {
         "Ask the learner to write it without a thousands separator, or as a fraction."
     ),
     "bad_key": "{why}",
+    "wrong_key": '{field}: "{key:.60}" is wrong. The server gets {got:.200}. ' + _MEND_KEY,
+    "wrong_key_at": '{field}: "{key:.60}" is wrong. Trying {at}, the server gets {got:.200}. ' + _MEND_KEY,
     "ask_again": "answer: {why}",
 }
 _AGAIN = " Nothing was recorded, and this says nothing of whether it is right."

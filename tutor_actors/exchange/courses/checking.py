@@ -29,6 +29,7 @@ A = TypeVar("A", bound=Strict)
 
 MAX_CYCLES = 20
 MAX_HINTS = 50  # each search for a near name takes milliseconds
+MAX_WORKED_OUT = 5_000  # keys in a file that take the algebra, at a millisecond or more each
 
 
 def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | None:
@@ -41,18 +42,34 @@ def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | Non
         return None
 
 
+def _about(raw: RawQuestion, refused: Refused) -> Sentence:
+    return Sentence("about_question", question=excerpt(str(raw.fields.get("question", ""))), cause=cause_of(refused))
+
+
+def _warn_of_wrong_key(sheet: Sheet, raw: RawQuestion, question: Question, instances: stock.Instances) -> None:
+    if sheet.keys_worked_out >= MAX_WORKED_OUT:
+        return
+    try:
+        sheet.keys_worked_out += stock.check_keys(question, instances)
+    except Refused as refused:
+        sheet.keys_worked_out += len(instances)
+        sheet.remark(raw.place, _about(raw, refused))
+    if sheet.keys_worked_out >= MAX_WORKED_OUT:
+        sheet.remark(raw.place, Sentence("keys_unchecked", limit=MAX_WORKED_OUT))
+
+
 def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> Question | None:
     try:
         fields = parse(QuestionFields, with_check(raw.fields, kind, foreign=raw.foreign))
-        return stock.checked(fields.stocked(kind), name, kind)
+        question, instances = stock.tried(fields.stocked(kind), name, kind)
     except Refused as refused:
-        cause = cause_of(refused)
         if raw.foreign:
-            sheet.leave_out(raw.place, Sentence("cannot_be_asked", cause=cause), raw.fields["question"])
+            sheet.leave_out(raw.place, Sentence("cannot_be_asked", cause=cause_of(refused)), raw.fields["question"])
         else:
-            question = excerpt(str(raw.fields.get("question", "")))
-            sheet.fault(raw.place, Sentence("about_question", question=question, cause=cause))
+            sheet.fault(raw.place, _about(raw, refused))
         return None
+    _warn_of_wrong_key(sheet, raw, question, instances)
+    return question
 
 
 def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:

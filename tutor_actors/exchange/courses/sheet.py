@@ -62,6 +62,7 @@ class Sheet:
     faults: list[Finding] = field(default_factory=list)
     remarks: list[Finding] = field(default_factory=list)
     omissions: list[Finding] = field(default_factory=list)
+    keys_worked_out: int = 0
 
     def fault(self, place: Place, sentence: Sentence) -> None:
         if len(self.faults) == MAX_FAULTS:

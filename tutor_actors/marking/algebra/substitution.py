@@ -76,6 +76,11 @@ class _Sums:
         return self._gathered(node) if node.kind in ("add", "mul") else node
 
 
+def tidied(tree: Node) -> str:
+    """As text, with its sums done."""
+    return written(tree.rewritten(_Sums(Work(), decimals=False).done))
+
+
 def _filled_in(expression: str, values: Mapping[str, int | float | Fraction]) -> str:
     # The grammar would split `price` into letters, and take `e` for the constant, so each name gets a stand-in.
     stand_ins = {name: f"ω_{{{at}}}" for at, name in enumerate(values)}
