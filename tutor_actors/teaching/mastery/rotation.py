@@ -62,7 +62,7 @@ def is_repeat(
 
 def may_be_copied(ctx: Context, enrolment: Enrolment, concept: Concept, question: Question, face: Face) -> bool:
     """It is a repeat, or a key was shown for a miss just before the day turned, by the hour or by a change of zone."""
-    source = enrolment.course.question(concept.id, question.id) if question.id and concept.kind == "skill" else None
+    source = enrolment.question(concept.id, question.id) if question.id and concept.kind == "skill" else None
     if is_repeat(ctx, enrolment, concept, question.text, face, source.id if source and not source.variables else 0):
         return True
     failure = ctx.progress(enrolment, concept.id).failure if concept.kind == "skill" and question.id else None
