@@ -68,8 +68,39 @@ async def test_challenges_need_mastery_and_a_failed_transfer_leads_to_teaching_b
     assert (await tutor("progress"))["elements"][0]["transfers"] == {"real_world": 0.5}
 
 
+async def test_missing_a_challenge_costs_no_mastery_and_the_page_never_asks_it(tutor):
+    await tutor.topic()
+    await tutor.master_by_drills("sums")
+    before = (await tutor("progress"))["elements"][0]
+    for turn in range(2):
+        asked = {"question": f"Teach me that, {turn}", "check": "text", "key": "so", "challenge": "teach_back"}
+        drill = await tutor("drill", element="sums", **asked)
+        assert (await tutor("grade", drill_id=drill["drill_id"], answer="Hm"))["standing"] == "mastered"
+    assert (await tutor("progress"))["elements"][0] == before
+    kept = (await tutor.state()).current().kept
+    assert kept and "Teach me" not in str(kept)
+
+
+async def test_a_habit_of_hints_is_mirrored_and_one_self_estimate_raises_no_alert(tutor, clock):
+    await tutor.topic()
+    await tutor.drilled("sums", False, self_rating=5)
+    for _ in range(2):
+        clock.advance(DAY)
+        assert "alert" not in [kind(await tutor.drilled("sums", hints=2)) for _ in range(2)]
+    assert (await tutor("progress"))["mirror"]["pattern"] == "hint_overuse"
+    assert (await tutor("finish"))["wins"] == []
+
+
+async def test_a_locked_element_leads_to_the_first_step_towards_it(tutor):
+    chain = [{"name": "b"}, {"name": "c", "requires": ["b"]}, {"name": "d", "requires": ["c"]}]
+    await tutor.topic([{"name": "a"}, *chain])
+    assert 'send element "b"' in (await tutor("next_step", element="d"))["next"]["why"]
+
+
 async def test_a_session_closes_with_its_ratings_a_plan_and_a_reminder(nudged, discord, clock):
     await nudged.topic()
+    await nudged.drilled("sums")
+    assert (await nudged("finish"))["next"]["tool"] == "add_questions"
     await nudged.drilled("sums")
     closed = await nudged("finish")
     assert (

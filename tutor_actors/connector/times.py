@@ -36,5 +36,5 @@ class IfThen(Strict):
 def why_unsent(call: Call) -> str:
     """What keeps a queued message from the learner, if anything does."""
     profile = call.learner.profile
-    needed = "do_not_disturb is turned off" if profile.webhook else "the learner gives a Discord webhook_url"
+    needed = "do_not_disturb is turned off" if profile.webhook else "update_learner_profile is given a webhook_url"
     return f"Queued, but not sent unless {needed}." if not profile.webhook or profile.do_not_disturb else ""

@@ -35,6 +35,7 @@ class Recent(Struct, frozen=True, array_like=True, gc=False):
     confidence: float | None
     error_type: ErrorType = ""
     notes: str = ""
+    hints: int = 0
 
 
 class Undo(Struct, frozen=True, array_like=True, kw_only=True, gc=False):

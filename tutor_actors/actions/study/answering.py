@@ -143,6 +143,7 @@ def attempt_at(drill: Drill, answer: Answer, *, by_server: bool, entered: bool =
         seen_key=drill.replacement or drill.gives_key_away,
         repeated=drill.repeated,
         taught=drill.taught,
+        optional=drill.challenge is not None,
         nearly=2 * sum(met) > len(met),
     )
 

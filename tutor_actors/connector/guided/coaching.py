@@ -23,20 +23,22 @@ WORDS: dict[Kind, str] = {
         'challenge "teach_back".'
     ),
     "transfer": (
-        'Offer to make this review a new situation that needs "{about}" without naming it: write that drill, with a '
+        'Offer to make this review a new situation that needs "{about}" without naming it: if so, write that drill, with a '
         'challenge such as "real_world".'
     ),
     "mirror": "Relay this word for word, without judging, and end on its question: {about}",
     "alert": "{about}",
 }
+_USE = "In one sentence, say what this lets them do. Invent no figure, quote nothing."
 
 
 def _motivation(about: motivation.Feeling | motivation.Brief) -> str:
     if isinstance(about, motivation.Feeling):
         return f"They lately gave {about.dimension} a low rating. {signals.INSTRUCTIONS['affect_reframe']}"
-    worth = about.subject if isinstance(about.subject, motivation.Worth) else None
-    axis = f"Axis: {worth.axis} value. {worth.statement}".strip() + " " if worth else ""
-    return f"{axis}{signals.INSTRUCTIONS[about.kind]}" + (f" Their goal: {about.goal[:200]}" if about.goal else "")
+    advice = signals.INSTRUCTIONS[about.kind]
+    if isinstance(worth := about.subject, motivation.Worth):
+        advice = f"Axis: {worth.axis} value. {worth.statement} {advice}" if worth.statement else _USE
+    return advice + (f" Their goal: {about.goal[:200]}" if about.goal else "")
 
 
 def _about(call: Call, piece: Piece) -> str:

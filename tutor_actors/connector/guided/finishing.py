@@ -18,6 +18,7 @@ from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.reflection import sessions as sittings
 from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.reports.habits import Recap
@@ -25,7 +26,7 @@ from tutor_actors.teaching.reports.habits import Recap
 UNSTOCKED_NAMED = 8
 _PLAN = "when and where they will next study (plan)"
 _FEELING = "how the session felt (satisfaction, difficulty)"
-_CLOSE = "Close in two sentences, naming any one win."
+_CLOSE = "Close in two sentences, naming one of wins, if there is any."
 _ALONE = "Say that they can practise alone at practice_url on come_back."
 _REMINDER = "If they want a reminder on Discord, send reminder and remind_at."
 _OVER = then("start", "Not now: the session is over. Call it when the learner returns.")
@@ -52,13 +53,14 @@ def _finished(call: Call, args: Finish, enrolment: Enrolment, recap: Recap, remi
     last = call.learner.affects[-1] if call.learner.affects else None
     is_rated = last is not None and last.session_id == sittings.label(call, closing=True) and last.satisfaction
     to_ask = [_FEELING] * bool(recap.practised and not is_rated) + [_PLAN] * recap.needs_intention
-    back = agenda.ending(call, Scope([enrolment])).comes_back
+    back = agenda.ending(call, Scope(call.learner.active())).comes_back
+    wins = [name for name in recap.wins if call.progress(enrolment, enrolment.course.ids[name]).clean_run]
     saved = [name for name in ("satisfaction", "difficulty", "plan") if getattr(args, name)]
     advice = [_REMINDER] * bool(args.plan and not remind_at) if saved else [_CLOSE, *[_ALONE] * bool(back)]
     advice += [f"Ask once {' and '.join(to_ask)}."] * bool(to_ask and not saved)
     result: Json = {
         "practised_now": clip(recap.practised),
-        "wins": clip(recap.wins),
+        "wins": clip(wins),
         **({"come_back": iso_day(back), "practice_url": call.access.url("/study")} if back else {}),
         **({"saved": saved} if saved else {}),
         **({"instruction": " ".join(advice)} if advice else {}),
@@ -67,7 +69,7 @@ def _finished(call: Call, args: Finish, enrolment: Enrolment, recap: Recap, remi
     }
     if remind_at:
         result["reminder"] = why_unsent(call) or f"Queued for {iso_time(remind_at)}."
-    unstocked = (each for each in reviews.coming(call, enrolment) if not enrolment.in_use(each.id))
+    unstocked = (each for each in reviews.coming(call, enrolment) if rotation.lack(call, enrolment, each))
     return result | to_stock(call, enrolment, islice(unstocked, UNSTOCKED_NAMED))
 
 

@@ -24,6 +24,7 @@ from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.reports import standing
 
 SHORT_KEY = 60
+_NO_CLIMB = ", so it does not climb or master"
 _PLACEMENT = then("placement", "Teach nothing yet: call this before each probe.")
 _UNMARKED = then(
     "grade", "Some have no mark yet. Do as each error says, and send each that has a rubric again with criteria_met."
@@ -76,7 +77,7 @@ def _mark(call: Call, drill_id: str, graded: answering.Graded) -> Json:
     if marking.missing:
         result["missing"] = list(marking.missing)
     if graded.correct and not marking.clean:
-        result["message"] = "Right, but it counts as hinted, so it does not climb or master."
+        result["message"] = f"Right, but it counts as hinted{'' if feedback.mastered else _NO_CLIMB}."
     if marking.explanation:
         result["explanation"] = marking.explanation
     if not graded.correct and answering.lately(call, drill_id):

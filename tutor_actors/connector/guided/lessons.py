@@ -48,7 +48,7 @@ _GENTLY = {
     "lighter": "They are tired: while tutor_mode lasts, keep it short and easy.",
     "scaffolding": "They are anxious: while tutor_mode lasts, take small steps, after an example.",
 }
-_DRILL = then("drill", "Freeze the question before you show it.")
+_DRILL = then("drill", "Send element, question and key before you show it.")
 _BY_THEMSELVES = then("practice", "Teach, but ask nothing: the teacher counts only answers that the learner enters.")
 _REVIEWS_SPENT = then("finish", "Today's reviews are done. Close, unless the learner asks for more: review lists them.")
 _RESTING = then("finish", "What is left must wait for another day: say so, and close. Or review other topics.")
@@ -151,7 +151,7 @@ def shown_step(call: Call, enrolment: Enrolment, step: lessons.Step, answered: S
 
 
 def _shown_lock(call: Call, enrolment: Enrolment, lock: standing.Lock) -> Json:
-    why = "Tell the learner what comes first, and call this without element. If they know it all: placement."
+    why = f'Say what comes first. To head for it, send element "{lock.first_step}". If they know it all: placement.'
     return {
         "topic_id": enrolment.id,
         "element": None,

@@ -15,7 +15,7 @@ from tutor_actors.connector.results import clip, notices, page, then
 from tutor_actors.connector.tool import Call, ExamDate, Json, Offset, Outcome, TopicArguments, exam_day, tool
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.inputs.shapes import Names, NewName, Paragraph, Short
-from tutor_actors.model.calendar import DAY
+from tutor_actors.model.calendar import DAY, iso_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Kind, Scheduler, Source
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
@@ -99,11 +99,12 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
     }
     if (plan := call.learner.intention) and plan.enrolment == enrolment.id and call.age(plan.at) < 7 * DAY:
         result["their_plan"] = {
+            "made_on": iso_day(call.day_of(plan.at)),
             "trigger": plan.trigger[:200],
             "action": plan.action[:200],
             "how": "Recall it kindly. Blame no absence.",
         }
-    if not args.topic.strip():
+    if not args.topic.strip() or (not started.resumed and len(call.learner.enrolments) > 1):
         result["topics"] = _topics(call)
     if started.similar:
         result["similar_topics"] = started.similar

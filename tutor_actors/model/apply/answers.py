@@ -82,6 +82,7 @@ def _remember(learner: Learner, event: ev.Answered) -> None:
             confidence=answer.confidence,
             error_type=answer.error_type,
             notes=answer.notes[: bounds.NOTE_CHARACTERS],
+            hints=answer.hints,
         )
     )
     del learner.recent[: -bounds.ANSWERS]

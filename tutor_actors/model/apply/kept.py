@@ -14,7 +14,9 @@ from tutor_actors.model.records import Drill
 
 def add(learner: Learner, enrolment: Enrolment, drill: Drill | None) -> None:
     """Not in a teacher's course, where the pupil would then be marked on questions that the teacher never saw."""
-    if not drill or drill.is_stocked or drill.gives_key_away or enrolment.terms or enrolment.id in learner.assignments:
+    if not drill or drill.is_stocked or drill.gives_key_away or drill.challenge:
+        return
+    if enrolment.terms or enrolment.id in learner.assignments:
         return
     key, text, is_rubric = drill.concept, drill.question.text, drill.question.check == "rubric"
     if any(each.text == text for each in enrolment.course.questions.get(key, ())):

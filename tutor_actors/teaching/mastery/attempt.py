@@ -21,6 +21,7 @@ class Attempt(Struct, gc=False):
     seen_key: bool = False
     repeated: bool = False  # a pass then shows nothing either way
     taught: bool = False  # just now
+    optional: bool = False  # a challenge past mastery, which costs nothing to miss
     nearly: bool = False  # most of its rubric was met
 
     @property

@@ -7,7 +7,7 @@ from tutor_actors.model.calendar import HOUR
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import Answered
 from tutor_actors.model.learner import Recent
-from tutor_actors.model.progress import Progress
+from tutor_actors.model.progress import Progress, to_record
 from tutor_actors.model.records import Concept, Feedback, Marking, Pace, ProgressRecord, Session, Tally
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.gate import opens_early
@@ -84,13 +84,18 @@ def assess(
     cold = attempt.clean and not attempt.taught and update.is_cold(ctx, old, pace)
     guess = rules.cold_guess if cold else rules.guess
     noise = bkt.noise(answer.error_type, options=attempt.options, slip=rules.slip, guess=guess)
-    p, ability, skill = update.beliefs(rules, old, old_ability, attempt, noise)
     practice = update.practice(ctx, old, attempt, day=session.day, initiated=initiated, cold=cold)
-    mastery = update.mastery(ctx, concept, old, attempt, practice, p=p)
-    estimate = update.estimate(rules, old, p=p, skill=skill, mastered=mastery.mastered)
-    fit = cards.refitted(ctx, enrolment, old, attempt)
-    schedule = cards.after_answer(ctx, enrolment, concept, attempt, practice, mastered=mastery.mastered, fit=fit)
-    new = ProgressRecord(estimate, schedule, mastery, practice)
+    if attempt.optional and not answer.success:
+        tried = replace(old, seen_at=now, seen_day=session.day, days=practice.days, challenges=practice.challenges)
+        new, ability, fit = to_record(tried), old_ability, pace.fit
+    else:
+        p, ability, skill = update.beliefs(rules, old, old_ability, attempt, noise)
+        mastery = update.mastery(ctx, concept, old, attempt, practice, p=p)
+        estimate = update.estimate(rules, old, p=p, skill=skill, mastered=mastery.mastered)
+        fit = cards.refitted(ctx, enrolment, old, attempt)
+        schedule = cards.after_answer(ctx, enrolment, concept, attempt, practice, mastered=mastery.mastered, fit=fit)
+        new = ProgressRecord(estimate, schedule, mastery, practice)
+    p, schedule, mastery = new.estimate.p, new.schedule, new.mastery
 
     unlocked = _unlocked(ctx, view, concept, new)
     repair = node.is_due and old.fail_run > 0

@@ -32,6 +32,7 @@ Kind = Literal[
 ]
 CYCLE = 40  # answers, after which a long session has its turns again
 ALERT_AT, MIRROR_AT, ESTIMATE_EVERY, TRANSFER_EVERY, BREAK_EVERY = 1, 5, 8, 4, 5
+LEAST_ESTIMATES = 5  # before they are said to show a habit
 SURPRISE = 0.75  # between a self-estimate and its result, as when someone who was fairly sure is wrong
 
 
@@ -53,7 +54,8 @@ def opening(ctx: Context) -> Piece | None:
 
 def _on_the_answer(ctx: Context, enrolment: Enrolment, concept: Concept, feedback: Feedback) -> Iterator[Piece]:
     progress, motivates = ctx.progress(enrolment, concept.id), fade.fade(ctx) is not fade.HIGH
-    if enrolment.transfers.get(concept.id) and progress.challenges.endswith("T") and progress.fail_run:
+    transfers = enrolment.transfers.get(concept.id)
+    if transfers and progress.challenges.endswith("T") and transfers[-1].score < 1:
         yield Piece("teach_back", concept.name)
     if feedback.calibration_delta is not None and abs(feedback.calibration_delta) >= SURPRISE:
         yield Piece("calibration", feedback.calibration_delta)
@@ -65,6 +67,12 @@ def _on_the_answer(ctx: Context, enrolment: Enrolment, concept: Concept, feedbac
         yield Piece("new_angle", concept.name)
 
 
+def _is_news(ctx: Context, alert: alerts.Alert) -> bool:
+    if alert.kind == "CALIBRATION_DIVERGING":
+        return len(ctx.learner.calibrations) >= LEAST_ESTIMATES
+    return alert.kind in alerts.METACOGNITIVE or alert.urgency == "critical"
+
+
 def _in_its_turn(ctx: Context, enrolment: Enrolment, concept: Concept, turn: int) -> Iterator[Piece]:
     progress = ctx.progress(enrolment, concept.id)
     opens = turn == 0 and fade.fade(ctx) is not fade.HIGH
@@ -73,13 +81,11 @@ def _in_its_turn(ctx: Context, enrolment: Enrolment, concept: Concept, turn: int
     is_review = progress.mastered and concept.kind == "skill" and not progress.fail_run
     if is_review and turn % TRANSFER_EVERY == 0 and "T" not in progress.challenges[-TRANSFER_EVERY:]:
         yield Piece("transfer", concept.name)
-    if opens and (brief := motivation.brief(ctx, enrolment, concept, lesson=True)):
+    brief = motivation.brief(ctx, enrolment, concept, lesson=True) if opens else None
+    if brief and brief.kind != "growth_mindset":  # effort is credited when it is made
         yield Piece("motivation", brief)
     if turn == ALERT_AT:
-        found = alerts.pressing(ctx, enrolment, concept)
-        yield from (
-            Piece("alert", each) for each in found if each.kind in alerts.METACOGNITIVE or each.urgency == "critical"
-        )
+        yield from (Piece("alert", each) for each in alerts.pressing(ctx, enrolment, concept) if _is_news(ctx, each))
     if turn == MIRROR_AT and (mirror := metacognition.mirror(ctx, ctx.learner.tallies)):
         yield Piece("mirror", mirror)
     if turn % ESTIMATE_EVERY == 2:

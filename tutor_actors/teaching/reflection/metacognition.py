@@ -17,6 +17,7 @@ Pattern = Literal["", "dependency_increasing", "hint_overuse", "no_initiative", 
 Mode = Literal["normal", "scaffolding", "lighter"]
 
 AFFECT_LASTS = 7 * DAY
+HINTED = 4  # of the last ten answers, on any concept, make a habit
 
 
 def self_estimate(rating: float) -> float:
@@ -140,7 +141,7 @@ def _mirror_pattern(ctx: Context, tallies: Sequence[Tally]) -> Pattern:
         return ""
     if dependency_increasing(ctx.learner):
         return "dependency_increasing"
-    if known >= 5 and hints / known > 0.5:
+    if (known >= 5 and hints / known > 0.5) or sum(each.hints > 0 for each in ctx.learner.recent[-10:]) >= HINTED:
         return "hint_overuse"
     if not initiated:
         return "no_initiative"

@@ -83,9 +83,10 @@ def earliest(ctx: Context, enrolment: Enrolment) -> Review | None:
 
 
 def coming(ctx: Context, enrolment: Enrolment, *, limit: int = 50) -> Iterator[Concept]:
-    """The concepts whose reviews are soonest."""
+    """The concepts that are half learnt, and those whose reviews are soonest."""
     view = frontier(ctx, enrolment)
-    return (view.course.concepts[key] for key in islice(chain(view.due, view.scheduled), limit))
+    keys = dict.fromkeys(islice(chain(view.due, view.started, view.waiting, view.scheduled), limit))
+    return (view.course.concepts[key] for key in keys)
 
 
 def falls_below(ctx: Context, card: fsrs.Card, retention: float) -> float:

@@ -50,6 +50,7 @@ class Lock(Struct, frozen=True):
     concept: str
     missing: list[str]
     available: tuple[str, ...]  # some of what can be studied instead
+    first_step: str  # what is open on the way to it
 
 
 def overview(ctx: Context, enrolment: Enrolment) -> Overview:
@@ -141,7 +142,10 @@ def lock(ctx: Context, enrolment: Enrolment, concept: Concept) -> Lock | None:
         return None
     for_the_goal = available(ctx, enrolment, limit=SHOWN + 1)
     any_open = (each.concept for each in of_concepts(ctx, enrolment) if each.is_open)
-    return Lock(concept.name, missing, some(each.name for each in for_the_goal or any_open))
+    gate, first = frontier(ctx, enrolment).gate, concept
+    while needs := gate.missing(first):
+        first = enrolment.course.concepts[needs[0]]
+    return Lock(concept.name, missing, some(each.name for each in for_the_goal or any_open), first.name)
 
 
 def short_of_questions(course: Course) -> list[str]:
