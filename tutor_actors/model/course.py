@@ -12,6 +12,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from tutor_actors.algorithms import kst
+from tutor_actors.model.anki import NoteType
 from tutor_actors.model.names import NameIndex
 from tutor_actors.model.questions import Question, identified
 from tutor_actors.model.records import Concept, Revision, Source
@@ -41,6 +42,7 @@ class Course:
         self.concepts: dict[int, Concept] = {}  # in declared order
         self.ids = NameIndex()  # in declared order too
         self.questions: dict[int, tuple[Question, ...]] = {}  # by concept, for those that have any
+        self.note_types: dict[str, NoteType] = {}  # of its Anki cards
         self.notes: tuple[str, ...] = ()
         self.sources: tuple[Source, ...] = ()
         self.former_names: dict[str, int] = {}  # so that notes on a renamed concept stay behind its lock
@@ -61,6 +63,7 @@ class Course:
         dropped = set(revision.dropped_notes)
         new.notes = (*(note for place, note in enumerate(self.notes) if place not in dropped), *revision.notes)
         new.sources = self.sources + revision.sources
+        new.note_types = self.note_types | revision.note_types
         new.concepts, new.ids = self.concepts.copy(), self.ids.copy()
         new.questions = self.questions.copy()
         for count, (concept_id, stock) in enumerate(revision.questions.items(), 1):
@@ -110,6 +113,7 @@ class Course:
             sources=self.sources,
             former_names=tuple(self.former_names.items()),
             questions=self.questions,
+            note_types=self.note_types,
         )
 
     @cached_property

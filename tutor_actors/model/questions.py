@@ -7,6 +7,8 @@ from typing import Literal
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from tutor_actors.model.anki import Card
+
 Check = Literal["choice", "number", "math", "text", "code", "rubric"]
 Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 
@@ -31,6 +33,7 @@ class Question(Struct, frozen=True, omit_defaults=True, gc=False):
     feedback: tuple[tuple[str, str], ...] = ()  # an answer, and what is said to a learner who gives it
     variables: tuple[tuple[str, str], ...] = ()  # of a template: each name, and its values as "2..9" or "2, 3, 5"
     id: int = 0  # in its course, through any edit. 0 unless it is in stock
+    card: Card | None = None  # of which `text` and `key` are the words. It is in stock only, and not in a drill
 
     @property
     def criteria(self) -> tuple[str, ...]:

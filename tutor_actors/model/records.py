@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.prediction import Skill
+from tutor_actors.model.anki import NoteType
 from tutor_actors.model.questions import Question
 
 ActivityType = Literal[
@@ -74,6 +75,7 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
     former_names: tuple[tuple[str, int], ...] = ()
     dropped_notes: tuple[int, ...] = ()  # by their places in the base
     questions: dict[int, tuple[Question, ...]] = {}  # the whole new stock of each of these concepts
+    note_types: dict[str, NoteType] = {}  # added
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):

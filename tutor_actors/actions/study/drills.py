@@ -96,6 +96,7 @@ def asking(
     progress = ctx.progress(enrolment, concept.id)
     shows_lesson = is_skill and not face.writes and not (progress.attempts or progress.mastered)
     shown = replace(question, options=choice.ordered(question.options, drill_id)) if question.options else question
+    shown = replace(shown, card=None) if shown.card else shown
     return Drill(
         id=drill_id,
         concept=concept.id,

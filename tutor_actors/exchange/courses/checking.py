@@ -69,7 +69,7 @@ def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> Question
             sheet.fault(raw.place, _about(raw, refused))
         return None
     _warn_of_wrong_key(sheet, raw, question, instances)
-    return question
+    return replace(question, card=raw.card) if raw.card else question
 
 
 def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
@@ -175,7 +175,7 @@ def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
     graph.link()
     graph.check_cycles()
     graph.check_renames()
-    syllabus = replace(head, entries=siblings.grouped(graph.entries))
+    syllabus = replace(head, entries=siblings.grouped(graph.entries), note_types=sheet.note_types)
     try:
         check_size([entry.kind for entry in graph.entries])
     except Refused as refused:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tutor_actors.exchange.courses.words import cause_of
 from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.model.anki import Card, NoteType
 from tutor_actors.model.questions import MAX_QUESTIONS
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
@@ -43,6 +44,7 @@ class RawQuestion(Struct, gc=False):
     place: Place
     fields: Json  # with no "check", the answer decides it
     foreign: bool = False  # written for another program, so one that cannot be used here is no fault of the file
+    card: Card | None = None
 
 
 class RawConcept(Struct):
@@ -63,6 +65,7 @@ class Sheet:
     remarks: list[Finding] = field(default_factory=list)
     omissions: list[Finding] = field(default_factory=list)
     keys_worked_out: int = 0
+    note_types: dict[str, NoteType] = field(default_factory=dict)
 
     def fault(self, place: Place, sentence: Sentence) -> None:
         if len(self.faults) == MAX_FAULTS:

@@ -15,7 +15,7 @@ def _given(fields: Json) -> Json:
 
 def question_fields(question: Question) -> Json:
     fields: Json = to_builtins(question) | {"rung": RUNGS[question.rung], "feedback": dict(question.feedback)}
-    fields |= {"variables": dict(question.variables), "id": 0}
+    fields |= {"variables": dict(question.variables), "id": 0, "card": None}
     return _given({"question": fields.pop("text")} | fields)
 
 

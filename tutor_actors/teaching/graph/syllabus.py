@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from tutor_actors.model.anki import NoteType
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Kind, Source
@@ -35,6 +36,7 @@ class Syllabus(Struct, frozen=True):
     framings: dict[str, str] = {}
     notes: tuple[str, ...] = ()  # the passages that belong to no concept
     sources: tuple[Source, ...] = ()
+    note_types: dict[str, NoteType] = {}
 
     def passages(self) -> tuple[str, ...]:
         """All its notes, as a course keeps them."""
@@ -66,4 +68,5 @@ def syllabus_of(enrolment: Enrolment) -> Syllabus:
         for key, each in course.concepts.items()
     )
     goal = enrolment.goal
-    return Syllabus(enrolment.name, entries, goal.text, dict(goal.framings), tuple(general), course.sources)
+    held = tuple(general), course.sources, course.note_types
+    return Syllabus(enrolment.name, entries, goal.text, dict(goal.framings), *held)

@@ -90,6 +90,7 @@ class _Leftovers:
             notes=(*whole.notes, *self.notes),
             sources=(*whole.sources, *self.sources),
             questions=self.old.questions | whole.questions | questions,
+            note_types=self.old.note_types | whole.note_types,
         )
         check_size([each.kind for each in merged.concepts])
         if sum(map(len, merged.questions.values())) > MAX_QUESTIONS:
@@ -106,6 +107,12 @@ def lacking(new: Course, old: Course) -> dict[str, list[str]]:
     return left.in_words()
 
 
+def _succeeding(old: Question, new: Question) -> Question:
+    """Markdown and tables hold only a card's words, so it stays a card while they are the same."""
+    is_same = (old.text, old.key, old.explanation) == (new.text, new.key, new.explanation)
+    return replace(new, id=old.id, card=new.card or (old.card if is_same else None))
+
+
 def _continuing(
     key: int, old: Sequence[Question], new: Sequence[Question], known: int
 ) -> Iterator[tuple[Question, ...]]:
@@ -115,7 +122,7 @@ def _continuing(
         for pairs in pairing(old[known:], new[known:]):  # noqa: B007
             yield ()
     pairs = {at: at for at in range(known)} | {now + known: before + known for now, before in pairs.items()}
-    stock = [replace(each, id=old[pairs[at]].id if at in pairs else 0) for at, each in enumerate(new)]
+    stock = [_succeeding(old[pairs[at]], each) if at in pairs else replace(each, id=0) for at, each in enumerate(new)]
     # One that went is counted in, so that no new one is given its id.
     yield tuple(stock) if len(pairs) == len(new) else identified(key, [*stock, *old])[: len(new)]
 
@@ -129,6 +136,7 @@ def building(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Iterato
     version = Version(basis, old, ids := found.ids)
     yield from (version for _ in found.finding(basis.next_id))
     concepts, questions, former_names = {}, {}, dict(old.former_names)
+    known_types, note_types = old.note_types | syllabus.note_types, {}
     for place, e in enumerate(syllabus.entries, 1):
         key, name, note, origin = ids[e.name], found.names.get(e.name, e.name), e.note, e.origin
         if was := old.concepts.get(key):
@@ -143,6 +151,8 @@ def building(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Iterato
             questions[key] = stock
         elif e.questions:
             questions[key] = identified(key, e.questions)
+        for card in (each.card for each in questions.get(key, ()) if each.card):
+            note_types[card.note_type] = known_types[card.note_type]
         if place % (SLICE // 2) == 0:
             yield version
     left = _Leftovers(old, notes := syllabus.passages() or old.notes, sources := syllabus.sources or old.sources)
@@ -157,6 +167,7 @@ def building(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Iterato
     whole = Revision(
         concepts=tuple(concepts.values()), notes=notes, sources=sources, former_names=former, questions=questions
     )
+    whole = replace(whole, note_types=note_types)
     if keep and version.lacking:
         whole = left.added_to(whole, concepts)
     yield version

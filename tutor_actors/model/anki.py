@@ -1,0 +1,34 @@
+"""What is kept of an Anki card, so that it can be shown as its author made it. These are part of the storage format."""
+
+from hashlib import blake2b
+
+from msgspec import Struct, json
+
+
+class Template(Struct, frozen=True, gc=False):
+    name: str
+    front: str
+    back: str
+
+
+class NoteType(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A course holds it once, under its `digest`, for all of its cards."""
+
+    name: str
+    fields: tuple[str, ...]
+    templates: tuple[Template, ...]
+    css: str = ""
+    is_cloze: bool = False  # it has one template, and a card for each number that is deleted
+
+    def digest(self) -> str:
+        return blake2b(json.encode(self), digest_size=6).hexdigest()
+
+
+class Card(Struct, frozen=True, omit_defaults=True, gc=False):
+    note_type: str
+    fields: tuple[str, ...]  # its note's, as HTML
+    ordinal: int = 0  # of its template or its deletion, from 0
+    tags: tuple[str, ...] = ()
+    deck: str = ""
+    suspended: bool = False  # in the file. A learner may decide otherwise
+    typed: bool = False  # its author asks for the answer to be typed
