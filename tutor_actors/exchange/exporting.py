@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import AsyncIterator, Iterable
+from string import ascii_uppercase
 
 import orjson
 
@@ -110,7 +111,7 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
         row["key"] = feedback.marking.key
     if (drill := enrolment.drills.on(concept)) and words and drill.question.text == words.question:
         row["options"] = "\n".join(
-            f"{letter}) {text}" for letter, text in zip("ABCDEFGH", drill.question.options, strict=False)
+            f"{letter}) {text}" for letter, text in zip(ascii_uppercase, drill.question.options, strict=False)
         )
     voucher = feedback.marking.voucher if feedback.marking else "model"
     return row | {

@@ -12,7 +12,7 @@ from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.actions.profile import ProfileChange
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.model.names import clean
-from tutor_actors.model.questions import Form, Question
+from tutor_actors.model.questions import MAX_OPTIONS, Form, Question
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
@@ -20,6 +20,7 @@ from tutor_actors.teaching.nudging.windows import WEEKDAYS
 MAX_WINDOWS = 28
 MAX_NAME = 200
 MAX_KEY = 500
+MAX_ALSO = 30
 NOT_BLANK = r"[^\s\x1c-\x1f]"
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
 
@@ -92,14 +93,33 @@ Values = Annotated[str, Field(max_length=MAX_KEY), BeforeValidator(_as_values)]
 _USUAL_RUNGS = {"number": APPLY, "math": APPLY, "code": APPLY, "rubric": EXPLAIN_BACK}
 
 
+class PartFields(Strict):
+    """A gap, which is a choice if it has options, or else a prompt with its match."""
+
+    prompt: Paragraph = ""
+    key: Phrase
+    check: Literal["text", "number", "choice", "code"] | None = None
+    options: list[Phrase] = Field(default_factory=list, max_length=MAX_OPTIONS)
+    also: list[Phrase] = Field(default_factory=list, max_length=MAX_ALSO)
+    tolerance: float = Field(0.0, ge=0)
+    exact: bool = False
+    wildcard: bool = False
+
+    def reshaped(self) -> dict[str, Any]:
+        return vars(self) | {"text": self.prompt, "check": self.check or ("choice" if self.options else "text")}
+
+
 class QuestionFields(Strict):
     """A question for a course's stock: the arguments of `drill`, with a rung and what to say afterwards."""
 
     question: Long = Field(pattern=NOT_BLANK)
-    check: Literal["choice", "number", "math", "text", "code", "rubric", "self"]
+    check: Literal["choice", "number", "math", "text", "code", "rubric", "self", "choices", "matching", "gaps"]
     key: Annotated[Long, Texted] = ""
-    options: list[Phrase] = Field(default_factory=list, max_length=8)
-    also: list[Phrase] = Field(default_factory=list, max_length=5)
+    options: list[Phrase] = Field(default_factory=list, max_length=MAX_OPTIONS)
+    also: list[Phrase] = Field(default_factory=list, max_length=MAX_ALSO)
+    keys: list[Phrase] = Field(default_factory=list, max_length=MAX_OPTIONS)
+    parts: list[PartFields] = Field(default_factory=list, max_length=MAX_OPTIONS)
+    wildcard: bool = False
     tolerance: float = Field(0.0, ge=0)
     rubric: list[Phrase] = Field(default_factory=list, max_length=6)
     exact: bool = False
@@ -128,6 +148,7 @@ class QuestionFields(Strict):
         reshaped = {
             "text": self.question,
             "rung": RUNGS.index(self.rung) if self.rung else usual,
+            "parts": [each.reshaped() for each in self.parts],
             "feedback": list(self.feedback.items()),
             "variables": [(name.strip(), values.strip()) for name, values in self.variables.items()],
         }

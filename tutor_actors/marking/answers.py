@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from tutor_actors.marking import characters, choice, code, loading, quantities, replies, text
-from tutor_actors.marking.verdicts import WRONG, Mark, ask_again
+from tutor_actors.marking import characters, choice, code, loading, parts, quantities, replies, text, wildcards
+from tutor_actors.marking.verdicts import RIGHT, WRONG, Mark, ask_again
+from tutor_actors.model import answer_lines
 from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Refused
 
@@ -24,17 +25,61 @@ def _mark_rubric(question: Question, criteria_met: Sequence[bool] | None) -> Mar
     return Mark(all(criteria_met))
 
 
+def of_option(question: Question, option: str) -> Mark:
+    return Mark(option == question.key or option in question.also, option=option)
+
+
+def _mark_patterns(question: Question, answer: str) -> Mark:
+    """An answer that has its own feedback, and is no key, was foreseen as wrong."""
+    patterns = {key: wildcards.pieces(key) for key in (question.key, *question.also)}
+    whole = [pieces[0] for pieces in patterns.values() if len(pieces) == 1]
+    found = text.mark(whole, answer, exact=question.exact) if whole else WRONG
+    foreseen = [each for each, _ in question.feedback if each not in patterns]
+    if found.correct or (foreseen and text.mark(foreseen, answer, exact=question.exact).correct):
+        return found
+    starred = (key for key, pieces in patterns.items() if len(pieces) > 1)
+    return RIGHT if any(wildcards.fits(key, answer, exact=question.exact) for key in starred) else found
+
+
+def _mark_choices(question: Question, answer: str) -> Mark:
+    chosen, right = parts.chosen(question.options, answer), set(question.keys)
+    return Mark(set(chosen) == right, "too_few" if set(chosen) < right else None, answer_lines.joined(chosen))
+
+
+def by_part(question: Question, answer: str) -> list[tuple[str, bool]]:
+    """What was given for each part, and whether that is right."""
+
+    def is_right(part: Question, given: str) -> bool:
+        if question.options or part.options:
+            return of_option(part, given).correct
+        return given != answer_lines.BLANK and mark(part, given).correct
+
+    given = parts.of(question, answer)
+    return [(each, is_right(part, each)) for part, each in zip(question.parts, given, strict=True)]
+
+
+def _mark_parts(question: Question, answer: str) -> Mark:
+    given, right = zip(*by_part(question, answer), strict=True)
+    return Mark(all(right), "some_parts" if any(right) and not all(right) else None, answer_lines.joined(given))
+
+
 def mark(question: Question, answer: str, criteria_met: Sequence[bool] | None = None) -> Mark:
     if not characters.visible(answer).strip():
         raise ask_again("blank")
+    if question.wildcard:
+        return _mark_patterns(question, answer)
     if question.check == "text":
         return text.mark((question.key, *question.also), answer, exact=question.exact)
     if question.check == "code":
         return code.mark((question.key, *question.also), answer)
     if question.check == "choice" and (option := choice.chosen(question.options, answer)) is not None:
-        return Mark(option == question.key, option=option)
-    if _gives_up(answer):
+        return of_option(question, option)
+    if _gives_up(answer) and answer not in question.options:
         return WRONG
+    if question.keys:
+        return _mark_choices(question, answer)
+    if question.parts:
+        return _mark_parts(question, answer)
     if question.check == "choice":
         raise Refused("not_an_option", last_letter=choice.LETTERS[len(question.options) - 1].upper())
     if question.criteria:

@@ -4,17 +4,20 @@ import random
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tutor_actors.marking import characters, replies, text
 from tutor_actors.marking.verdicts import ask_again
+from tutor_actors.model.questions import Question
 
-LETTERS = "abcdefgh"
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _LEAD = (
     r"(?:(?:the |la |die |my )?(?:option|answer|choice|letter|réponse|lettre|choix|opción|opção|respuesta|resposta|"
     r"letra|risposta|antwort|вариант|ответ|选项?|答案|答え)(?: is| est| es| ist|是|は)? ?:? ?)"
 )
-_LETTERED = re.compile(rf"{_LEAD}?[(\[*\"']*([a-h])(?:[)\]*\"'.,!。]*|(?:[)\].:,、]+| -| ) ?(.+))", re.IGNORECASE)
-_LETTER_LAST = re.compile(r"(.+) \(([A-Ha-h])\)")
-_LABELLED = re.compile(r"\(?([A-Ha-h])[).:] (.+)", re.DOTALL)
+_LETTERED = re.compile(rf"{_LEAD}?[(\[*\"']*([a-z])(?:[)\]*\"'.,!。]*|(?:[)\].:,、]+| -| ) ?(.+))", re.IGNORECASE)
+_LETTER_LAST = re.compile(r"(.+) \(([A-Za-z])\)")
+_LABELLED = re.compile(r"\(?([A-Za-z])[).:] (.+)", re.DOTALL)
 _ABOUT_THE_OTHERS = re.compile(
     r"\b(?:all|none|both|neither|any|either) (?:of )?(?:the )?(?:above|these|those|them|others?|options|answers)\b"
     r"|^(?:both|neither)(?: are \w+)?\W*$|\b(?:toutes?|tous|aucune?)\b.{,30}(?:ci-dessus|précédent|réponses|ces\b)"
@@ -52,6 +55,13 @@ def ordered(options: Sequence[str], seed: str) -> tuple[str, ...]:
         if 0 <= (place := _place_of_letter(option)) < len(order):
             order[order.index(option)], order[place] = order[place], option
     return (*order, *last)
+
+
+def shuffled(question: Question, seed: str) -> Question:
+    if not question.options and not question.parts:
+        return question
+    parts = tuple(shuffled(each, f"{seed} {place}") for place, each in enumerate(question.parts))
+    return replace(question, options=ordered(question.options, seed) if question.options else (), parts=parts)
 
 
 def matching(options: Sequence[str], answer: str) -> list[str]:

@@ -1,23 +1,28 @@
 """Checking a question's key before the learner sees it."""
 
 import textwrap
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from tutor_actors.marking import answers, characters, choice, code, loading, quantities, questions
+from tutor_actors.marking import answers, characters, choice, code, loading, quantities, questions, wildcards
 from tutor_actors.marking.verdicts import bad_key
+from tutor_actors.model import answer_lines
 from tutor_actors.model.names import clean
-from tutor_actors.model.questions import Question
+from tutor_actors.model.questions import GAP, MAX_OPTIONS, Question
 from tutor_actors.refusals import Refused
 
 # What each check needs, and what else it may take.
 _FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "choice": (("options", "key"), ()),
+    "choice": (("options", "key"), ("also",)),
+    "choices": (("options", "keys"), ("key",)),
+    "matching": (("parts",), ("key", "options")),
+    "gaps": (("parts",), ("key",)),
     "number": (("key",), ("tolerance", "form", "unit")),
     "math": (("key",), ("also", "form")),
-    "text": (("key",), ("also", "exact")),
+    "text": (("key",), ("also", "exact", "wildcard")),
     "code": (("key",), ("also", "exact")),  # code is always exact, so saying so does no harm
     "rubric": (("rubric",), ("key",)),
     "self": (("key",), ("also", "exact")),
@@ -42,13 +47,14 @@ def _tidied(draft: Question) -> Question:
 
 def _check_fields(draft: Question) -> None:
     needed, allowed = _FIELDS[draft.check]
-    for name in ("options", "key", "tolerance", "also", "rubric", "exact", "form", "unit"):
+    for name in ("options", "key", "tolerance", "also", "rubric", "exact", "form", "unit", "keys", "parts", "wildcard"):
         if name in needed and not getattr(draft, name):
             raise Refused("field_needed", field=name, check=draft.check)
         if name not in needed + allowed and getattr(draft, name):
             raise Refused("field_unused", field=name, check=draft.check)
     for key in (draft.key, *draft.also) if "key" in needed else ():
-        if not (code.bare if draft.check == "code" else characters.visible)(key).strip():
+        shown = "".join(wildcards.pieces(key)) if draft.wildcard else key
+        if not (code.bare if draft.check == "code" else characters.visible)(shown).strip():
             raise bad_key("key_blank", key)
 
 
@@ -60,13 +66,44 @@ def _check_number(draft: Question) -> None:
         raise bad_key("key_form", draft.key)
 
 
-def _key_among_options(draft: Question) -> str:
-    if len(draft.options) < 2 or len(set(map(characters.visible, draft.options))) < len(draft.options):
+def _among(options: tuple[str, ...], keys: Sequence[str]) -> tuple[str, ...]:
+    """The options that the keys name."""
+    if not 2 <= len(set(map(characters.visible, options))) == len(options) <= MAX_OPTIONS:
         raise Refused("bad_options")
-    matches = choice.matching(draft.options, draft.key)
-    if len(matches) != 1:
+    matches = [choice.matching(options, key) for key in keys]
+    if any(len(each) != 1 for each in matches):
         raise Refused("key_not_an_option")
-    return matches[0]
+    return tuple(each[0] for each in matches)
+
+
+def _as_lines(options: tuple[str, ...]) -> tuple[str, ...]:
+    """In an answer with several parts, each takes one line, and must still be told from the others."""
+    if len(set(map(answer_lines.on_one_line, options))) < len(options):
+        raise Refused("bad_options")
+    return options
+
+
+def _choices(draft: Question) -> Question:
+    right = _among(_as_lines(draft.options), draft.keys)
+    keys = tuple(each for each in draft.options if each in right)
+    return replace(draft, keys=keys, key="; ".join(keys))
+
+
+def _matching(draft: Question) -> Question:
+    """Its options are all of the matches, and any others that it has."""
+    pairs = tuple(Question(clean(each.text), "text", key=clean(each.key)) for each in draft.parts)
+    if len({each.text for each in pairs} - {""}) < len(pairs):
+        raise bad_key("key_prompts", "")
+    options = _as_lines(tuple(dict.fromkeys((*draft.options, *(each.key for each in pairs)))))
+    _among(options, ())
+    return replace(draft, parts=pairs, options=options, key="; ".join(f"{each.text} → {each.key}" for each in pairs))
+
+
+def _gaps(draft: Question) -> Question:
+    if len(GAP.findall(draft.text)) != len(draft.parts):
+        raise bad_key("key_gaps", "")
+    gaps = tuple(checked(replace(each, text="", options=_as_lines(each.options))) for each in draft.parts)
+    return replace(draft, parts=gaps, key="; ".join(map(shown, gaps)))
 
 
 def checked(draft: Question) -> Question:
@@ -75,7 +112,14 @@ def checked(draft: Question) -> Question:
     _check_fields(question)
     match question.check:
         case "choice":
-            return replace(question, key=_key_among_options(question))
+            key, *also = _among(question.options, (question.key, *question.also))
+            return replace(question, key=key, also=tuple(also))
+        case "choices":
+            return _choices(question)
+        case "matching":
+            return _matching(question)
+        case "gaps":
+            return _gaps(question)
         case "number":
             _check_number(question)
         case "math":
@@ -86,7 +130,7 @@ def checked(draft: Question) -> Question:
 
 def is_given_away(question: Question) -> bool:
     """Whether a sample reply in its text would be marked right. A sample letter is not, as options are shuffled."""
-    for sample in () if question.criteria else questions.samples(question.text):
+    for sample in () if question.criteria or question.keys or question.parts else questions.samples(question.text):
         unasked = replace(question, text="", check="text" if question.options else question.check)  # or it is a repeat
         for reading in {unasked, replace(unasked, unit="")}:
             with suppress(Refused):
@@ -97,6 +141,8 @@ def is_given_away(question: Question) -> bool:
 
 def shown(question: Question) -> str:
     """The key as feedback gives it."""
+    if question.wildcard:
+        return wildcards.shown((question.key, *question.also))
     if question.unit and not ((key := quantities.read(question.key)) and key.unit):
         return f"{question.key} {question.unit}"
     return question.key or "; ".join(question.rubric)[:300]

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from tutor_actors.marking import keys, templates
+from tutor_actors.marking import keys, templates, wildcards
 from tutor_actors.marking.solving.checking import check_key
 from tutor_actors.marking.text import loose
 from tutor_actors.marking.verdicts import Mark
+from tutor_actors.model import answer_lines
 from tutor_actors.model.names import clean
 from tutor_actors.model.questions import Question
 from tutor_actors.model.records import EXPLAIN_BACK, RECALL, Kind
@@ -18,8 +19,14 @@ def explanation(question: Question, answer: str, mark: Mark) -> str:
     """What the question's author says to this answer, and then to any."""
     said = dict(question.feedback)
     comment = said.get(mark.option or answer.strip())
+    if said and (question.keys or question.parts):
+        given = mark.option.split("\n")
+        comment = "\n".join(text for each, text in said.items() if answer_lines.on_one_line(each) in given)
     if comment is None and said and not mark.option:
         comment = {loose(each): text for each, text in said.items()}.get(loose(answer))
+    if comment is None and question.wildcard:
+        starred = (each for each in said if len(wildcards.pieces(each)) > 1)
+        comment = next((said[each] for each in starred if wildcards.fits(each, answer, exact=question.exact)), None)
     if comment is None and mark.correct:
         comment = said.get(question.key)
     return "\n".join(filter(None, (comment, question.explanation)))

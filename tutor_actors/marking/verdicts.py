@@ -16,6 +16,9 @@ NearMiss = Literal[
     "one_token",
     "layout",
     "quotes",
+    # Answers in parts
+    "some_parts",
+    "too_few",
     # Numbers
     "sign",
     "rounded",
@@ -38,6 +41,8 @@ NearMiss = Literal[
 Doubt = Literal[
     "blank",
     "letter_or_text",
+    "choices",
+    "parts",
     "unit_missing",
     "unit_unknown",
     "percent",
@@ -58,13 +63,15 @@ KeyFault = Literal[
     "key_too_large",
     "key_unit",
     "key_form",
+    "key_gaps",
+    "key_prompts",
 ]
 
 
 class Mark(Struct, frozen=True, gc=False):
     correct: bool
     near_miss: NearMiss | None = None
-    option: str = ""  # the text of the option that was chosen
+    option: str = ""  # the text of the option that was chosen, or of each part on a line of its own
 
 
 RIGHT, WRONG = Mark(True), Mark(False)

@@ -1,5 +1,6 @@
 """A question, in a course's stock or as it is asked. Its shape is part of the storage format."""
 
+import re
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Literal
@@ -10,16 +11,23 @@ from msgspec.structs import replace
 from tutor_actors.model.anki import Card
 
 Check = Literal["choice", "number", "math", "text", "code", "rubric"]
+# Several right options, a match for each prompt, or an answer for each gap. Only stocked questions have these.
+InParts = Literal["choices", "matching", "gaps"]
 Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 
 MAX_QUESTIONS = 100_000  # in a course
+MAX_OPTIONS = 26  # of a stocked question, and as many parts
+GAP = re.compile(r"_{3,}|\[(?:…|\.\.\.)\]")
 
 
 class Question(Struct, frozen=True, omit_defaults=True, gc=False):
-    """With the check "self", the key is shown and the learner rates their own answer."""
+    """With the check "self", the key is shown and the learner rates their own answer.
+
+    One that is answered in parts has all of them in its `key`, which is worked out when it is checked.
+    """
 
     text: str
-    check: Check | Literal["self"]
+    check: Check | InParts | Literal["self"]
     rung: int = 0
     key: str = ""
     also: tuple[str, ...] = ()
@@ -34,6 +42,9 @@ class Question(Struct, frozen=True, omit_defaults=True, gc=False):
     variables: tuple[tuple[str, str], ...] = ()  # of a template: each name, and its values as "2..9" or "2, 3, 5"
     id: int = 0  # in its course, through any edit. 0 unless it is in stock
     card: Card | None = None  # of which `text` and `key` are the words. It is in stock only, and not in a drill
+    keys: tuple[str, ...] = ()  # the right options, if all of them must be chosen
+    parts: "tuple[Question, ...]" = ()  # a text's gaps, or the prompts to match with `options`
+    wildcard: bool = False  # in `key` and `also`, a star stands for anything
 
     @property
     def criteria(self) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def test_numbers_and_lists_of_names_follow_the_language():
     [
         ({"key": "k" * 501, "check": "text"}, "An answer that is marked has at most 500 characters.", "Une réponse à corriger compte au plus 500 caractères."),
         ({"explanation": "e" * 5_000}, "explanation: should have at most 4,096 characters.", "explanation : au plus 4 096 caractères."),
-        ({"also": list("abcdef")}, "also: should have at most 5 items.", "also : au plus 5 éléments."),
+        ({"also": ["a"] * 31}, "also: should have at most 30 items.", "also : au plus 30 éléments."),
         ({"tolerance": -1}, "tolerance: should be at least 0.", "tolerance : au moins 0."),
         ({"exact": "oui", "also": "x"}, "in square brackets. exact: should be true or false.", "entre crochets. exact : doit valoir true ou false."),
         ({"key": "$1/0$"}, 'The answer "1/0" has no value.', "La réponse « 1/0 » n’a pas de valeur."),

@@ -101,14 +101,23 @@ def typeset(question: Question, text: str) -> str:
         return ""
 
 
+def by_part(question: Question, text: str) -> list[tuple[str, bool, str]]:
+    """For each gap or prompt: what was given, whether it is right, and its key. There are none if they gave up."""
+    try:
+        marks = answers.by_part(question, text)
+    except Refused:
+        return []
+    return [(*each, keys.shown(part)) for each, part in zip(marks, question.parts, strict=True)]
+
+
 def mark(drill: Drill, reply: Reply, face: Face) -> Mark | None:
     """`None` if it must be judged against a key that has not been shown. One that cannot be read is refused."""
     question = drill.question
     loading.require(question)
     if reply.gave_up:
         return Mark(False)
-    if not face.judges and reply.text in question.options:  # it was tapped, so it is no letter
-        return Mark(reply.text == question.key, option=reply.text)
+    if not face.judges and question.check == "choice" and reply.text in question.options:  # tapped, so it is no letter
+        return answers.of_option(question, reply.text)
     if not face.judges and question.criteria and not drill.is_sealed:
         return Mark(all(reply.criteria_met)) if reply.criteria_met else None
     if not face.judges and question.check == "self":  # it is answered in the head

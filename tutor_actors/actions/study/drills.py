@@ -95,7 +95,7 @@ def asking(
     unanswered_at = old.at if old and not old.is_sealed else drills.abandoned.get(concept.id)
     progress = ctx.progress(enrolment, concept.id)
     shows_lesson = is_skill and not face.writes and not (progress.attempts or progress.mastered)
-    shown = replace(question, options=choice.ordered(question.options, drill_id)) if question.options else question
+    shown = choice.shuffled(question, drill_id)
     shown = replace(shown, card=None) if shown.card else shown
     return Drill(
         id=drill_id,

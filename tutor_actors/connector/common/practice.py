@@ -76,7 +76,7 @@ def practice(call: Call, args: Practice) -> Outcome:
 
 class PracticeStep(TopicArguments):
     token: Short
-    fields: dict[str, str] = Field(default_factory=dict, max_length=40)
+    fields: dict[str, str] = Field(default_factory=dict, max_length=300)  # an exam, with a box for each part
 
 
 @tool("adds", flow="both", app="serves", takes_answers=True)

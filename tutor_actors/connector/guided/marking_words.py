@@ -1,5 +1,7 @@
 """Marking in words for a model: why a key is refused or an answer is asked for again, and how a near miss differed."""
 
+from tutor_actors.connector.tool import Json
+from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Code, Refused
 
 CHECKS = (
@@ -18,7 +20,7 @@ REFUSALS: dict[Code, str] = {
     "field_needed": '{field}: required when check is "{check}".',
     "field_unused": '{field}: has no use when check is "{check}". Leave it out, or change check.',
     "tolerance_too_wide": "tolerance: at most a tenth of the key. Tighten it, or ask for a rounded answer.",
-    "bad_options": "options: send 2 to 8, all different.",
+    "bad_options": "options: send at least 2, all different.",
     "key_not_an_option": "key: must be the text of exactly one of the options, not its letter.",
     "key_not_a_number": 'key: "{key:.60}" is not one plain number. Write it like 1000, 0.5 or 1/2, with no unit.',
     "not_an_option": "answer: must be exactly one option, by its text or its letter (A to {last_letter}). "
@@ -40,6 +42,11 @@ CAUSES = {
     "letter_or_text": (
         "is the letter of one option and the text of another. Nothing was recorded. Ask which they mean, and send "
         'letter and text together, as in "C) text".'
+    ),
+    "choices": 'must be the options chosen, by letter or text, as in "A, C". ' + _ASK_AGAIN,
+    "parts": (
+        'must have one line for each gap or prompt, in order, with "—" for one left blank. Where there are options, '
+        "it must be one of them. Nothing was recorded. Send the learner's answers so, uncorrected, or ask them again."
     ),
     "unit_missing": "has no unit."
     + _AGAIN
@@ -76,6 +83,8 @@ CAUSES = {
     "key_undefined": 'key: "{key:.60}" has no value. Correct it, or use check "text".',
     "key_too_large": 'key: "{key:.60}" is too long, or its numbers too large, to mark. Ask a smaller question.',
     "key_unit": 'key: "{key:.60}" must be the number alone. Send its unit as unit.',
+    "key_gaps": "parts: send one for each gap in the question, and write a gap as ___.",
+    "key_prompts": "parts: each needs its own prompt, and its match as key.",
     "key_form": 'form: "{key:.60}" cannot take that form. For expanded or factored, use check "math"; or leave it out.',
 }
 VARIABLES = {
@@ -95,6 +104,8 @@ NEAR_MISSES = {
     "one_token": "Close: it is one token away from the key.",
     "layout": "Only the indentation or the line breaks differ from the key.",
     "quotes": "Only the kind of quotes differs from the key.",
+    "some_parts": "Some parts are right, but not all.",
+    "too_few": "All that was chosen is right, but a right option is missing.",
     "sign": "Only the sign differs from the key.",
     "rounded": "Close, but rounded differently from the key, or rounded where the key is exact.",
     "power_of_ten": "The digits are right, but it is out by a power of ten.",
@@ -111,6 +122,22 @@ NEAR_MISSES = {
     "expanded": "It equals the key, but is not expanded.",
     "factored": "It equals the key, but is not fully factored.",
 }
+
+
+_IN_PARTS = {
+    "choices": 'Say that several options may be right. Send all that they choose, as in "A, C".',
+    "matching": "Number the prompts and letter the options. Send their option for each prompt, one a line.",
+    "gaps": "Send what they put in each gap, one a line.",
+}
+
+
+def in_parts(question: Question) -> Json:
+    """What else a model needs to ask a question that is answered in parts."""
+    if question.check not in _IN_PARTS:
+        return {}
+    offered = {str(place): list(each.options) for place, each in enumerate(question.parts, 1) if each.options}
+    shown = {"prompts": [each.text for each in question.parts if each.text], "options_by_gap": offered}
+    return {name: value for name, value in shown.items() if value} | {"how": _IN_PARTS[question.check]}
 
 
 def cause(refused: Refused) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tutor_actors.connector.guided.marking_words import in_parts
 from tutor_actors.connector.results import clip, then
 from tutor_actors.connector.tool import Json
 from tutor_actors.model.enrolment import Enrolment
@@ -31,6 +32,7 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
         "check": "rubric" if drill.question.criteria else drill.question.check,
         "question": drill.question.text,
         "options": list(drill.question.options),
+        **in_parts(drill.question),
     }
     if drill.is_stocked:
         shown["stocked"] = True

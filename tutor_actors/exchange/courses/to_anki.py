@@ -19,7 +19,13 @@ def _sides(question: Question) -> tuple[str, str]:
         question = templates.instance(question, templates.samples(question)[-1])
     options = choice.ordered(question.options, question.text) if question.options else ()
     answer = "\n".join(question.rubric) if not question.key else keys.shown(question)
-    return "\n".join([question.text, *(f"• {each}" for each in options)]), f"{answer}\n{question.explanation}".strip()
+    prompts = (
+        f"{place}. {each.text or ' / '.join(choice.ordered(each.options, question.text))}"
+        for place, each in enumerate(question.parts, 1)
+        if each.text or each.options
+    )
+    front = "\n".join([question.text, *prompts, *(f"• {each}" for each in options)])
+    return front, f"{answer}\n{question.explanation}".strip()
 
 
 def cards_of(entry: Entry) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ function study(channel) {
 
   // What is typed is kept under its question until that is marked. A sandbox or a private window may refuse storage.
   const stored = (work) => { try { return work(); } catch { return undefined; } };
-  const draft = (field) => `study ${field.dataset.draft}`;
+  const draft = (field) => `study ${field.dataset.draft}${field.dataset.part ? ` ${field.dataset.part}` : ""}`;
   stored(() => {
     for (const key of Object.keys(localStorage)) {
       if (key.startsWith("study ") && Date.now() - JSON.parse(localStorage[key]).at > KEEP_MS) localStorage.removeItem(key);
@@ -20,7 +20,7 @@ function study(channel) {
     for (const field of screen.querySelectorAll("[data-draft]")) {
       const text = stored(() => JSON.parse(localStorage[draft(field)]).text);
       if (text === undefined) continue;
-      if (field.type === "radio") field.checked = field.value === text;
+      if (["radio", "checkbox"].includes(field.type)) field.checked = field.value === text;
       else field.value = text;
     }
     for (const field of screen.querySelectorAll("[data-formula]")) if (field.value) preview(field);
@@ -85,7 +85,8 @@ function study(channel) {
       retry = undefined;
       status.textContent = "";
     }
-    stored(() => localStorage.setItem(draft(field), JSON.stringify({ text: field.value, at: Date.now() })));
+    const text = field.type === "checkbox" && !field.checked ? "" : field.value;
+    stored(() => localStorage.setItem(draft(field), JSON.stringify({ text, at: Date.now() })));
     clearTimeout(pause);
     if ("formula" in field.dataset) pause = setTimeout(preview, PAUSE_MS, field);
   });
@@ -118,12 +119,15 @@ function study(channel) {
   }
 
   addEventListener("keydown", (event) => {
-    const { target, key } = event, typing = target.matches("input, textarea");
+    const { target, key } = event, typing = target.matches("input:not([data-key]), textarea, select");
     if (event.isComposing || event.keyCode === 229 || event.altKey) return;
     if (key === "Enter" && event.repeat) return event.preventDefault();  // a held key must not skip a mark
     if (key === "Enter" && target.dataset.draft) {
       if (event.shiftKey && target.matches("textarea")) return;
       event.preventDefault();
+      const parts = [...target.closest(".drill").querySelectorAll(".part")];
+      const empty = parts.slice(parts.indexOf(target) + 1).find((each) => !each.value);
+      if (empty) return empty.focus();
       const question = target.closest(".paper li");  // in an exam, Enter moves on and hands nothing in
       if (!question) return submit(target.form);
       return (question.nextElementSibling?.querySelector("[data-draft]") ?? target.form.querySelector(".acts button")).focus();

@@ -15,8 +15,9 @@ from tutor_actors.model.records import Paper
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import PAGE
+from tutor_actors.web.study import answer_boxes
 from tutor_actors.web.study import sitting as sittings
-from tutor_actors.web.study.screens import MAX_ANSWER, Screens
+from tutor_actors.web.study.screens import Screens
 from tutor_actors.web.study.sitting import Fields, Sitting, address
 
 MAX_BYTES = 400_000  # of a form: a whole exam of the longest answers, in any script
@@ -30,13 +31,6 @@ class Shown(Struct, omit_defaults=True):
     part: str = ""  # to show within the screen that they are on
     tabs: str = ""
     address: str = ""  # at which the screen can be had again, if it has one of its own
-
-
-def _typed(fields: Fields, name: str) -> str:
-    text = fields.get(name, "").replace("\r\n", "\n")
-    if len(text) > MAX_ANSWER:
-        raise Refused("ask_again", cause="too_long")
-    return text
 
 
 def _exam(screens: Screens, paper: Paper | None) -> Shown:
@@ -62,17 +56,18 @@ def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) ->
     knew = {"knew": [True], "forgot": [False]}.get(do)
     try:
         after = sitting.after(answering.place_of(ctx, drill_id)) if sitting.left else sitting
-        scope, text = replace(before, chosen=after.left), "" if do == "give_up" else _typed(fields, "answer")
+        scope, text = (
+            replace(before, chosen=after.left),
+            "" if do == "give_up" else answer_boxes.within_limits(fields, "answer"),
+        )
         reply = answering.Reply(drill_id=drill_id, text=text, criteria_met=knew, gave_up=do == "give_up")
         outcome = enact(ctx, answering.answer(ctx, [reply], PAGE, scope=scope))
     except Refused as refused:
         if refused.code in _OVERTAKEN:
             return Shown(screens.notice(screens.explain(refused)) + _next(ctx, screens, sitting, fields).screen)
         enrolment, drill = drills.find(ctx, drill_id)
-        progress = screens.progress(sitting, before)
-        return Shown(
-            screens.question(sitting, enrolment, drill, progress, fields.get("answer", ""), screens.explain(refused))
-        )
+        progress, typed = screens.progress(sitting, before), answer_boxes.typed(fields, "answer")
+        return Shown(screens.question(sitting, enrolment, drill, progress, typed, screens.explain(refused)))
     graded, following = outcome.verdicts[0], outcome.following
     if not isinstance(graded, answering.Graded):
         return Shown(screens.onward(sitting, following, screens.progress(sitting, before)))
@@ -85,7 +80,7 @@ def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) ->
 
 def _hand_in(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     asked = (each.drill.id for each in mock_exams.find(ctx, sitting.paper).questions)
-    typed = {key: _typed(fields, f"answer-{key}") for key in asked}
+    typed = {key: answer_boxes.within_limits(fields, f"answer-{key}") for key in asked}
     outcome = enact(ctx, mock_exams.hand_in(ctx, sitting.paper, typed, even_if_blank="blank" in fields))
     if isinstance(outcome, Paper):
         return _exam(screens, outcome)
@@ -107,7 +102,7 @@ def _dispute(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -
 def _preview(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     try:
         question = answering.asked(ctx, fields.get("drill", ""))
-        latex = answering.typeset(question, _typed(fields, "answer"))
+        latex = answering.typeset(question, answer_boxes.within_limits(fields, "answer"))
     except Refused:
         latex = ""
     return Shown(part=screens.preview(latex))

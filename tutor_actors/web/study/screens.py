@@ -3,6 +3,7 @@
 from datetime import date
 from functools import cache, lru_cache, partial
 from itertools import accumulate, islice
+from string import ascii_lowercase
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,6 +16,7 @@ from tutor_actors.actions.study import agenda, answering, taking_back
 from tutor_actors.actions.study.choosing import Next, Scope
 from tutor_actors.content import markdown, markup
 from tutor_actors.messages import CATALOGUES
+from tutor_actors.model import answer_lines
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Disputable
@@ -24,9 +26,10 @@ from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.reports import habits, practised
+from tutor_actors.web.study import answer_boxes
+from tutor_actors.web.study.direction import direction
 from tutor_actors.web.study.sitting import MODES, Fields, Sitting, address
 
-MAX_ANSWER = 4_096
 MISSES_SHOWN = 5
 LESSON_CHARACTERS = 6_000  # the rest is on the concept's page, as it would take long to set here
 LESSON_FORMULAS = 80
@@ -49,6 +52,7 @@ def _macros(language: str) -> Any:
     )
     # A filter of a constant is worked out when the template is compiled, so fixed words cost nothing to render.
     templates.filters["t"] = lambda key: escape(texts["study"][key])
+    templates.tests["plain"] = lambda text: "<" not in markup.rich(text)
     return templates.get_template("screens.html").make_module(
         {
             "near_misses": texts["near_miss"],
@@ -58,7 +62,14 @@ def _macros(language: str) -> Any:
             "formula": markup.formula,
             "address": address,
             "modes": MODES,
-            "max_answer": MAX_ANSWER,
+            "max_answer": answer_boxes.MAX_ANSWER,
+            "max_part": answer_boxes.MAX_PART,
+            "filled": answer_boxes.filled,
+            "lines": answer_boxes.lines,
+            "direction": direction,
+            "letters": ascii_lowercase,
+            "on_one_line": answer_lines.on_one_line,
+            "by_part": answering.by_part,
             "max_reason": taking_back.CHARACTERS,
             "answer": markup.answer,
             "typeset": answering.typeset,

@@ -1,0 +1,81 @@
+"""Reading an answer in several parts: the options that were chosen, the match for each prompt, or what fills each gap.
+
+A page sends a part on each line. In a chat, people also list them on one line, with or without their numbers.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tutor_actors.marking import characters, choice, replies
+from tutor_actors.marking.verdicts import ask_again
+from tutor_actors.model.answer_lines import BLANK, on_one_line
+from tutor_actors.model.questions import Question
+
+_SEPARATORS = [
+    re.compile(each, re.IGNORECASE)
+    for each in (r"\n", ";", r", ", r",? (?:and|et|&) |, ", r",? (?:and|et|&) |,|\+| / ", r"\s")
+]
+_NUMBERED = re.compile(r"\(?(\d{1,2})(?:\) ?|[.:] | ?(?:->|=>|→|=) ?| - )(.+)")
+_NUMBER_AND_LETTER = re.compile(r"(\d{1,2})[-.:]? ?([A-Za-z])")
+_NEXT_NUMBER = re.compile(r"[,;]?\s+(?=\(?\d{1,2}[).:] )")
+_LINK = re.compile(r" ?(?:->|=>|→|[=:–-]) ?")
+
+
+def _listings(answer: str) -> Iterator[list[str]]:
+    """Each way to cut it up, the surest first."""
+    for text in dict.fromkeys((characters.visible(answer), replies.bare(answer))):
+        for separator in (_SEPARATORS[0], _NEXT_NUMBER, *_SEPARATORS[1:]):
+            if 0 < len(pieces := [each for each in separator.split(text) if each.strip()]) <= len(choice.LETTERS):
+                yield list(map(on_one_line, pieces))
+
+
+def option_named(options: Sequence[str], piece: str) -> str | None:
+    return next((each for each in options if on_one_line(each) == piece), None) or choice.chosen(options, piece)
+
+
+def chosen(options: Sequence[str], answer: str) -> list[str]:
+    """In the order of the options."""
+    run_together = [list(answer.strip())] if re.fullmatch("[A-Z]{2,8}", answer.strip()) else []
+    for pieces in (*_listings(answer), *run_together):
+        if all(option_named(options, piece) for piece in pieces):
+            named = {option_named(options, piece) for piece in pieces}
+            return [each for each in options if each in named]
+    raise ask_again("choices")
+
+
+def _placed(question: Question, piece: str) -> tuple[int, str]:
+    """The part that it names by its prompt or its number, or else -1, and the rest of it."""
+    for place, part in enumerate(question.parts):
+        prompt = on_one_line(part.text).lower()
+        if prompt and piece.lower().startswith(prompt) and (link := _LINK.match(piece, len(prompt))):
+            return place, piece[link.end() :]
+    found = _NUMBERED.fullmatch(piece) or (_NUMBER_AND_LETTER.fullmatch(piece) if question.options else None)
+    return (int(found[1]) - 1, found[2]) if found else (-1, piece)
+
+
+def _orders(question: Question, pieces: list[str]) -> Iterator[list[str]]:
+    known = {on_one_line(each) for part in question.parts for each in (part.key, *question.options, *part.options)}
+    placed = dict(_placed(question, piece) for piece in pieces)
+    if sorted(placed) == list(range(len(pieces))) and known.isdisjoint(pieces):
+        yield [placed[place] for place in range(len(pieces))]
+    yield pieces
+
+
+def _read(question: Question, pieces: list[str]) -> list[str] | None:
+    found = []
+    for part, piece in zip(question.parts, pieces, strict=True):
+        options = question.options or part.options
+        if (given := option_named(options, piece) if options and piece != BLANK else piece) is None:
+            return None
+        found.append(given)
+    return found
+
+
+def of(question: Question, answer: str) -> list[str]:
+    """One for each of the question's parts. An option is given by its text."""
+    listings = [[on_one_line(answer)]] if len(question.parts) == 1 else _listings(answer)
+    for pieces in (each for each in listings if len(each) == len(question.parts)):
+        for order in _orders(question, pieces):
+            if found := _read(question, order):
+                return found
+    raise ask_again("parts")
