@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,7 +21,7 @@ from tutor_actors.actors.library import Library, rested, rows_in_slices, rows_of
 from tutor_actors.clock import Clock
 from tutor_actors.errors import NotLoaded, Refusal, SetAside, TutorError, Unavailable
 from tutor_actors.model.apply import apply
-from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, DrillOpened, Event, ProgressSet
+from tutor_actors.model.events import AlarmSet, Answered, CourseRevised, DrillOpened, Event, ProgressSet, Unenrolled
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.records import Terms
 from tutor_actors.model.stored import codec, snapshots
@@ -29,6 +30,7 @@ from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.batcher import Batcher
 from tutor_actors.storage.class_courses import ClassCourses, Standing
 from tutor_actors.storage.journal import Journal
+from tutor_actors.storage.media import Media
 from tutor_actors.storage.store import KEEP_ALARM, Append, Snapshot, Store, Tail
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context, context_at
@@ -59,6 +61,7 @@ class ActorServices(Struct):
     journal: Journal
     library: Library
     class_courses: ClassCourses
+    media: Media
     standings: Batcher[Standing, None]
     clock: Clock
     rules: Rules
@@ -203,12 +206,16 @@ class LearnerActor:
 
     async def _commit(self, state: Learner, events: Sequence[Event], enacted: Sequence[Event] = ()) -> bool:
         both = [*enacted, *events]
-        append = self._append(state.seq - len(enacted), both)
+        append, albums = self._append(state.seq - len(enacted), both), None
         for event in events:
             if type(event) is CourseRevised:
                 course = event.course = self._services.library.share(event.course)
                 rows = rows_of(course, whole=True) if self._upgraded else await rows_in_slices(course)
-                append.courses = [*append.courses, *rows]
+                append.courses, albums = [*append.courses, *rows], _albums(state)
+                if course.media:
+                    await self._services.media.hold(self.id, course.media, state.seq + len(events))
+            elif type(event) is Unenrolled:
+                albums = _albums(state)
         # Until the store says otherwise, the journal may hold something that memory does not.
         epoch, self._epoch = self._epoch, _STALE
         if not await self._services.journal.write(append):
@@ -223,6 +230,9 @@ class LearnerActor:
             self._resize()
         if append.alarm is not None and append.alarm != KEEP_ALARM:
             self._services.on_alarm(append.alarm)
+        if albums and albums - _albums(state):
+            with suppress(Unavailable):  # the events are stored, and the next release makes up for this one
+                await self._services.media.release(self.id, state.seq, but=_albums(state))
         return True
 
     async def _catch_up(self, epoch: int) -> Learner:
@@ -381,6 +391,10 @@ class LearnerActor:
     def drop(self) -> None:
         self._state = self._packed = None
         self._resize()
+
+
+def _albums(state: Learner) -> set[str]:
+    return {each.course.media for each in state.enrolments.values() if each.course.media}
 
 
 def _note_failure(written: asyncio.Future[Any]) -> bool:

@@ -21,6 +21,7 @@ from tutor_actors.model.calendar import DAY, age
 from tutor_actors.storage.batcher import Batcher
 from tutor_actors.storage.class_courses import ClassCourses, Standing
 from tutor_actors.storage.journal import Journal
+from tutor_actors.storage.media import Media
 from tutor_actors.storage.store import Store
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.rules import Rules
@@ -57,6 +58,7 @@ class Supervisor:
             self.journal,
             self.library,
             class_courses,
+            Media(store),
             self.standings,
             clock,
             rules,

@@ -30,6 +30,7 @@ MAX_CACHED = 30_000
 class Tokens:
     def __init__(self, engine: Engine) -> None:
         self._engine, self.key = engine, engine.settings.signing_key()
+        self.now = engine.clock.now
         self.resource = f"{engine.settings.origin}/mcp"
         self.grants = Grants(engine.store)
         self._cache: dict[bytes, tuple[str, float]] = {}

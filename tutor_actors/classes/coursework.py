@@ -62,7 +62,7 @@ async def save_draft(
     school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None, *, keep: bool = False
 ) -> ClassCourse:
     course, version = await prepare(school, group, syllabus, old, keep=keep)
-    if not await school.courses.save_draft(course, _body(version.course)):
+    if not await school.courses.save_draft(course, _body(version.course), version.course.media):
         raise ClassProblem("changed", field="file", status=409)
     return course
 
@@ -73,7 +73,8 @@ async def discard_draft(school: School, course: ClassCourse) -> None:
 
 async def _publish(school: School, old: ClassCourse, new: ClassCourse, content: Course) -> list[str]:
     new = new._replace(version=content.version, next_concept_id=max(old.next_concept_id, max(content.concepts) + 1))
-    if not await school.courses.publish(old, new, _body(content) if new.version != old.version else None):
+    body = _body(content) if new.version != old.version else None
+    if not await school.courses.publish(old, new, body, content.media):
         raise ClassProblem("changed", status=409)
     return await school.hand_out(old.group)
 

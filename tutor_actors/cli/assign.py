@@ -1,11 +1,13 @@
 """`assign`: giving learners a course from a file, and updating it."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -18,15 +20,18 @@ from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside, TutorError
 from tutor_actors.exchange.courses.words import explain
 from tutor_actors.refusals import Refused
-from tutor_actors.storage.accounts import Account
+from tutor_actors.storage.accounts import Account, new_id
+from tutor_actors.storage.media import NewFile
+from tutor_actors.storage.media_sweep import sweep
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.names import SHOWN
 
 if TYPE_CHECKING:
-    from tutor_actors.exchange.courses.reading import Notice
+    from tutor_actors.exchange.courses.reading import Notice, Reading
 
 T = TypeVar("T")
 BAR_FROM = 2_000  # cards or concepts
+BAR_FROM_BYTES = 50_000_000
 
 
 def _with_bar(items: Iterable[T], count: int, label: str) -> Iterator[T]:
@@ -47,12 +52,14 @@ def _notice_lines(remarks: "list[Notice]", left_out: "dict[str, list[Notice]]", 
         yield from listed(notices, SHOWN, "    ")
 
 
-def _read(file: Path, name: str, *, with_history: bool, dry_run: bool) -> Syllabus:
+def _read(file: Path, name: str, spool: IO[bytes] | None, *, with_history: bool, dry_run: bool) -> "Reading":
     from tutor_actors.exchange.courses.reading import FaultyFile, read_course  # other commands start without it
 
     try:
         with file.open("rb") as content:
-            reading = read_course(content, file.name, name=name, with_history=with_history, track=_with_bar)
+            reading = read_course(
+                content, file.name, name=name, with_history=with_history, track=_with_bar, spool=spool
+            )
     except FaultyFile as faulty:
         for line in (*_notice_lines(faulty.remarks, faulty.left_out, all_of_them=dry_run), *map(str, faulty.faults)):
             note(line)
@@ -64,7 +71,22 @@ def _read(file: Path, name: str, *, with_history: bool, dry_run: bool) -> Syllab
     )
     for line in _notice_lines(reading.remarks, reading.left_out, all_of_them=dry_run):
         echo(line)
-    return reading.syllabus
+    return reading
+
+
+@asynccontextmanager
+async def _leased(engine: Engine, files: Sequence[NewFile], spool: IO[bytes]) -> AsyncIterator[str]:
+    """Gives the lease's owner. Files that nobody has taken by the end of the block are deleted."""
+    size, owner = sum(each.size for each in files), new_id()
+    hidden = size < BAR_FROM_BYTES or not sys.stderr.isatty()
+    try:
+        with click.progressbar(length=size, label="Storing", hidden=hidden, file=sys.stderr) as bar:
+            await engine.media.add(files, spool, owner, engine.clock.now, bar.update)
+        yield owner
+    finally:
+        if files:
+            await engine.media.end_leases(owner)
+            await sweep(engine.store)
 
 
 async def _give(engine: Engine, account: Account, syllabus: Syllabus, order: Order, *, dry_run: bool) -> bool:
@@ -101,6 +123,32 @@ async def _accounts(engine: Engine, emails: Iterable[str]) -> list[Account]:
     return list(found.values())
 
 
+async def _hand_out(
+    reading: "Reading", spool: IO[bytes], emails: Sequence[str], group: str | None, order: Order, *, dry_run: bool
+) -> int:
+    """Gives how many were left out."""
+    syllabus, files, failures = reading.syllabus, () if dry_run else reading.media, 0
+    if group is not None:
+        async with opened() as engine:
+            found = await classes.named(school := School(engine), group)
+            async with _leased(engine, files, spool):
+                return await classes.assign(
+                    school, found, syllabus, update=order.update, keep=order.keep, dry_run=dry_run
+                )
+    if emails:
+        async with opened() as engine:
+            accounts = await _accounts(engine, emails)
+            async with _leased(engine, files, spool):
+                for account in accounts:
+                    try:
+                        failures += not await _give(engine, account, syllabus, order, dry_run=dry_run)
+                    except (Refusal, SetAside) as error:
+                        note(f"{account.email}: {explain(error) if isinstance(error, Refused) else error}")
+                        failures += 1
+                    await engine.supervisor.evict_idle(seconds=0)  # so that memory holds one learner at a time
+    return failures
+
+
 @click.command()
 @click.argument("file", type=FILE)
 @click.argument("emails", nargs=-1, metavar="EMAIL...")
@@ -132,21 +180,10 @@ async def assign(
         raise click.UsageError("--class takes no EMAIL and no --with-history. Assign to those learners apart.")
     if with_history and len(emails) > 1:
         raise Refusal("A deck's history is one person's. Give --with-history one EMAIL, and assign the others apart.")
-    syllabus = _read(file, name, with_history=with_history, dry_run=dry_run)
-    order, failures = Order(owner="operator", guided=guided, update=update, keep=keep), 0
-    if group is not None:
-        async with opened() as engine:
-            found = await classes.named(school := School(engine), group)
-            failures = await classes.assign(school, found, syllabus, update=update, keep=keep, dry_run=dry_run)
-    if emails:
-        async with opened() as engine:
-            for account in await _accounts(engine, emails):
-                try:
-                    failures += not await _give(engine, account, syllabus, order, dry_run=dry_run)
-                except (Refusal, SetAside) as error:
-                    note(f"{account.email}: {explain(error) if isinstance(error, Refused) else error}")
-                    failures += 1
-                await engine.supervisor.evict_idle(seconds=0)  # so that memory holds one learner at a time
+    order = Order(owner="operator", guided=guided, update=update, keep=keep)
+    with TemporaryFile() as spool:
+        reading = _read(file, name, None if dry_run else spool, with_history=with_history, dry_run=dry_run)
+        failures = await _hand_out(reading, spool, emails, group, order, dry_run=dry_run)
     if dry_run:
         echo("This was a dry run, so nothing was changed.")
     if failures:

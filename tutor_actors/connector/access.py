@@ -4,6 +4,7 @@ import hmac
 from functools import cached_property
 
 from tutor_actors.config import Settings
+from tutor_actors.content.media import Links
 from tutor_actors.model.learner import Learner
 
 
@@ -15,6 +16,10 @@ class Access:
     @cached_property
     def _secret(self) -> bytes:
         return self._settings.own_key("app")
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self._settings.own_key("media"), self._settings.origin)
 
     def url(self, address: str) -> str:
         key = self._link_key and f"{'&' if '?' in address else '?'}key={self._link_key}"

@@ -52,6 +52,7 @@ class Call(Context, gc=False):
     settings: Settings
     access: Access
     flow: Flow  # of the tool that was called
+    account: str  # its id
 
     @property
     def is_guided(self) -> bool:

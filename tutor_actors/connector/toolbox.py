@@ -60,6 +60,7 @@ class Toolbox:
                 self.settings,
                 self._access,
                 tool.flow,
+                account_id,
             )
             tell = self._news.for_call(call, tool) if ctx.learner.practised else None
             try:

@@ -45,6 +45,7 @@ class Course:
         self.note_types: dict[str, NoteType] = {}  # of its Anki cards
         self.notes: tuple[str, ...] = ()
         self.sources: tuple[Source, ...] = ()
+        self.media = ""  # the album that lists its pictures, sound and other files, if it has any
         self.former_names: dict[str, int] = {}  # so that notes on a renamed concept stay behind its lock
 
     def __eq__(self, other: object) -> bool:
@@ -62,8 +63,8 @@ class Course:
         new.version, new.lineage = version, self.lineage | {version: revision}
         dropped = set(revision.dropped_notes)
         new.notes = (*(note for place, note in enumerate(self.notes) if place not in dropped), *revision.notes)
-        new.sources = self.sources + revision.sources
         new.note_types = self.note_types | revision.note_types
+        new.sources, new.media = self.sources + revision.sources, revision.media or self.media
         new.concepts, new.ids = self.concepts.copy(), self.ids.copy()
         new.questions = self.questions.copy()
         for count, (concept_id, stock) in enumerate(revision.questions.items(), 1):
@@ -114,6 +115,7 @@ class Course:
             former_names=tuple(self.former_names.items()),
             questions=self.questions,
             note_types=self.note_types,
+            media=self.media,
         )
 
     @cached_property

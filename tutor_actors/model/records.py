@@ -76,6 +76,7 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
     dropped_notes: tuple[int, ...] = ()  # by their places in the base
     questions: dict[int, tuple[Question, ...]] = {}  # the whole new stock of each of these concepts
     note_types: dict[str, NoteType] = {}  # added
+    media: str = ""  # if it has another album
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):

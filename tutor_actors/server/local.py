@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
+from tutor_actors.content import media
 from tutor_actors.engine import Engine
 from tutor_actors.server.http import HttpServer
 from tutor_actors.server.site import open_site
@@ -24,7 +25,7 @@ from tutor_actors.web.sessions import Sessions
 
 HOST = "127.0.0.1"
 PORTS = range(20_000, 30_000)  # below those that systems hand out
-_OPEN = ("/static/", "/manifest.webmanifest")
+_OPEN = ("/static/", "/manifest.webmanifest", media.PATH)
 
 
 def _listen(settings: Settings, learner: str) -> socket.socket:

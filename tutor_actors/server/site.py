@@ -24,6 +24,7 @@ from tutor_actors.classes.school import School
 from tutor_actors.engine import Engine
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.server.metrics import Metrics
+from tutor_actors.storage.media_sweep import sweep
 from tutor_actors.web import failures
 from tutor_actors.web.account import AccountPages
 from tutor_actors.web.classes import coursework, members, progress, pupil
@@ -32,6 +33,7 @@ from tutor_actors.web.classes.teacher_access import teacher_routes
 from tutor_actors.web.consent import ConsentPages
 from tutor_actors.web.courses import CoursePages
 from tutor_actors.web.home import HomePages
+from tutor_actors.web.media import MediaPages
 from tutor_actors.web.own_courses import OwnCoursePages
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions, SignedOut
@@ -48,7 +50,7 @@ _FOR_CLIENTS = ("/.well-known/", "/register", "/token", "/revoke")  # they use n
 _HEADERS = {
     # No form-action: Chrome applies it to every redirect after a sign-in, down to a client's own scheme.
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "img-src 'self' data:; media-src 'self'; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -112,8 +114,9 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
     while True:
         try:
             await tokens.grants.purge(engine.clock.now())
+            await sweep(engine.store, engine.clock.now())
         except Unavailable as error:
-            log.warning("Expired sign-ins were not purged: %s", error)
+            log.warning("Expired sign-ins and unused media were not purged: %s", error)
         await engine.clock.wait(asyncio.Event(), until=engine.clock.now() + PURGE_SECONDS)
 
 
@@ -140,6 +143,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *Endpoints(engine, tokens, authenticator).routes(),
             *ConsentPages(engine, tokens, authenticator, sessions, pages).routes(),
             *pages.assets.routes(),
+            *MediaPages(engine, pages.links).routes(),
             *SignInPages(engine.settings, authenticator, sessions, pages).routes(),
             *HomePages(school, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),

@@ -15,6 +15,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from tutor_actors.errors import Refusal
+from tutor_actors.storage.media_sweep import sweep
 from tutor_actors.storage.store import Statement, Store
 
 REVOKED: Statement = ("UPDATE server SET revocations = revocations + 1", ())
@@ -183,14 +184,16 @@ class Accounts:
         await self._store.execute("UPDATE learners SET disabled = 0 WHERE id = $1", learner)
 
     async def erase(self, learner: str) -> None:
-        """Their courses go too, but for those that another learner holds."""
+        """Their courses and media go too, but for those that another learner holds."""
         steps = (
             "UPDATE learners SET disabled = 1 WHERE id = $1",  # locks the row, so that they gain no course meanwhile
             "DELETE FROM courses WHERE version IN (SELECT version FROM holdings WHERE learner = $1)"
             " AND NOT EXISTS (SELECT 1 FROM holdings WHERE version = courses.version AND learner != $1)",
+            "DELETE FROM album_leases WHERE owner = $1",
             "DELETE FROM learners WHERE id = $1",
         )
         await self._store.transact([*((sql, (learner,)) for sql in steps), REVOKED])
+        await sweep(self._store)
         await self._store.scrub()
 
     async def revocations(self) -> int:

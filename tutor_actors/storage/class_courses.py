@@ -6,6 +6,7 @@ A standing is only a cache. It says which event it was made after, so a reader c
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tutor_actors.storage.media import class_album
 from tutor_actors.storage.store import Row, Store
 
 _IN_CLASS = "members m JOIN class_courses k ON k.class = m.class AND k.version != '' AND m.state != 'invited'"
@@ -59,23 +60,25 @@ class ClassCourses:
         )
         return bytes(rows[0][0]) if rows else None
 
-    async def save_draft(self, course: ClassCourse, body: bytes) -> bool:
+    async def save_draft(self, course: ClassCourse, body: bytes, album: str) -> bool:
         """False if the course has changed since it was read."""
         sql = (
             "INSERT INTO class_courses VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)"
             " ON CONFLICT (id) DO UPDATE SET goal = $5, draft_version = $11, draft = $13"
             " WHERE class_courses.edition = $6 RETURNING id"
         )
-        return bool(await self._store.execute(sql, *course, b"", body))
+        has_album = class_album(course.id, course.draft_version, album)
+        return bool((await self._store.transact([(sql, (*course, b"", body)), has_album]))[0])
 
-    async def publish(self, old: ClassCourse, new: ClassCourse, body: bytes | None) -> bool:
+    async def publish(self, old: ClassCourse, new: ClassCourse, body: bytes | None, album: str) -> bool:
         """`body` is that of a new version. False if the course is no longer `old`."""
         sql = (
             "UPDATE class_courses SET edition = edition + 1, due_day = $4, entered_only = $5, next_concept_id = $6,"
             " version = $7, draft_version = $8, body = coalesce($9, body), draft = CASE $8 WHEN '' THEN $10 ELSE draft"
             " END WHERE id = $1 AND edition = $2 AND draft_version = $3 RETURNING id"
         )
-        (rows,) = await self._store.announce((sql, (old.id, old.edition, old.draft_version, *new[-5:], body, b"")))
+        values = (old.id, old.edition, old.draft_version, *new[-5:], body, b"")
+        rows, _ = await self._store.announce((sql, values), class_album(old.id, new.version, album))
         return bool(rows)
 
     async def drop_draft(self, course: str) -> None:

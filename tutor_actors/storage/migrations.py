@@ -118,7 +118,46 @@ STEPS = [
     CREATE INDEX standings_by_member ON standings (class, learner)
     """,
     # Questions have ids. Standings are made afresh, since their disputes had none.
-    "DELETE FROM standings",
+    # Media, as `media.py` describes. A lease's owner is a learner, or an import that is under way.
+    """
+    DELETE FROM standings;
+    CREATE TABLE media_files (id TEXT PRIMARY KEY, digest TEXT UNIQUE, size BIGINT NOT NULL, whole INTEGER NOT NULL);
+    CREATE TABLE media_parts (
+        file TEXT NOT NULL REFERENCES media_files ON DELETE CASCADE,
+        part INTEGER NOT NULL,
+        body {bytes} NOT NULL,
+        PRIMARY KEY (file, part)
+    );
+    CREATE TABLE albums (id TEXT PRIMARY KEY, size BIGINT NOT NULL);
+    CREATE TABLE album_files (
+        album TEXT NOT NULL REFERENCES albums,
+        key TEXT NOT NULL,
+        name TEXT NOT NULL,
+        digest TEXT NOT NULL REFERENCES media_files (digest),
+        PRIMARY KEY (album, key, name)
+    );
+    CREATE INDEX album_files_by_digest ON album_files (digest);
+    CREATE TABLE album_holders (
+        learner TEXT NOT NULL REFERENCES learners ON DELETE CASCADE,
+        album TEXT NOT NULL REFERENCES albums,
+        seq BIGINT NOT NULL,
+        PRIMARY KEY (learner, album)
+    );
+    CREATE INDEX album_holders_by_album ON album_holders (album);
+    CREATE TABLE album_leases (
+        owner TEXT NOT NULL,
+        album TEXT NOT NULL REFERENCES albums,
+        until DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (owner, album)
+    );
+    CREATE TABLE class_albums (
+        course TEXT NOT NULL REFERENCES class_courses ON DELETE CASCADE,
+        version TEXT NOT NULL,
+        album TEXT NOT NULL REFERENCES albums ON DELETE CASCADE,
+        PRIMARY KEY (course, version)
+    );
+    CREATE INDEX class_albums_by_album ON class_albums (album)
+    """,
 ]
 FORMAT = len(STEPS)
 

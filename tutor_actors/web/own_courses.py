@@ -86,7 +86,9 @@ class OwnCoursePages:
         try:
             async with receiving as upload:
                 form = upload.form
-                reading = await upload.read(self._uploads.language(request))
+                reading = await upload.read(
+                    self._uploads.language(request), self._uploads.engine, await self._sessions.account(request)
+                )
                 done = await self._install(request, reading.syllabus, form, answer)
                 if done.outcome == "would_remove":
                     held = self._uploads.hold(await self._sessions.account(request), upload)

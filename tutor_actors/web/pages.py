@@ -21,6 +21,7 @@ from tutor_actors.actors.library import gently
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
 from tutor_actors.content import markup
+from tutor_actors.content.media import Links, address
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for
 from tutor_actors.model.records import Profile
 from tutor_actors.storage.accounts import Account
@@ -70,6 +71,7 @@ class Pages:
     def __init__(self, settings: Settings, tokens: Tokens) -> None:
         self._settings, self._tokens, self._templates, self.assets = settings, tokens, _templates(), Assets()
         self._secure = settings.origin.startswith("https:")
+        self.links = Links(settings.own_key("media"))
 
     def cookie(self, request: Request, name: str) -> str:
         return request.cookies.get(self._cookie_name(name), "")
@@ -133,6 +135,7 @@ class Pages:
             {"typed": {}, **values},
             t=wording,
             static=self.assets.url,
+            media=lambda course, name="": address(self.links.of(account.id)(course.media, self._tokens.now()), name),
             mcp_url=self._tokens.resource,
             account=account,
             csrf=self._csrf(seed, account),

@@ -9,7 +9,8 @@ import os
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from typing import IO
 
 from starlette.datastructures import UploadFile
@@ -39,21 +40,28 @@ class Upload:
     def __init__(self, form: Form, file: IO[bytes] | None, file_name: str, readers: asyncio.Semaphore) -> None:
         self.form, self.file, self.file_name, self._readers, self.id = form, file, file_name, readers, new_id()
 
-    async def read(self, language: str) -> Reading:
+    async def read(self, language: str, engine: Engine, owner: Account) -> Reading:
         """Raises `UploadProblem` or `FaultyFile`."""
         if not self.file or not self.file_name:
             raise UploadProblem("no_file")
         history = bool(self.form["history"]) and PurePath(self.file_name).suffix.lower() == ".apkg"
         async with self._readers:
             name = self.form["name"].strip()
-            return await read_in_subprocess(self.file, self.file_name, name, language, history=history)
+            with TemporaryDirectory() as folder:
+                path = Path(folder, "media")
+                reading = await read_in_subprocess(
+                    self.file, self.file_name, name, language, history=history, spool=path
+                )
+                with path.open("rb") as spool:
+                    await engine.media.add(reading.media, spool, owner.id, engine.clock.now)
+        return reading
 
 
 class Uploads:
     """A site has one, since it holds the limits."""
 
     def __init__(self, engine: Engine, pages: Pages) -> None:
-        self._now, self._pages = engine.clock.now, pages
+        self.engine, self._now, self._pages = engine, engine.clock.now, pages
         self._rate, self._readers, self._senders = RateLimit(A_MINUTE), asyncio.Semaphore(READERS), set[str]()
         self._held: dict[str, Upload] = {}  # by owner, oldest first
 

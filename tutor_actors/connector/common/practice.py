@@ -85,5 +85,5 @@ def practice_step(call: Call, args: PracticeStep) -> Outcome:
     if not call.access.admits(call.learner, args.token):
         raise Refusal("token: spent or unknown. Only the practice app can use this tool. Call practice instead.")
     language = catalogue_for(call.learner.profile.language or args.fields.get("locale", "")[:40])
-    shown = forms.step(call, args.fields, language)
+    shown = forms.step(call, args.fields, language, call.access.links.of(call.account))
     return {"next": carry_on(call), APP_ONLY: _for_the_app(call) | {"shown": to_builtins(shown)}}

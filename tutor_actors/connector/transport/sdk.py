@@ -104,7 +104,7 @@ async def _read_resource(
 ) -> types.ReadResourceResult:
     if not app.is_at(params.uri):
         raise MCPError(types.INVALID_PARAMS, f"Unknown resource. Known: {app.uri()}.")
-    meta = {"ui": {"prefersBorder": True}}
+    meta = {"ui": {"prefersBorder": True, "csp": {"resourceDomains": [origin]}}}
     page = types.TextResourceContents(uri=params.uri, mime_type=APP_MIME_TYPE, text=app.document(origin), _meta=meta)
     return types.ReadResourceResult(contents=[page])
 

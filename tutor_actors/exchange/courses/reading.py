@@ -2,20 +2,26 @@
 
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import IO
 
+from msgspec.structs import replace
+
 from tutor_actors.errors import Refusal
 from tutor_actors.exchange import json_files
-from tutor_actors.exchange.courses import anki_package, from_json, from_markdown, from_table, gift
+from tutor_actors.exchange.courses import anki_package, archives, from_json, from_markdown, from_table, gift
 from tutor_actors.exchange.courses.checking import syllabus_from
+from tutor_actors.exchange.courses.media_files import TooMuchMedia
 from tutor_actors.exchange.courses.sheet import Finding, Place, Sheet, Unreadable
 from tutor_actors.exchange.courses.tracking import Track, untracked
 from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.storage.media import NewFile, album_of
 from tutor_actors.teaching.graph.syllabus import Syllabus
 
-SUFFIXES = (".md", ".csv", ".tsv", ".txt", ".gift", ".json", ".apkg")
+SUFFIXES = (".md", ".csv", ".tsv", ".txt", ".gift", ".json", ".apkg", ".zip")
+_IN_A_ZIP = (".md", ".csv", ".tsv", ".txt", ".gift", ".json")
 MAX_TEXT_BYTES = 32_000_000
 MAX_LINES = 600_000
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')  # JSON has always been taken under any name
@@ -35,6 +41,7 @@ class Reading:
     syllabus: Syllabus
     remarks: list[Notice]
     left_out: dict[str, list[Notice]]  # by reason
+    media: Sequence[NewFile] = ()
 
 
 class FaultyFile(Refusal):
@@ -112,17 +119,24 @@ def read_course(
     with_history: bool = False,
     track: Track = untracked,
     language: str = "en",
+    spool: IO[bytes] | None = None,
 ) -> Reading:
     """Raises `FaultyFile`. The course is called `name`, or else what the file calls it, or else after the file.
 
-    A large deck takes seconds, so a server must not call this on its event loop.
+    The bytes of its media are written to `spool`. A large deck takes seconds, so a server must not call this on its
+    event loop.
     """
     file, path = io.BytesIO(content) if isinstance(content, bytes) else content, PurePath(file_name)
     sheet, suffix, json_text, syllabus = Sheet(), path.suffix.lower(), "", None
+    media: list[NewFile] = []
     try:
+        if suffix == ".zip":
+            file, inner = archives.open_zip(sheet.media, file, _IN_A_ZIP, MAX_TEXT_BYTES)
+            path, suffix = PurePath(inner), PurePath(inner).suffix.lower()
         if with_history and suffix != ".apkg":
             raise Unreadable(Sentence("no_history"))
         if suffix == ".apkg":
+            archives.offer_anki_media(sheet.media, file)
             anki_package.read(sheet, file, track, with_history=with_history)
         elif _JSON_START.match(data := _bounded(file)) or suffix == ".json":
             json_text = _read_json(sheet, data)
@@ -132,9 +146,13 @@ def read_course(
             raise Unreadable(Sentence("suffix", suffixes=", ".join(SUFFIXES)))
         sheet.fields = {"name": path.stem} | sheet.fields | ({"name": name} if name else {})
         syllabus = syllabus_from(sheet, track)
+        if not sheet.faults:
+            syllabus = replace(syllabus, media=album_of(media := sheet.unpack_media(spool, track)))
+    except TooMuchMedia as error:
+        sheet.faults.append(Finding(0, error.sentence))
     except Unreadable as unreadable:
         sheet.faults.append(unreadable.finding)
     faults, remarks, left_out = _notices(sheet, json_text, language)
     if faults or syllabus is None:
         raise FaultyFile(faults, remarks, left_out)
-    return Reading(syllabus, remarks, left_out)
+    return Reading(syllabus, remarks, left_out, media)

@@ -1,16 +1,20 @@
 """What a reader found in a file, before it is checked. Every format is brought to the shape of the JSON one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import IO, Any
 
 from msgspec import Struct
 
+from tutor_actors.exchange.courses.media_files import MediaFiles
+from tutor_actors.exchange.courses.tracking import Track
 from tutor_actors.exchange.courses.words import cause_of
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.model.anki import Card, NoteType
 from tutor_actors.model.questions import MAX_QUESTIONS
 from tutor_actors.refusals import Refused
+from tutor_actors.storage.media import NewFile
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
 
@@ -18,6 +22,7 @@ Json = dict[str, Any]
 Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file
 
 MAX_FAULTS = 1_000
+_REMOTE = re.compile(r"\s*(?:[a-z]+:)?//", re.IGNORECASE)
 
 
 class Finding(Struct, frozen=True, gc=False):
@@ -66,6 +71,8 @@ class Sheet:
     omissions: list[Finding] = field(default_factory=list)
     keys_worked_out: int = 0
     note_types: dict[str, NoteType] = field(default_factory=dict)
+    media: MediaFiles = field(default_factory=MediaFiles)
+    _lacking: set[str] = field(default_factory=set)
 
     def fault(self, place: Place, sentence: Sentence) -> None:
         if len(self.faults) == MAX_FAULTS:
@@ -77,6 +84,22 @@ class Sheet:
 
     def leave_out(self, place: Place, reason: Sentence, what: str) -> None:
         self.omissions.append(Finding(place, reason, excerpt(what)))
+
+    def use_media(self, place: Place, written: str) -> bool:  # unread: until a reader shows media
+        """Whether the course has the picture or the sound of that name. One that it lacks is named, once."""
+        is_remote = bool(_REMOTE.match(written))
+        if written.startswith("data:") or (not is_remote and written in self.media):
+            return True
+        if written not in self._lacking:
+            self._lacking.add(written)
+            self.leave_out(place, Sentence("media_remote" if is_remote else "media_missing"), written)
+        return False
+
+    def unpack_media(self, spool: IO[bytes] | None, track: Track) -> list[NewFile]:
+        files = self.media.unpack(spool, track)
+        for name, reason in self.media.left_out.items():
+            self.leave_out(0, reason, name)
+        return files
 
 
 def check_counts(*, concepts: int = 0, questions: int = 0) -> None:

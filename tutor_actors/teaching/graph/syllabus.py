@@ -37,6 +37,7 @@ class Syllabus(Struct, frozen=True):
     notes: tuple[str, ...] = ()  # the passages that belong to no concept
     sources: tuple[Source, ...] = ()
     note_types: dict[str, NoteType] = {}
+    media: str = ""  # as in a `Course`
 
     def passages(self) -> tuple[str, ...]:
         """All its notes, as a course keeps them."""
@@ -68,5 +69,5 @@ def syllabus_of(enrolment: Enrolment) -> Syllabus:
         for key, each in course.concepts.items()
     )
     goal = enrolment.goal
-    held = tuple(general), course.sources, course.note_types
+    held = tuple(general), course.sources, course.note_types, course.media
     return Syllabus(enrolment.name, entries, goal.text, dict(goal.framings), *held)

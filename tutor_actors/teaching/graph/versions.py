@@ -130,7 +130,7 @@ def _continuing(
 def building(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Iterator[Version]:
     """It pauses after each slice of the work, and the version is whole only at the end.
 
-    What the syllabus lacks stays with `keep`, and so do the notes and the sources if it has none.
+    What the syllabus lacks stays with `keep`, and so do the notes, the sources and the media if it has none.
     """
     old, found = basis.course, Identities(basis.course, basis.retired, syllabus.entries)
     version = Version(basis, old, ids := found.ids)
@@ -167,7 +167,7 @@ def building(basis: Basis, syllabus: Syllabus, *, keep: bool = False) -> Iterato
     whole = Revision(
         concepts=tuple(concepts.values()), notes=notes, sources=sources, former_names=former, questions=questions
     )
-    whole = replace(whole, note_types=note_types)
+    whole = replace(whole, note_types=note_types, media=syllabus.media or old.media)
     if keep and version.lacking:
         whole = left.added_to(whole, concepts)
     yield version

@@ -46,7 +46,7 @@ async def take_file(visit: Visit) -> Response:
         try:
             async with visit.uploads.receive(visit.request, visit.teacher) as upload:
                 form = upload.form
-                reading = await upload.read(visit.uploads.language(visit.request))
+                reading = await upload.read(visit.uploads.language(visit.request), visit.school.engine, visit.teacher)
                 course = await coursework.save_draft(visit.school, visit.group.id, reading.syllabus, old)
         except (UploadProblem, ClassProblem) as problem:
             values["problems"] = [problem]

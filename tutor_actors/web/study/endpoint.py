@@ -70,7 +70,8 @@ class StudySteps:
 
         def decide(ctx: Context) -> forms.Shown:
             chosen = ctx.learner.profile.language
-            return forms.step(ctx, fields, catalogue_for(chosen) if chosen else browser_language(Request(scope)))
+            language = catalogue_for(chosen) if chosen else browser_language(Request(scope))
+            return forms.step(ctx, fields, language, self._pages.links.of(learner))
 
         await sleep(0)  # as on the fast path of the tools, so that waiting requests go through each stage together
         return msgspec.json.encode(await self._ask(learner, decide))

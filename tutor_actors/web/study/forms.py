@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from tutor_actors.actions.change import enact
 from tutor_actors.actions.study import answering, drills, mock_exams, taking_back
 from tutor_actors.actions.study.choosing import next_up
+from tutor_actors.content.media import Folders
 from tutor_actors.model.records import Paper
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.context import Context
@@ -116,9 +117,9 @@ _STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Shown]] = {
 }
 
 
-def step(ctx: Context, fields: Fields, language: str, csrf: str = "") -> Shown:
+def step(ctx: Context, fields: Fields, language: str, folders: Folders, csrf: str = "") -> Shown:
     """With no `do` and no `drill`, it begins a sitting."""
-    screens, sitting = Screens(ctx, language, csrf), sittings.read(fields)
+    screens, sitting = Screens(ctx, language, folders, csrf), sittings.read(fields)
     do = _STEPS.get(fields.get("do", ""), _answer if "drill" in fields else _next)
     try:
         shown = do(ctx, screens, sittings.begun(ctx, sitting), fields)
@@ -127,8 +128,9 @@ def step(ctx: Context, fields: Fields, language: str, csrf: str = "") -> Shown:
     return replace(shown, tabs=screens.tabs(sitting)) if do is _next else shown
 
 
-def whole(ctx: Context, fields: Fields, language: str, csrf: str) -> Shown:
+def whole(ctx: Context, fields: Fields, language: str, folders: Folders, csrf: str) -> Shown:
     """For a browser with no script, which cannot keep a screen and change a part of it."""
-    screens, sitting, shown = Screens(ctx, language, csrf), sittings.read(fields), step(ctx, fields, language, csrf)
+    screens, sitting = Screens(ctx, language, folders, csrf), sittings.read(fields)
+    shown = step(ctx, fields, language, folders, csrf)
     screen, tabs = shown.screen or shown.part + screens.go_on(sitting), shown.tabs or screens.tabs(sitting)
     return Shown(screen, tabs=tabs, address=shown.address)

@@ -23,9 +23,11 @@ class StudyPages:
         ]
 
     async def _page(self, request: Request, fields: Fields) -> Response:
-        csrf = self._pages.csrf(request, await self._sessions.account(request))
+        account = await self._sessions.account(request)
+        csrf, folders = self._pages.csrf(request, account), self._pages.links.of(account.id)
         shown = await self._sessions.ask(
-            request, lambda ctx: forms.whole(ctx, fields, self._pages.wording(request).language, csrf)
+            request,
+            lambda ctx: forms.whole(ctx, fields, self._pages.wording(request).language, folders, csrf),
         )
         if shown.address and request.method == "POST":
             return self._pages.redirect(shown.address)

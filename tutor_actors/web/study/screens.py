@@ -15,9 +15,11 @@ from tutor_actors.actions.courses import stocking
 from tutor_actors.actions.study import agenda, answering, taking_back
 from tutor_actors.actions.study.choosing import Next, Scope
 from tutor_actors.content import markdown, markup
+from tutor_actors.content.media import Folders
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.model import answer_lines
 from tutor_actors.model.calendar import iso_day
+from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Disputable
 from tutor_actors.model.records import Concept, Drill, Paper
@@ -104,8 +106,13 @@ def _prose(text: str) -> Markup:
 
 
 class Screens:
-    def __init__(self, ctx: Context, language: str, csrf: str = "") -> None:
+    def __init__(self, ctx: Context, language: str, folders: Folders, csrf: str = "") -> None:
         self._ctx, self._language, self._csrf, self._macros = ctx, language, csrf, _macros(language)
+        self._folders = folders
+
+    def media(self, course: Course) -> str:
+        """The folder of its pictures and sound, for `content.media.address`."""
+        return self._folders(course.media, self._ctx.now)
 
     def _hidden(self, sitting: Sitting) -> Markup:
         return _hidden_fields(sitting, self._csrf)

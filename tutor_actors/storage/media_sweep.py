@@ -1,0 +1,47 @@
+"""Deleting the albums that nobody has, and the files that no album lists. A sweep that is cut short loses no track."""
+
+import asyncio
+
+from tutor_actors.storage.media import BATCH_BYTES, LOCK, PART_BYTES, REST_SECONDS, ROWS_AT_ONCE, UNWANTED, places
+from tutor_actors.storage.store import Store
+
+_STILL_UNWANTED = f"EXISTS (SELECT 1 FROM albums WHERE id = $1 AND {UNWANTED})"
+
+
+async def _drop_album(store: Store, album: str) -> None:
+    """A file that loses its digest can be listed no more, so its parts may go at leisure."""
+    some = f"SELECT key, name, digest FROM album_files WHERE album = $1 ORDER BY key, name LIMIT {ROWS_AT_ONCE}"
+    while rows := await store.query(some, album):
+        digests = [row[2] for row in rows]
+        unlist = f"DELETE FROM album_files WHERE album = $1 AND (key, name) <= ($2, $3) AND {_STILL_UNWANTED}"
+        condemn = f"UPDATE media_files SET digest = NULL WHERE digest IN ({places(len(digests))})"
+        condemn += " AND NOT EXISTS (SELECT 1 FROM album_files WHERE digest = media_files.digest)"
+        unlist += f" AND digest IN ({places(len(digests), first=4)}) RETURNING 1"
+        _, gone, _ = await store.transact([LOCK, (unlist, (album, *rows[-1][:2], *digests)), (condemn, digests)])
+        if not gone:
+            return
+        await asyncio.sleep(REST_SECONDS)
+    empty = "NOT EXISTS (SELECT 1 FROM album_files WHERE album = $1)"
+    await store.transact([LOCK, (f"DELETE FROM albums WHERE id = $1 AND {empty} AND {UNWANTED}", (album,))])
+
+
+async def _drop_files(store: Store) -> None:
+    while rows := await store.query(f"SELECT id, size FROM media_files WHERE digest IS NULL LIMIT {ROWS_AT_ONCE}"):
+        keys, total = list[str](), 0
+        for key, size in rows:
+            for part in range(size // PART_BYTES, 1, -BATCH_BYTES // PART_BYTES):
+                await store.execute("DELETE FROM media_parts WHERE file = $1 AND part >= $2", key, part)
+            keys.append(key)
+            if (total := total + size) >= BATCH_BYTES:
+                break
+        await store.execute(f"DELETE FROM media_files WHERE id IN ({places(len(keys))})", *keys)
+        await asyncio.sleep(REST_SECONDS)
+
+
+async def sweep(store: Store, now: float = 0) -> None:
+    """With `now`, leases that have run out end first. It writes only if there is something to delete."""
+    if await store.query("SELECT 1 FROM album_leases WHERE until <= $1 LIMIT 1", now):
+        await store.execute("DELETE FROM album_leases WHERE until <= $1", now)
+    for (album,) in await store.query(f"SELECT id FROM albums WHERE {UNWANTED}"):
+        await _drop_album(store, album)
+    await _drop_files(store)
