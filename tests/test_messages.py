@@ -60,7 +60,6 @@ BUILT = {
     "concept.about_{state}": values(standing.State, but="locked"),
     "day.{day}": ("daily", *account.WEEKDAYS),
     "edit.{kind}": values(get_type_hints(records.Edit)["kind"], but="worded"),
-    "file.row_without_{missing}": ("question", "answer"),
     "file.unknown_{what}": written(r'\bunknown\("(\w+)"'),
     "file.{code}_{cause}": {f"bad_key_{cause}" for cause in values(verdicts.KeyFault)}
     | {f"bad_variable_{cause}" for cause in written(r'"bad_variable", cause="(\w+)"') | {"name"}},

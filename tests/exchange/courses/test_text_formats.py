@@ -124,8 +124,8 @@ def test_unknown_keys_and_names_alike_are_pointed_out():
     [
         (".md", "# N\n## a\nRequires: b\nq::\n## b\nRequires: a, bb\n##c\n## a\nx::$2+$\n```gift", {3: "cycle", 4: "one \"::\"", 6: "not in the file", 7: "a space", 8: "twice", 9: "mathematics", 10: "closing"}),
         (".md", "## a\nFormerly: b\n## b\n# Second", {1: "still called", 4: "first heading"}),
-        (".csv", "concept,requires,kind,question\na,x,,\n,a,,\nb,,odd,\nc,,,Why?\nd,1,2,3,4", {2: "not in the file", 3: "no concept", 4: "one of skill, fact.", 5: "no answer", 6: "5 cells"}),
-        (".csv", 'a,b\n"c,d\ne,f', {2: "quotation mark"}),
+        (".csv", "concept,requires,kind,question\na,x,,\n,a,,\nb,,odd,\nc,,,Why?\nd,1,2,3,4", {2: "not in the file", 3: "no concept", 4: "one of skill, fact.", 6: "5 cells"}),
+        (".csv", 'concept,summary\n"c,d\ne,f', {2: "quotation mark"}),
         (".csv", "name,requires\na,b", {1: '"concept"'}),
         (".csv", "```csv\nconcept\na\n```", {1: "```"}),
         (".txt", "#separator:tab\n{{c1::a}};b", {1: "separator"}),
@@ -165,4 +165,4 @@ def test_limits(monkeypatch):
 
 def test_json_is_read_under_any_name_and_other_files_are_named():
     assert list(entries(".txt", CLEAN[".json"])) == ["été", "b"]
-    assert "CSV UTF-8" in faults(".xlsx", b"PK\x03\x04")[0] and "workbook" in faults(".csv", b"PK\x03\x04")[0]
+    assert "not a workbook" in faults(".xlsx", b"PK\x03\x04")[0] and "workbook" in faults(".csv", b"PK\x03\x04")[0]

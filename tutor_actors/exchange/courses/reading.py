@@ -15,13 +15,14 @@ from tutor_actors.exchange.courses import anki_package, archives, from_json, fro
 from tutor_actors.exchange.courses.checking import syllabus_from
 from tutor_actors.exchange.courses.media_files import TooMuchMedia
 from tutor_actors.exchange.courses.sheet import Finding, Place, Sheet, Unreadable
+from tutor_actors.exchange.courses.table_options import UNSAID, TableOptions, TableReport
 from tutor_actors.exchange.courses.tracking import Track, untracked
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.storage.media import NewFile, album_of
 from tutor_actors.teaching.graph.syllabus import Syllabus
 
-SUFFIXES = (".md", ".csv", ".tsv", ".txt", ".gift", ".json", ".apkg", ".zip")
-_IN_A_ZIP = (".md", ".csv", ".tsv", ".txt", ".gift", ".json")
+_IN_A_ZIP = (".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods", ".gift", ".json")
+SUFFIXES = (*_IN_A_ZIP, ".apkg", ".zip")
 MAX_TEXT_BYTES = 32_000_000
 MAX_LINES = 600_000
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')  # JSON has always been taken under any name
@@ -42,12 +43,19 @@ class Reading:
     remarks: list[Notice]
     left_out: dict[str, list[Notice]]  # by reason
     media: Sequence[NewFile] = ()
+    table: TableReport | None = None  # if it is a table of cards
 
 
 class FaultyFile(Refusal):
-    def __init__(self, faults: list[Notice], remarks: list[Notice], left_out: dict[str, list[Notice]]) -> None:
+    def __init__(
+        self,
+        faults: list[Notice],
+        remarks: list[Notice],
+        left_out: dict[str, list[Notice]],
+        table: TableReport | None = None,
+    ) -> None:
         super().__init__(" ".join(map(str, faults)))
-        self.faults, self.remarks, self.left_out = faults, remarks, left_out
+        self.faults, self.remarks, self.left_out, self.table = faults, remarks, left_out, table
 
 
 def _bounded(file: IO[bytes]) -> bytes:
@@ -80,13 +88,13 @@ def _read_json(sheet: Sheet, data: bytes) -> str:
     return text
 
 
-def _read_text(sheet: Sheet, text: str, path: PurePath) -> None:
+def _read_text(sheet: Sheet, text: str, path: PurePath, table: TableOptions) -> None:
     if path.suffix.lower() != ".md" and text.lstrip().startswith("```"):
         raise Unreadable(Sentence("from_a_chat"), 1)
     if path.suffix.lower() == ".gift":
         gift.read(sheet, text, path.stem)
     elif path.suffix.lower() != ".md":
-        from_table.read(sheet, text)
+        from_table.read(sheet, text, table, is_typed=path.suffix.lower() == ".txt")
     else:
         from_markdown.read(sheet, text)
         if not sheet.concepts and not sheet.faults:
@@ -120,11 +128,12 @@ def read_course(
     track: Track = untracked,
     language: str = "en",
     spool: IO[bytes] | None = None,
+    table: TableOptions = UNSAID,
 ) -> Reading:
     """Raises `FaultyFile`. The course is called `name`, or else what the file calls it, or else after the file.
 
     The bytes of its media are written to `spool`. A large deck takes seconds, so a server must not call this on its
-    event loop.
+    event loop. Pasted text is read under a name that ends in `.txt`.
     """
     file, path = io.BytesIO(content) if isinstance(content, bytes) else content, PurePath(file_name)
     sheet, suffix, json_text, syllabus = Sheet(), path.suffix.lower(), "", None
@@ -140,8 +149,10 @@ def read_course(
             anki_package.read(sheet, file, track, with_history=with_history)
         elif _JSON_START.match(data := _bounded(file)) or suffix == ".json":
             json_text = _read_json(sheet, data)
+        elif suffix in (".xlsx", ".ods"):
+            from_table.read_workbook(sheet, data, table)
         elif suffix in SUFFIXES:
-            _read_text(sheet, _text(data), path)
+            _read_text(sheet, _text(data), path, table)
         else:
             raise Unreadable(Sentence("suffix", suffixes=", ".join(SUFFIXES)))
         sheet.fields = {"name": path.stem} | sheet.fields | ({"name": name} if name else {})
@@ -154,5 +165,5 @@ def read_course(
         sheet.faults.append(unreadable.finding)
     faults, remarks, left_out = _notices(sheet, json_text, language)
     if faults or syllabus is None:
-        raise FaultyFile(faults, remarks, left_out)
-    return Reading(syllabus, remarks, left_out, media)
+        raise FaultyFile(faults, remarks, left_out, sheet.table)
+    return Reading(syllabus, remarks, left_out, media, sheet.table)

@@ -8,6 +8,7 @@ from typing import IO, Any
 from msgspec import Struct
 
 from tutor_actors.exchange.courses.media_files import MediaFiles
+from tutor_actors.exchange.courses.table_options import TableReport
 from tutor_actors.exchange.courses.tracking import Track
 from tutor_actors.exchange.courses.words import cause_of
 from tutor_actors.exchange.sentences import Sentence
@@ -73,6 +74,7 @@ class Sheet:
     note_types: dict[str, NoteType] = field(default_factory=dict)
     media: MediaFiles = field(default_factory=MediaFiles)
     _lacking: set[str] = field(default_factory=set)
+    table: TableReport | None = None
 
     def fault(self, place: Place, sentence: Sentence) -> None:
         if len(self.faults) == MAX_FAULTS:

@@ -1,0 +1,124 @@
+"""Reading a table whose rows are flash cards."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from operator import not_
+
+from tutor_actors.exchange.courses import columns, siblings
+from tutor_actors.exchange.courses.decks import Card, Deck
+from tutor_actors.exchange.courses.rows import Row
+from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, excerpt, names_in
+from tutor_actors.exchange.courses.table_options import TableOptions, TableReport
+from tutor_actors.exchange.sentences import Sentence
+
+LOOK_AHEAD, SAMPLE_ROWS, ROWS_SHOWN = 20, 200, 5
+MAX_COLUMNS = 50  # any further ones are not looked at
+_OWN_COLUMNS = ("also", "heading")
+
+
+def _header_at(rows: Sequence[Row], wanted: bool | None) -> int | None:
+    """It may have a title above it, and a few other lines if it has the usual names."""
+    if wanted is False:
+        return None
+    starts = [at for at, (_, cells) in enumerate(rows[:LOOK_AHEAD]) if sum(map(bool, cells)) > 1]
+    for at in starts:
+        if {"question", "answer"} <= (names := {_name(each) for each in rows[at][1]}) or {"front", "back"} <= names:
+            return at
+    for at in starts[:1]:
+        if wanted or columns.is_header(rows[at][1][:MAX_COLUMNS], rows[at + 1 : at + SAMPLE_ROWS]):
+            return at
+    return None
+
+
+def _name(title: str) -> str:
+    return title.lower().strip(" :")
+
+
+class CardTable:
+    def __init__(self, sheet: Sheet, rows: Sequence[Row], options: TableOptions) -> None:
+        self._sheet, self._options = sheet, options
+        at = _header_at(rows, options.header)
+        self._above, self._header = rows[: at or 0], None if at is None else rows[at]
+        self._rows = rows if at is None else rows[at + 1 :]
+        self._titles = self._header[1][:MAX_COLUMNS] if self._header else []
+        sample = self._rows[:SAMPLE_ROWS]
+        widths = Counter(len(cells) for _, cells in sample if len(cells) > 1)
+        self._usual_width = len(self._titles) or max(widths, key=lambda each: (widths[each], -each), default=0)
+        self.width = min(MAX_COLUMNS, max([len(self._titles), *widths]))
+        self._columns = options.columns or self._own_columns() or columns.sides(self._titles, sample, self.width)
+        self._own = {name: at + 1 for at, title in enumerate(self._titles) if (name := _name(title)) in _OWN_COLUMNS}
+
+    def _own_columns(self) -> tuple[int, ...]:
+        names = [{"front": "question", "back": "answer"}.get(name, name) for name in map(_name, self._titles)]
+        if not self._header or not {"question", "answer"} <= set(names):
+            return ()
+        for name in ("question", "answer", "explanation", *_OWN_COLUMNS):
+            if names.count(name) > 1:
+                raise Unreadable(Sentence("column_twice", name=name), self._header[0])
+        extras = [at + 1 for at, title in enumerate(self._titles) if columns.role(title) == "extra"]
+        return names.index("question") + 1, names.index("answer") + 1, *extras
+
+    def report(self) -> TableReport:
+        def padded(cells: list[str]) -> tuple[str, ...]:
+            return tuple(excerpt(cell, 200) for cell in (cells + [""] * self.width)[: self.width])
+
+        options = self._options
+        chosen = TableOptions(self._columns, bool(self._header), options.separator, options.both_directions)
+        return TableReport(chosen, padded(self._titles), tuple(padded(cells) for _, cells in self._rows[:ROWS_SHOWN]))
+
+    def fits(self) -> bool:
+        """Prose has a comma on some of its lines too."""
+        pairs = sum(len(cells) > 1 for _, cells in self._rows)
+        if self._options.separator not in ("", "\t") and not self._header and 2 * pairs < len(self._rows):
+            return False
+        front, back, *_ = *self._columns, 0
+        return front != back and min(front, back) > 0 and all(0 < each <= self.width for each in self._options.columns)
+
+    def _cell(self, cells: list[str], column: int) -> str:
+        return cells[column - 1] if 0 < column <= len(cells) else ""
+
+    def _span(self, column: int) -> range:
+        """A title that is merged over several columns leaves the others with none."""
+        untitled = sum(1 for _ in takewhile(not_, self._titles[column:]))
+        return range(column, column + 1 + untitled * bool(self._cell(self._titles, column)))
+
+    def say_what_was_chosen(self) -> None:
+        sheet, options = self._sheet, self._options
+        for line, cells in self._above:
+            sheet.remark(line, Sentence("above_header", text=excerpt(" ".join(cells))))
+        line, first = self._header or next((row for row in self._rows if len(row[1]) > 1), (0, []))
+        front, back = (excerpt(self._cell(first, each)) for each in self._columns[:2])
+        if not self._header and options.header is None:
+            sheet.remark(line, Sentence("no_header", front=front, back=back))
+        elif options.header is None and not self._own_columns():
+            sheet.remark(line, Sentence("taken_as_header", text=excerpt(", ".join(filter(None, first)))))
+        if not options.columns and self.width > len({*self._columns, *self._own.values()}):
+            numbers = {"front": self._columns[0], "back": self._columns[1], "count": self.width}
+            sheet.remark(line, Sentence("columns_chosen", **numbers))
+
+    def _is_cut_up(self, cells: list[str]) -> bool:
+        """A comma in its text has made more cells of it, and there is no telling which side they belong to."""
+        options = self._options
+        return options.separator in (",", ";", "|") and len(cells) > self._usual_width == 2 and not options.columns
+
+    def add_to(self, deck: Deck, heading: str = "") -> None:
+        sheet, reverses, backs = self._sheet, [], self._span(self._columns[1])
+        for line, cells in self._rows:
+            front, back, *extras = (self._cell(cells, each) for each in self._columns)
+            back = back or "; ".join(filter(None, (self._cell(cells, each) for each in backs)))
+            if self._header and cells == self._header[1]:
+                sheet.remark(line, Sentence("header_again"))
+            elif self._is_cut_up(cells):
+                sheet.leave_out(line, Sentence("wide_card"), self._options.separator.join(cells))
+            elif not (front and back):
+                sheet.leave_out(line, Sentence("no_back" if front else "no_front"), front or " ".join(cells))
+            else:
+                also, under = (self._cell(cells, self._own.get(each, 0)) for each in _OWN_COLUMNS)
+                extra, both = "\n".join(filter(None, extras)), self._options.both_directions and front != back
+                card = Card(front, back, extra, also=names_in(also.replace("\n", ";"), ";"))
+                note = siblings.label(front, back) if both else ""
+                deck.add(line, card, under or heading, note=note)
+                reverses += [(line, Card(back, front, extra), under or heading, note)] * both
+        for line, card, under, note in reverses:  # last, so that the other cards are named as they are without them
+            deck.add(line, card, under, note=note)

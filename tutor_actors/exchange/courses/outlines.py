@@ -1,0 +1,98 @@
+"""Reading a table whose header has a column `concept`."""
+
+from collections.abc import Iterator, Sequence
+
+from tutor_actors.exchange.courses import columns
+from tutor_actors.exchange.courses.fields import unknown
+from tutor_actors.exchange.courses.rows import Row
+from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, Unreadable, excerpt, names_in
+from tutor_actors.exchange.sentences import Sentence
+
+LOOK_AHEAD = 20  # rows
+_ABOUT_THE_CONCEPT = ["summary", "heading", "kind"]
+_COLUMNS = ["concept", "requires", "formerly", *_ABOUT_THE_CONCEPT, "question", "answer", "also", "explanation"]
+_ALIASES = {"concepts": "concept", "prerequisites": "requires", "front": "question", "back": "answer"}
+
+
+def _column(cell: str) -> str:
+    return _ALIASES.get(name := cell.lower().strip(" :"), name)
+
+
+def header_in(rows: Sequence[Row]) -> Row | None:
+    """Further down, one such word alone is more likely a card. So is a concept beside its definition."""
+    is_first = True
+    for line, cells in rows[:LOOK_AHEAD]:
+        names = {_column(cell) for cell in cells}.intersection(_COLUMNS)
+        if names == {"concept"} and any(columns.role(cell) == "back" for cell in cells):
+            return None
+        if (len(names) > 1 or is_first) and names & {"concept", "requires", "formerly"}:
+            return line, cells
+        if len(names) > 1:
+            return None
+        is_first = is_first and len(cells) < 2
+    return None
+
+
+def _records(sheet: Sheet, header: Row, rows: Iterator[Row]) -> Iterator[tuple[int, dict[str, str]]]:
+    line, titles = header
+    names = [_column(title) for title in titles]
+    for title, name in zip(titles, names, strict=True):
+        if name in _COLUMNS and names.count(name) > 1:
+            raise Unreadable(Sentence("column_twice", name=name), line)
+        if name not in _COLUMNS:
+            sheet.remark(line, unknown("column", title, tuple(_COLUMNS)))
+    for line, cells in rows:
+        if len(cells) > len(names):
+            sheet.fault(line, Sentence("wide_row", count=len(cells), width=len(names)))
+        if cells == titles:
+            sheet.remark(line, Sentence("header_again"))
+        elif record := {name: cell for name, cell in zip(names, cells, strict=False) if cell and name in _COLUMNS}:
+            yield line, record
+
+
+def _has_both_sides(sheet: Sheet, line: int, record: dict[str, str]) -> bool:
+    if missing := [side for side in ("question", "answer") if side not in record]:
+        reason = Sentence("no_front" if "question" in missing else "no_back")
+        sheet.leave_out(line, reason, record.get("question") or " ".join(record.values()))
+    return not missing
+
+
+def _listed(record: dict[str, str], key: str) -> list[str]:
+    return names_in(record.get(key, "").replace("\n", ";"), ";")
+
+
+def _add_row(sheet: Sheet, concept: RawConcept, line: int, record: dict[str, str]) -> None:
+    for key in record.keys() & {"requires", "formerly"}:
+        concept.fields.setdefault(key, []).extend(_listed(record, key))
+    if "requires" in record:
+        concept.requires_place = concept.requires_place or line
+    for key in _ABOUT_THE_CONCEPT:
+        if key in record and concept.fields.setdefault(key, record[key]).casefold() != record[key].casefold():
+            sheet.fault(line, Sentence("rows_disagree", name=excerpt(concept.fields["name"]), column=key))
+    if record.keys() & {"question", "answer", "also", "explanation"} and _has_both_sides(sheet, line, record):
+        asked = {"question": record["question"], "key": record["answer"], "explanation": record.get("explanation", "")}
+        others = {"also": _listed(record, "also")} if "also" in record else {}
+        concept.questions.append(RawQuestion(line, asked | others))
+
+
+def _read_outline(sheet: Sheet, records: Iterator[tuple[int, dict[str, str]]]) -> None:
+    """A row with only a question goes on with the concept above it, as under a merged cell."""
+    concepts: dict[str, RawConcept] = {}
+    concept = None
+    for line, record in records:
+        if name := record.get("concept"):
+            concept = concepts.setdefault(name, RawConcept(line, {"name": name}))
+        elif concept is None or "question" not in record or record.keys() & {"requires", "formerly", "summary"}:
+            sheet.fault(line, Sentence("row_without_concept"))
+            continue
+        _add_row(sheet, concept, line, record)
+    sheet.concepts += concepts.values()
+
+
+def read(sheet: Sheet, header: Row, rows: Sequence[Row]) -> None:
+    if "concept" not in map(_column, header[1]):
+        raise Unreadable(Sentence("no_concept_column") + Sentence("card_columns"), header[0])
+    for line, cells in rows[:LOOK_AHEAD]:
+        if line < header[0]:
+            sheet.remark(line, Sentence("above_header", text=excerpt(" ".join(cells))))
+    _read_outline(sheet, _records(sheet, header, (row for row in rows if row[0] > header[0])))
