@@ -89,6 +89,7 @@ async def pages(browser: httpx2.AsyncClient) -> Json:
 
 async def upload(browser: httpx2.AsyncClient, deck: Path) -> Json:
     await submit(browser, "/upload", (deck.name, deck.read_bytes()), history="")
+    await submit(browser, "/upload/preview", do="add")
     return {}
 
 

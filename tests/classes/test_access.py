@@ -70,8 +70,15 @@ async def what_is_theirs(room):
 async def filled(room, path, **others):
     _, _, group, _, course = room.course.split("/")
     course = course if path.startswith("/classes") else room.posed.enrolment_id
-    ids = {"group": group, "course": course, "learner": await room.id("ana"), "concept": 1, "name": "pages.js"}
-    return path.format(**ids | others), ids
+    ids = {
+        "group": group,
+        "course": course,
+        "learner": await room.id("ana"),
+        "concept": 1,
+        "name": "pages.js",
+        "token": "x",
+    }
+    return path.replace(":path", "").format(**ids | others), ids
 
 
 @pytest.mark.parametrize("who", ["ben", OTHER, STRANGER, None])
@@ -228,7 +235,8 @@ async def test_no_tool_or_export_gives_a_pupil_a_key_early_a_changed_course_or_a
 
 async def test_a_pupil_cannot_put_a_file_in_the_place_of_the_course_and_may_erase_their_account(school):
     ben = await school.visitor("ben")
-    refused = await ben.send("/upload", files={"file": ("Maths.csv", "a,b")}, replace="on")
+    preview = await ben.get(await ben.go("/upload", files={"file": ("Maths.csv", "a,b")}, replace="on"))
+    refused = await ben.send("/upload/preview", **hidden_fields(preview), do="add")
     assert refused.status_code == 409 and (await school.gradebook())["ben"]["total"] == "3"
     await ben.go("/settings", action="erase", sure="on", erase_password=school.passwords["ben"])
     assert list(await school.gradebook()) == ["ana"]

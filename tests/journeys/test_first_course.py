@@ -31,6 +31,7 @@ async def sign_up_and_upload(page, file):
     await press(page, '#now a[href="/upload"]')
     await page.set_input_files("#file", file)
     await press(page, "main form button")
+    await press(page, "[value=add]")
     await press(page, '#ready a[href^="/study"]')
 
 

@@ -16,6 +16,7 @@ import pytest
 
 from bench.harness.servers import Server, free_port
 from tests.support.discord import WEBHOOK
+from tests.support.media import noise, zipped
 from tests.support.tutor import ANA, CHAIN, chain
 from tests.support.web import CALLBACK, CHALLENGE, PASSWORD, bearer, forms_of, hidden_fields, message
 from tutor_actors.config import Settings
@@ -202,6 +203,15 @@ def test_hot_memory_mb(serve):
         return site.server.metric("tutor_hot_actors")
 
     assert kept(serve(1, METRICS="on")) < kept(serve("", METRICS="on")) == 12
+
+
+def test_media_limit_mb(serve):
+    def upload(site):
+        site.submit("/create", email=ANA)
+        files = {"file": ("c.zip", zipped({"c.csv": "a,b", "a.png": noise(1_100_000)}))}
+        return site.post("/upload", data=hidden_fields(site.get("/upload")), files=files)
+
+    assert "over 1 MB of pictures" in upload(serve(1)).text and upload(serve("")).status_code == 303
 
 
 async def test_max_waiting_calls(serve, usual):

@@ -1,5 +1,6 @@
 """Courses with pictures and sound, and what the store has of them."""
 
+import asyncio
 import io
 import random
 import struct
@@ -51,6 +52,15 @@ async def rows(engine):
     """How many each table of media has, if it has any."""
     counts = {table: (await engine.store.query(f"SELECT count(*) FROM {table}"))[0][0] for table in TABLES}
     return {table: count for table, count in counts.items() if count}
+
+
+async def eventually(look, expected):
+    """For what the server does behind."""
+    for _ in range(1_000):
+        if (found := await look()) == expected:
+            return
+        await asyncio.sleep(0.02)
+    raise AssertionError(f"{found} is not {expected}")
 
 
 async def files_of(tutor, email):

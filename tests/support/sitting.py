@@ -19,8 +19,8 @@ class Sitting:
         self.site.http.headers["X-CSRF"] = self.csrf = hidden_fields(await self.site.get("/upload"))["csrf"]
 
     async def upload(self, name, content, **form):
-        page = await self.site.post("/upload", data={"csrf": self.csrf, **form}, files={"file": (name, content)})
-        assert page.status_code == 200, page.text
+        page = await self.site.upload(name, content, **form)
+        assert page.status_code == 200 and 'id="faults"' not in page.text, page.text
         self.course = (await self.tutor.state()).current().id
         return page
 

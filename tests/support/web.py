@@ -144,6 +144,21 @@ class Site:
         assert response.status_code == 303, response.text
         return await self.get(response.headers["location"])
 
+    async def preview(self, file_name, content, **form):
+        form = hidden_fields(await self.get("/upload")) | form
+        files = {"file": (file_name, content)}
+        return await self.post("/upload", data=form, files=files, headers=BROWSER, follow_redirects=True)
+
+    async def decide(self, preview, do="add", **changes):
+        """A change to None unticks a box."""
+        form = {name: value for name, value in (forms_of(preview)[0] | changes).items() if value is not None}
+        return await self.post("/upload/preview", data=form | {"do": do}, headers=BROWSER, follow_redirects=True)
+
+    async def upload(self, file_name, content, **form):
+        """Through its preview, if it gets one."""
+        page = await self.preview(file_name, content, **form)
+        return await self.decide(page) if 'value="add"' in page.text else page
+
     async def sign_in(self, email=ANA, password=PASSWORD):
         response = await self.submit(await self.get("/signin"), email=email, password=password)
         assert response.status_code == 303, response.text

@@ -70,6 +70,8 @@ async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(sit
     await page.set_input_files("[type=file]", file)
     await look(page, f"upload-{variant}")
     await press(page, "main form button")
+    await look(page, f"preview-{variant}")
+    await press(page, "[value=add]")
     await look(page, f"uploaded-{variant}")
     await press(page, "#ready .button >> nth=0")
     requests = []

@@ -15,12 +15,7 @@ from tutor_actors.web import uploads
 async def upload(site):
     await site.account()
     await site.sign_in()
-    hidden = hidden_fields(await site.get("/upload"))
-
-    async def send(file_name, content, **fields):
-        return await site.post("/upload", data=hidden | fields, files={"file": (file_name, content)}, headers=BROWSER)
-
-    return send
+    return site.upload
 
 
 def answer(site, page, removed):
@@ -70,6 +65,7 @@ async def test_the_list_can_be_read_and_answered_by_keyboard(site, upload, tmp_p
         await page.set_input_files("#file", file)
         await page.check("[name=replace]")
         await press(page, "form[action='/upload'] button")
+        await press(page, "[value=add]")
         await look(page, f"removals-{looks}")
         await press(page, "#removals [value=keep]")
         assert await page.locator("#ready").count() == 1
@@ -133,10 +129,10 @@ async def test_what_cannot_be_taken_is_explained_and_changes_nothing(site, uploa
     assert (page.status_code, 'value="Kept"' in page.text, "<i>" in page.text) == (400, True, False)
     assert (await upload("a.csv", deck(1), csrf="stale")).status_code == 403
     for _ in range(uploads.A_MINUTE - 2):
-        assert problems_of(await upload("", "")) == {"file": "Choose a file."}
+        assert problems_of(await upload("", "")) == {"file": "Choose a file, or paste some text."}
     assert (await upload("a.csv", deck(1))).status_code == 429
     monkeypatch.setattr(uploads, "MAX_MEGABYTES", 1)
     assert "over 1 MB" in problems_of(await upload("a.csv", "x" * 1_100_000))["file"]
     site.http.cookies.clear()
-    assert (await upload("a.csv", deck(1))).headers["location"].startswith("/signin")
+    assert (await site.post("/upload", files={"file": ("a.csv", deck(1))})).headers["location"].startswith("/signin")
     assert not (await site.tutor.state()).enrolments

@@ -13,6 +13,7 @@ from tutor_actors.actions.study import taking_back
 from tutor_actors.actors.library import gently
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
+from tutor_actors.exchange.courses.media_updates import with_old_media
 from tutor_actors.model.course import Course, encode_revision
 from tutor_actors.model.names import fold
 from tutor_actors.model.records import Dispute, Revision
@@ -40,6 +41,18 @@ def _body(content: Course) -> bytes:
     return encode_revision(content.lineage[content.version])
 
 
+async def keeping_media(
+    school: School, group: str, syllabus: Syllabus, owner: str, old: ClassCourse | None = None
+) -> Syllabus:
+    """With the files of the version that it would replace."""
+    old = old or _named(await school.courses.of_class(group), syllabus.name)
+    return await with_old_media(school.engine, syllabus, await school.content(old), owner) if old else syllabus
+
+
+def _named(courses: Iterable[ClassCourse], name: str) -> ClassCourse | None:
+    return next((each for each in courses if fold(each.name) == fold(name)), None)
+
+
 async def prepare(
     school: School, group: str, syllabus: Syllabus, old: ClassCourse | None = None, *, keep: bool = False
 ) -> tuple[ClassCourse, Version]:
@@ -47,7 +60,7 @@ async def prepare(
     if len(syllabus.entries) > MAX_CONCEPTS:
         raise ClassProblem("course_too_large", field="file", status=413, limit=MAX_CONCEPTS, megabytes=MAX_MEGABYTES)
     courses = await school.courses.of_class(group)
-    old = old or next((each for each in courses if fold(each.name) == fold(syllabus.name)), None)
+    old = old or _named(courses, syllabus.name)
     if not old and len(courses) >= MAX_COURSES:
         raise ClassProblem("too_many_courses", field="file", status=409, limit=MAX_COURSES)
     course = old or ClassCourse(new_id(), group, syllabus.name, school.engine.clock.now())

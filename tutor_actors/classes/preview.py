@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from tutor_actors.algorithms import kst
+from tutor_actors.exchange.courses.summary import Samples, samples_of
 from tutor_actors.model.course import Course
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.graph.versions import lacking
@@ -12,6 +13,7 @@ from tutor_actors.teaching.reports.standing import short_of_questions
 class Preview(Struct, frozen=True):
     steps: list[tuple[int, Concept]]  # each concept after all that it requires, with the number of its step
     questions: int
+    samples: Samples
     need_a_tutor: list[str]  # they cannot be mastered on the course's own questions
     changes: dict[str, list[str]]  # from the version before, by kind
     lacking: dict[str, list[str]]  # what of that version goes
@@ -24,6 +26,7 @@ def of(course: Course, before: Course) -> Preview:
     return Preview(
         steps=sorted(((step[key], each) for key, each in course.concepts.items()), key=lambda pair: pair[0]),
         questions=sum(map(len, course.questions.values())),
+        samples=samples_of(course.questions.values(), course.note_types, course.media),
         need_a_tutor=short_of_questions(course),
         changes={kind: names for kind, names in course.changes_from(before).items() if names and before.concepts},
         lacking=lacking(course, before),

@@ -1,5 +1,7 @@
 """`assign`: giving learners a course from a file, and updating it."""
 
+import re
+import shlex
 import sys
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
@@ -12,12 +14,15 @@ from typing import IO, TYPE_CHECKING, TypeVar
 import click
 from msgspec.structs import replace
 
-from tutor_actors.actions.courses.installing import Installed, Order, install
+from tutor_actors.actions.courses.installing import Installed, Order, basis, install
+from tutor_actors.classes.coursework import keeping_media
 from tutor_actors.classes.school import School
 from tutor_actors.cli import classes, updates
 from tutor_actors.cli.common import FILE, asynchronous, echo, note, opened
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal, SetAside, TutorError
+from tutor_actors.exchange.courses.media_updates import with_old_media
+from tutor_actors.exchange.courses.table_options import UNSAID, TableOptions, TableReport
 from tutor_actors.exchange.courses.words import explain
 from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account, new_id
@@ -52,23 +57,62 @@ def _notice_lines(remarks: "list[Notice]", left_out: "dict[str, list[Notice]]", 
         yield from listed(notices, SHOWN, "    ")
 
 
-def _read(file: Path, name: str, spool: IO[bytes] | None, *, with_history: bool, dry_run: bool) -> "Reading":
+def _size(files: Sequence[NewFile]) -> int:
+    return sum(each.size for each in files)
+
+
+def _table_line(table: TableReport) -> str:
+    """What was chosen, as the flags that would change it."""
+    chosen = table.chosen
+    flags = [f"--columns {','.join(map(str, chosen.columns))}", "--header" if chosen.header else "--no-header"]
+    flags += [f"--separator {'tab' if chosen.separator == chr(9) else shlex.quote(chosen.separator)}"] * bool(
+        chosen.separator
+    )
+    flags += ["--both-directions"] * chosen.both_directions
+    first = table.rows[0] if table.rows else table.titles
+    columns = (
+        f"{at} {(title or cell)[:25]}" for at, (title, cell) in enumerate(zip(table.titles, first, strict=True), 1)
+    )
+    return f"The table was read as with {' '.join(flags)}. Its columns: {'; '.join(columns)}."
+
+
+def _column_numbers(_ctx: click.Context, _option: click.Parameter, text: str | None) -> tuple[int, ...]:
+    if text is None:
+        return ()
+    numbers = text.replace(",", " ").split()
+    if len(set(numbers)) < max(2, len(numbers)) or not all(re.fullmatch(r"[1-9][0-9]{0,3}", each) for each in numbers):
+        raise click.BadParameter("give at least two different columns, counted from 1, as in 2,1.")
+    return tuple(map(int, numbers))
+
+
+def _read(
+    file: Path, name: str, spool: IO[bytes] | None, table: TableOptions, *, with_history: bool, dry_run: bool
+) -> "Reading":
     from tutor_actors.exchange.courses.reading import FaultyFile, read_course  # other commands start without it
 
     try:
         with file.open("rb") as content:
             reading = read_course(
-                content, file.name, name=name, with_history=with_history, track=_with_bar, spool=spool
+                content, file.name, name=name, with_history=with_history, track=_with_bar, spool=spool, table=table
             )
     except FaultyFile as faulty:
         for line in (*_notice_lines(faulty.remarks, faulty.left_out, all_of_them=dry_run), *map(str, faulty.faults)):
             note(line)
+        if faulty.table:
+            note(_table_line(faulty.table))
         raise Refusal(f"Faults in {file}: {len(faulty.faults)}. Nothing was changed.") from faulty
+    if table != UNSAID and not reading.table:
+        flags = "--columns, --header, --separator and --both-directions"
+        raise Refusal(f"{file} is not a table of cards, which {flags} are for. Nothing was changed.")
     entries = reading.syllabus.entries
     facts, questions = sum(each.kind == "fact" for each in entries), sum(len(each.questions) for each in entries)
     echo(
         f'Read "{reading.syllabus.name}". Skills: {len(entries) - facts:,}. Facts: {facts:,}. Questions: {questions:,}.'
     )
+    if reading.media:
+        echo(f"Pictures, sounds and other files: {len(reading.media):,}, of {_size(reading.media) / 10**6:,.1f} MB.")
+    if reading.table and (len(reading.table.titles) > 2 or table != UNSAID or dry_run):
+        echo(_table_line(reading.table))
     for line in _notice_lines(reading.remarks, reading.left_out, all_of_them=dry_run):
         echo(line)
     return reading
@@ -77,7 +121,7 @@ def _read(file: Path, name: str, spool: IO[bytes] | None, *, with_history: bool,
 @asynccontextmanager
 async def _leased(engine: Engine, files: Sequence[NewFile], spool: IO[bytes]) -> AsyncIterator[str]:
     """Gives the lease's owner. Files that nobody has taken by the end of the block are deleted."""
-    size, owner = sum(each.size for each in files), new_id()
+    size, owner = _size(files), new_id()
     hidden = size < BAR_FROM_BYTES or not sys.stderr.isatty()
     try:
         with click.progressbar(length=size, label="Storing", hidden=hidden, file=sys.stderr) as bar:
@@ -89,9 +133,14 @@ async def _leased(engine: Engine, files: Sequence[NewFile], spool: IO[bytes]) ->
             await sweep(engine.store)
 
 
-async def _give(engine: Engine, account: Account, syllabus: Syllabus, order: Order, *, dry_run: bool) -> bool:
+async def _give(
+    engine: Engine, account: Account, syllabus: Syllabus, order: Order, lease: str, *, dry_run: bool
+) -> bool:
     """False if they were left out."""
     subject, ask = f'{account.email}: "{syllabus.name}"', partial(engine.supervisor.ask, account.id)
+    if order.update and order.keep is not False:
+        old = await ask(partial(basis, name=syllabus.name, order=order))
+        syllabus = await with_old_media(engine, syllabus, old.course, lease)
     asking = order.update and order.keep is None and updates.can_ask()
     if dry_run or asking:
         done: Installed = await ask(lambda ctx: install(ctx, syllabus, order).result())
@@ -131,17 +180,19 @@ async def _hand_out(
     if group is not None:
         async with opened() as engine:
             found = await classes.named(school := School(engine), group)
-            async with _leased(engine, files, spool):
+            async with _leased(engine, files, spool) as lease:
+                if order.update and order.keep is not False:
+                    syllabus = await keeping_media(school, found.id, syllabus, lease)
                 return await classes.assign(
                     school, found, syllabus, update=order.update, keep=order.keep, dry_run=dry_run
                 )
     if emails:
         async with opened() as engine:
             accounts = await _accounts(engine, emails)
-            async with _leased(engine, files, spool):
+            async with _leased(engine, files, spool) as lease:
                 for account in accounts:
                     try:
-                        failures += not await _give(engine, account, syllabus, order, dry_run=dry_run)
+                        failures += not await _give(engine, account, syllabus, order, lease, dry_run=dry_run)
                     except (Refusal, SetAside) as error:
                         note(f"{account.email}: {explain(error) if isinstance(error, Refused) else error}")
                         failures += 1
@@ -160,6 +211,15 @@ async def _hand_out(
 @click.option(
     "--with-history", is_flag=True, help="Bring an Anki deck's reviews too, for the one learner who made them."
 )
+@click.option(
+    "--columns",
+    metavar="1,2",
+    callback=_column_numbers,
+    help="A table's front, its back, and any to show after the answer.",
+)
+@click.option("--header/--no-header", default=None, help="Whether a table's first row is a header. Default: guess.")
+@click.option("--separator", default="", help="Between a table's cells: any text, or tab. Default: guess.")
+@click.option("--both-directions", is_flag=True, help="Also ask each card of a table from its back.")
 @click.option("--dry-run", is_flag=True, help="Show what would happen. With no EMAIL, only check the file.")
 @asynchronous
 async def assign(
@@ -171,9 +231,13 @@ async def assign(
     update: bool,
     keep: bool | None,
     with_history: bool,
+    columns: tuple[int, ...],
+    header: bool | None,
+    separator: str,
+    both_directions: bool,
     dry_run: bool,
 ) -> None:
-    """Give learners a topic from a file: .md, .csv, .tsv, .txt, .gift, .json or .apkg."""
+    """Give learners a topic from a file: an Anki deck, a table, Markdown, GIFT, JSON, or a zip with media."""
     if not emails and group is None and not dry_run:
         raise click.UsageError("Name at least one EMAIL or a --class, or add --dry-run to check the file.")
     if group is not None and (emails or with_history):
@@ -181,8 +245,9 @@ async def assign(
     if with_history and len(emails) > 1:
         raise Refusal("A deck's history is one person's. Give --with-history one EMAIL, and assign the others apart.")
     order = Order(owner="operator", guided=guided, update=update, keep=keep)
+    table = TableOptions(columns, header, separator, both_directions)
     with TemporaryFile() as spool:
-        reading = _read(file, name, None if dry_run else spool, with_history=with_history, dry_run=dry_run)
+        reading = _read(file, name, None if dry_run else spool, table, with_history=with_history, dry_run=dry_run)
         failures = await _hand_out(reading, spool, emails, group, order, dry_run=dry_run)
     if dry_run:
         echo("This was a dry run, so nothing was changed.")

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import aclosing, asynccontextmanager
 
 from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
@@ -24,7 +24,6 @@ from tutor_actors.classes.school import School
 from tutor_actors.engine import Engine
 from tutor_actors.errors import TutorError, Unavailable
 from tutor_actors.server.metrics import Metrics
-from tutor_actors.storage.media_sweep import sweep
 from tutor_actors.web import failures
 from tutor_actors.web.account import AccountPages
 from tutor_actors.web.classes import coursework, members, progress, pupil
@@ -114,9 +113,8 @@ async def _keep_purging(engine: Engine, tokens: Tokens) -> None:
     while True:
         try:
             await tokens.grants.purge(engine.clock.now())
-            await sweep(engine.store, engine.clock.now())
         except Unavailable as error:
-            log.warning("Expired sign-ins and unused media were not purged: %s", error)
+            log.warning("Expired sign-ins were not purged: %s", error)
         await engine.clock.wait(asyncio.Event(), until=engine.clock.now() + PURGE_SECONDS)
 
 
@@ -163,9 +161,10 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
     )
     site.router.redirect_slashes = False  # it would build the URL from the request, which a proxy has changed
     async with (
+        aclosing(uploads),
+        engine.tasks.keep("uploads", uploads.keep_tidy),
         engine.tasks.keep("purge", lambda: _keep_purging(engine, tokens)),
         engine.tasks.keep("classes", lambda: keep_teachers_informed(school)),
     ):
         guarded = _guarded(site, https=engine.settings.origin.startswith("https:"))
-        with closing(uploads):
-            yield StudySteps(engine, tokens, sessions, pages, guarded)
+        yield StudySteps(engine, tokens, sessions, pages, guarded)

@@ -161,14 +161,10 @@ class Media:
         )
         return sorted(((key, by_digest[digest]) for key, digest in lacking), key=lambda pair: pair[1].offset)
 
-    async def merged(self, old: str, new: str, owner: str, now: Callable[[], float]) -> str:
-        """An album of the new files, and of the old ones that have other names."""
-        if not old or not new or old == new:
-            return new or old
-        files: dict[str, NewFile] = {}
-        for album in (old, new):
-            files |= {each.name: NewFile(*each[:3]) async for each in self.listing(album)}
-        return await self.add(list(files.values()), None, owner, now)
+    async def renew(self, owner: str, album: str, now: float) -> bool:
+        """False if the lease has been ended."""
+        sql = "UPDATE album_leases SET until = $3 WHERE owner = $1 AND album = $2 RETURNING 1"
+        return bool(await self._store.execute(sql, owner, album, now + LEASE_SECONDS))
 
     async def end_leases(self, owner: str) -> None:
         await self._store.execute("DELETE FROM album_leases WHERE owner = $1", owner)
@@ -181,6 +177,13 @@ class Media:
         kept = places(len(but) + 1, first=3)
         sql = f"DELETE FROM album_holders WHERE learner = $1 AND seq <= $2 AND album NOT IN ({kept})"
         await self._store.execute(sql, learner, seq, "", *but)
+
+    async def albums_of(self, learner: str) -> dict[str, int]:
+        """Those of their courses and of the classes that they teach, each with its size."""
+        held = f"SELECT album FROM album_holders WHERE learner = $1 UNION {_OF_TEACHER}"
+        return {
+            row[0]: row[1] for row in await self._store.query(f"SELECT * FROM albums WHERE id IN ({held})", learner)
+        }
 
     async def find(self, learner: str, album: str, name: str) -> StoredFile | None:
         """`None` unless the learner has that album."""

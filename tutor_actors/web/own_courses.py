@@ -1,23 +1,29 @@
-"""`/upload`: a learner brings a course or a deck of their own."""
+"""`/upload`: a learner brings a course or a deck of their own, looks at its preview, and adds it."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager
+from collections import defaultdict
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from tutor_actors.actions import lookup
 from tutor_actors.actions.courses import installing
 from tutor_actors.actions.courses.installing import Installed, Order
 from tutor_actors.actors.library import REST_SECONDS, gently
-from tutor_actors.exchange.courses.reading import FaultyFile, Notice
+from tutor_actors.exchange.courses.media_updates import with_old_media
+from tutor_actors.exchange.courses.summary import summary_of_fault
 from tutor_actors.exchange.courses.words import explain
+from tutor_actors.inputs.shapes import MAX_NAME
+from tutor_actors.model.names import clean
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching.graph.syllabus import Syllabus
 from tutor_actors.teaching.graph.versions import building
 from tutor_actors.teaching.reports.standing import short_of_questions
+from tutor_actors.web import table_form
 from tutor_actors.web.pages import Form, Pages
 from tutor_actors.web.sessions import Sessions
 from tutor_actors.web.uploads import FIELD, Upload, UploadProblem, Uploads
@@ -34,31 +40,96 @@ class OwnCoursePages:
         return [
             Route("/upload", self.show),
             Route("/upload", self.take, methods=["POST"]),
-            Route("/upload/removals", self.answer, methods=["POST"]),
+            Route("/upload/progress", self.progress),
+            Route("/upload/preview", self.preview),
+            Route("/upload/preview", self.decide, methods=["POST"]),
+            Route("/upload/removals", self.decide, methods=["POST"]),
         ]
 
     def _form(self, request: Request, typed: Form, **values: Any) -> Response:
-        return self._pages.render(request, "upload.html", **{"faulty": None} | values, typed=typed, limits=FIELD)
+        return self._pages.render(request, "upload.html", **{"summary": None} | values, typed=typed, limits=FIELD)
 
     async def show(self, request: Request) -> Response:
         await self._sessions.ask(request, lambda ctx: None)
         name = request.query_params.get("update", "")[:200]
         return self._form(request, {"history": "on", "name": name, "replace": "on" if name else ""})
 
+    async def progress(self, request: Request) -> Response:
+        stage, share = self._uploads.progress(await self._sessions.account(request))
+        return JSONResponse({"stage": stage, "share": share})
+
+    async def take(self, request: Request) -> Response:
+        await self._sessions.ask(request, lambda ctx: None)
+        account, typed = await self._sessions.account(request), dict[str, str]()
+        try:
+            async with self._uploads.receive(request, account, typed) as upload:
+                if (summary := upload.answer.summary()).faults.count and not summary.table:
+                    await self._uploads.release(account.id)
+                    return self._form(request, typed, summary=summary, status=400)
+        except UploadProblem as problem:
+            return self._form(request, typed or {"history": "on"}, problems=[problem])
+        return self._pages.redirect("/upload/preview")
+
+    async def preview(self, request: Request) -> Response:
+        if upload := self._uploads.held(await self._sessions.account(request)):
+            return await self._preview(request, upload)
+        return self._pages.redirect("/upload")
+
+    async def _preview(self, request: Request, upload: Upload, **values: Any) -> Response:
+        summary = upload.answer.summary()
+        name = upload.form["name"].strip() or summary.name
+        in_use = await self._sessions.ask(request, lambda ctx: bool(name and lookup.by_name(ctx, name)))
+        typed = {**upload.form, "name": name} | (table_form.shown(summary.table) if summary.table else {})
+        values |= {"summary": summary, "held": upload.id, "typed": typed, "in_use": in_use}
+        return await self._pages.render_long(request, "preview.html", **values)
+
+    async def decide(self, request: Request) -> Response:
+        """On the preview, and then on whether to keep or to remove what the file lacks."""
+        await self._sessions.ask(request, lambda ctx: None)
+        account = await self._sessions.account(request)
+        form = await self._pages.form(request, account)
+        try:
+            async with self._uploads.resume(account, form["held"]) as upload:
+                if form["do"] == "cancel":
+                    await self._uploads.release(account.id)
+                    return self._pages.redirect("/upload", "upload_cancelled")
+                if "name" in form:
+                    upload.form = defaultdict(str, upload.form, name=form["name"][:300], replace=form["replace"])
+                said, summary = upload.choices.table, upload.answer.summary()
+                if summary.table and (table := table_form.options_from(form, summary.table, said)) != said:
+                    await self._uploads.read_again(account, upload, upload.form, table)
+                    return self._pages.redirect("/upload/preview", "read_again")
+                if form["do"] == "preview" or summary.faults.count:
+                    return self._pages.redirect("/upload/preview")
+                try:
+                    return await self._add(request, upload, form if "seen" in form else {})
+                except UploadProblem as problem:
+                    return await self._preview(request, upload, problems=[problem])
+        except UploadProblem as problem:
+            if waiting := self._uploads.held(account, form["held"] or "none"):
+                problem.field = ""
+                return await self._preview(request, waiting, problems=[problem])
+            return self._form(request, {"history": "on"}, problems=[problem])
+        except Refused as refused:
+            summary = summary_of_fault(explain(refused, self._uploads.language(request)))
+            return self._form(request, {"history": "on"}, summary=summary, status=400)
+
     async def _install(self, request: Request, syllabus: Syllabus, form: Form, answer: Form) -> Installed:
         keep = answer["removed"] != "remove" if answer else None
         order = Order(
             owner="learner", guided=True, update=bool(form["replace"]), keep=keep, seen=answer.get("seen", "")
         )
-        ask = partial(self._sessions.ask, request)
+        ask, account = partial(self._sessions.ask, request), await self._sessions.account(request)
         try:
             basis = await ask(partial(installing.basis, name=syllabus.name, order=order))
+            if order.update and keep is not False:
+                syllabus = await with_old_media(self._uploads.engine, syllabus, basis.course, account.id)
             built = (await gently(building(basis, syllabus, keep=bool(keep))))[-1]
             done: Installed = await ask(partial(installing.install, syllabus=syllabus, order=order, built=built))
         except Refused as refused:
             if refused.code == "too_many_courses":
                 raise UploadProblem("too_many_courses", field="name", status=409, **refused.facts) from None
-            raise FaultyFile([Notice(0, explain(refused, self._uploads.language(request)))], [], {}) from None
+            raise
         if done.outcome in _ABOUT_THE_NAME:
             raise UploadProblem(done.outcome, field="name", status=409, name=done.enrolment.name)
         return done
@@ -71,43 +142,19 @@ class OwnCoursePages:
             await asyncio.sleep(REST_SECONDS)
         return count
 
-    async def take(self, request: Request) -> Response:
-        return await self._take(request, self._uploads.receive(request, await self._sessions.account(request)), {})
-
-    async def answer(self, request: Request) -> Response:
-        """Whether to keep or to remove what the file lacks."""
-        account = await self._sessions.account(request)
-        answer = await self._pages.form(request, account)
-        return await self._take(request, self._uploads.resume(account, answer["held"]), answer)
-
-    async def _take(self, request: Request, receiving: AbstractAsyncContextManager[Upload], answer: Form) -> Response:
-        await self._sessions.ask(request, lambda ctx: None)
-        form: Form = {"history": "on", "replace": "on" if answer else ""}
-        try:
-            async with receiving as upload:
-                form = upload.form
-                reading = await upload.read(
-                    self._uploads.language(request), self._uploads.engine, await self._sessions.account(request)
-                )
-                done = await self._install(request, reading.syllabus, form, answer)
-                if done.outcome == "would_remove":
-                    held = self._uploads.hold(await self._sessions.account(request), upload)
-                    values = {"done": done, "held": held, "again": bool(answer), "reading": reading}
-                    return await self._pages.render_long(request, "removals.html", **values)
-                with_history = await self._bring_history(request, done, reading.syllabus)
-        except UploadProblem as problem:
-            return self._form(request, form, problems=[problem])
-        except FaultyFile as faulty:
-            return self._form(request, form, faulty=faulty, status=400)
+    async def _add(self, request: Request, upload: Upload, answer: Form) -> Response:
+        if len(name := clean(upload.form["name"])) > MAX_NAME:
+            raise UploadProblem("name_too_long", field="name", limit=MAX_NAME)
+        syllabus = await upload.answer.syllabus()
+        done = await self._install(request, replace(syllabus, name=name or syllabus.name), upload.form, answer)
+        if done.outcome == "would_remove":
+            return await self._pages.render_long(
+                request, "removals.html", done=done, held=upload.id, again=bool(answer)
+            )
+        with_history, summary = await self._bring_history(request, done, syllabus), upload.answer.summary()
+        await self._uploads.release((await self._sessions.account(request)).id)
         course = done.version.course
         count = {"concepts": len(course.concepts), "questions": sum(map(len, course.questions.values()))}
         short = await asyncio.to_thread(short_of_questions, course)
-        return self._pages.render(
-            request,
-            "uploaded.html",
-            short=short,
-            course=done.enrolment,
-            reading=reading,
-            count=count,
-            with_history=with_history,
-        )
+        values = {"short": short, "course": done.enrolment, "summary": summary, "count": count}
+        return self._pages.render(request, "uploaded.html", **values, with_history=with_history)

@@ -1,123 +1,239 @@
-"""Receiving a course file from a form, and reading it without holding up anyone's calls.
+"""Receiving a course file from a form, reading it without holding up anyone's calls, and keeping it for its preview.
 
-The form has `enctype="multipart/form-data"` and the fields `file`, and optionally `name` and `history`.
-`templates/uploads.html` has the field, and shows what reading found.
+The form has `enctype="multipart/form-data"`, the field `file` or `text`, and optionally `name` and `history`.
+`templates/uploads.html` has the fields, and shows what reading found.
+
+What was read waits on this node's disk, and its media in the store, on lease. Both go if it is not taken in an hour.
 """
 
 import asyncio
+import logging
 import os
+import shutil
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile, gettempdir, mkdtemp
 from typing import IO
 
+from msgspec.structs import replace
 from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from tutor_actors.engine import Engine
-from tutor_actors.exchange.courses.reader_process import read_in_subprocess
-from tutor_actors.exchange.courses.reading import SUFFIXES, Reading
+from tutor_actors.errors import Unavailable
+from tutor_actors.exchange.courses.reader_process import SPOOL, Answer, Choices, read_in_subprocess
+from tutor_actors.exchange.courses.reading import SUFFIXES
+from tutor_actors.exchange.courses.summary import Summary
+from tutor_actors.exchange.courses.table_options import TableOptions
 from tutor_actors.limits import RateLimit
-from tutor_actors.messages import Problem
+from tutor_actors.messages import Problem, say
 from tutor_actors.storage.accounts import Account, new_id
+from tutor_actors.storage.media_sweep import sweep
 from tutor_actors.web.pages import Form, Pages
 
-MAX_MEGABYTES = 100
-A_MINUTE = 10  # from one account
-READERS = 2  # processes at once
+log = logging.getLogger(__name__)
+
+MAX_MEGABYTES = 2_000
+MAX_PASTED_BYTES = 1_000_000
+A_MINUTE, STEPS_A_MINUTE = 10, 40  # from one account: files, and then answers to their previews
+LARGE_BYTES = 10_000_000
+READERS, LARGE_READERS = 2, 1  # processes at once. Large files queue apart, so that small ones never wait for them
 MAX_HELD, HELD_SECONDS = 100, 3_600  # files that wait for an answer
-FIELD = {"suffixes": SUFFIXES, "megabytes": MAX_MEGABYTES}  # for the macro `file_field`
-_FORM_BYTES = 8_000  # of each other field, and of what surrounds them
+TIDY_SECONDS = 600
+FIELD = {"suffixes": SUFFIXES, "megabytes": MAX_MEGABYTES, "large": LARGE_BYTES}  # for the macro `file_form`
+_COPIES = 3  # that a file needs on the disk: as it was sent, unpacked, and stored
+_FORM_BYTES = 8_000  # of what surrounds the file
+_KEPT_FIELDS = ("name", "history", "replace")
 
 
 class UploadProblem(Problem):
     section, field = "upload", "file"
 
 
+@dataclass
 class Upload:
-    def __init__(self, form: Form, file: IO[bytes] | None, file_name: str, readers: asyncio.Semaphore) -> None:
-        self.form, self.file, self.file_name, self._readers, self.id = form, file, file_name, readers, new_id()
+    """A file that has been read, and waits for its owner's word."""
 
-    async def read(self, language: str, engine: Engine, owner: Account) -> Reading:
-        """Raises `UploadProblem` or `FaultyFile`."""
-        if not self.file or not self.file_name:
-            raise UploadProblem("no_file")
-        history = bool(self.form["history"]) and PurePath(self.file_name).suffix.lower() == ".apkg"
-        async with self._readers:
-            name = self.form["name"].strip()
-            with TemporaryDirectory() as folder:
-                path = Path(folder, "media")
-                reading = await read_in_subprocess(
-                    self.file, self.file_name, name, language, history=history, spool=path
-                )
-                with path.open("rb") as spool:
-                    await engine.media.add(reading.media, spool, owner.id, engine.clock.now)
-        return reading
+    form: Form
+    choices: Choices
+    answer: Answer
+    table: IO[bytes] | None  # the file itself, if it can be read again in another way
+    until: float
+    target: str = ""  # the class that it is for
+    draft: str = ""  # the version that it became there
+    id: str = field(default_factory=new_id)
+
+    def close(self) -> None:
+        self.answer.file.close()
+        if self.table:
+            self.table.close()
+
+
+def _on_disk(text: str) -> IO[bytes]:
+    file = TemporaryFile()  # noqa: SIM115
+    file.write(text.encode(errors="replace"))
+    file.flush()
+    return file
 
 
 class Uploads:
-    """A site has one, since it holds the limits."""
+    """A site has one, since it holds the limits. Each owner has one upload at a time."""
 
     def __init__(self, engine: Engine, pages: Pages) -> None:
         self.engine, self._now, self._pages = engine, engine.clock.now, pages
-        self._rate, self._readers, self._senders = RateLimit(A_MINUTE), asyncio.Semaphore(READERS), set[str]()
+        self._rate, self._step_rate = RateLimit(A_MINUTE), RateLimit(STEPS_A_MINUTE)
+        self._readers = {False: asyncio.Semaphore(READERS), True: asyncio.Semaphore(LARGE_READERS)}
+        self._senders: dict[str, int] = {}  # with the size of what each is sending
+        self._stages: dict[str, tuple[str, Callable[[], float]]] = {}
         self._held: dict[str, Upload] = {}  # by owner, oldest first
+        self._untidy = asyncio.Event()
 
     def language(self, request: Request) -> str:
         return self._pages.wording(request).language
 
+    def progress(self, owner: Account) -> tuple[str, float]:
+        """What is being done with their file, and the share of that which is done."""
+        stage, share = self._stages.get(owner.id, ("", float))
+        return stage, min(1, share())
+
     @contextmanager
-    def _turn(self, owner: Account) -> Iterator[None]:
-        if owner.id in self._senders or self._rate.take(owner.id, self._now()):
+    def _turn(self, owner: Account, rate: RateLimit, size: int = 0) -> Iterator[None]:
+        if owner.id in self._senders or rate.take(owner.id, self._now()):
             raise UploadProblem("busy", status=429)
-        self._senders.add(owner.id)
+        self._senders[owner.id] = size
         try:
             yield
         finally:
-            self._senders.discard(owner.id)
+            del self._senders[owner.id]
+            self._stages.pop(owner.id, None)
 
-    @asynccontextmanager
-    async def receive(self, request: Request, owner: Account) -> AsyncIterator[Upload]:
-        """The file lasts until the block ends, and its owner can send no other meanwhile. Raises `UploadProblem`."""
-        request.scope["max_body_bytes"] = most = MAX_MEGABYTES * 10**6 + _FORM_BYTES
-        if int(request.headers.get("content-length", 0)) > most:
+    def _check_room(self, size: int) -> None:
+        if size > MAX_MEGABYTES * 10**6 + _FORM_BYTES:
             raise UploadProblem("too_large", status=413, megabytes=MAX_MEGABYTES)
-        try:
-            with self._turn(owner):
-                async with request.form(max_files=1, max_fields=20, max_part_size=_FORM_BYTES) as posted:
-                    form = defaultdict(str, {name: value for name, value in posted.items() if isinstance(value, str)})
-                    self._pages.check(request, form["csrf"], owner)
-                    sent = posted.get("file")
-                    file, name = (sent.file, sent.filename or "") if isinstance(sent, UploadFile) else (None, "")
-                    yield Upload(form, file, name, self._readers)
-        except ClientDisconnect:
-            raise UploadProblem("no_file") from None
-
-    def hold(self, owner: Account, upload: Upload) -> str:
-        """Keep its file on this node's disk while its owner answers a question. Gives the id for `resume`."""
-        assert upload.file
-        held = Upload(upload.form, os.fdopen(os.dup(upload.file.fileno()), "rb", 0), upload.file_name, self._readers)
-        for key in (owner.id, *list(self._held)[:-MAX_HELD]):
-            self._release(key)
-        self._held[owner.id] = held
-        asyncio.get_running_loop().call_later(HELD_SECONDS, self._release, owner.id, held.id)
-        return held.id
-
-    def _release(self, owner: str, only: str = "") -> None:
-        if (held := self._held.get(owner)) and held.file and only in ("", held.id):
-            held.file.close()
-            del self._held[owner]
-
-    def close(self) -> None:
-        for owner in list(self._held):
-            self._release(owner)
+        if size > LARGE_BYTES and _COPIES * (size + sum(self._senders.values())) > shutil.disk_usage(gettempdir()).free:
+            raise UploadProblem("no_room", status=507)
 
     @asynccontextmanager
-    async def resume(self, owner: Account, held_id: str) -> AsyncIterator[Upload]:
-        """As `receive`, for a file that was held."""
-        if not (held := self._held.get(owner.id)) or not held.file or held.id != held_id:
+    async def receive(self, request: Request, owner: Account, typed: dict[str, str]) -> AsyncIterator[Upload]:
+        """Its owner can send no other until the block ends. `typed` is given the fields. Raises `UploadProblem`."""
+        request.scope["max_body_bytes"] = most = MAX_MEGABYTES * 10**6 + _FORM_BYTES
+        self._check_room(size := int(request.headers.get("content-length", most)))
+        with self._turn(owner, self._rate, size):
+            try:
+                posted = await request.form(max_files=1, max_fields=10, max_part_size=MAX_PASTED_BYTES)
+            except ClientDisconnect:
+                raise UploadProblem("no_file") from None
+            except HTTPException as error:
+                if error.status_code == 400 and "size" in error.detail:
+                    raise UploadProblem("too_long", field="text", status=413) from None
+                raise
+            try:
+                typed |= {name: value for name, value in posted.items() if isinstance(value, str)}
+                self._pages.check(request, typed.get("csrf", ""), owner)
+                upload = await self._take(owner, posted.get("file"), defaultdict(str, typed), self.language(request))
+            finally:
+                await posted.close()
+            yield upload
+
+    async def _take(self, owner: Account, sent: object, form: Form, language: str) -> Upload:
+        has_text, kept = bool(form["text"].strip()), defaultdict(str, {key: form[key][:300] for key in _KEPT_FIELDS})
+        choices = Choices(f"{say(language, 'upload.pasted_name')}.txt", kept["name"].strip(), language=language)
+        if isinstance(sent, UploadFile) and sent.filename:
+            if has_text:
+                raise UploadProblem("file_and_text", field="text")
+            history = bool(form["history"]) and PurePath(sent.filename).suffix.lower() in (".apkg", ".colpkg")
+            sent.file.fileno()  # which moves a spooled file to the disk
+            sent.file.flush()
+            choices = replace(choices, file_name=sent.filename[-300:], with_history=history)
+            return await self._read(owner, sent.file, kept, choices)
+        if not has_text:
+            raise UploadProblem("no_file")
+        with _on_disk(form["text"]) as file:
+            return await self._read(owner, file, kept, choices)
+
+    async def _read(self, owner: Account, file: IO[bytes], form: Form, choices: Choices) -> Upload:
+        """It takes the place of the owner's last upload."""
+        size, folder = os.fstat(file.fileno()).st_size, Path(mkdtemp(prefix="tutor-actors-"))
+        upload = Upload(form, choices, Answer(TemporaryFile()), None, 0)  # noqa: SIM115
+        try:
+            with (folder / SPOOL).open("w+b") as spool:
+                self._stages[owner.id] = "reading", lambda: os.fstat(spool.fileno()).st_size / max(1, size)
+                async with self._readers[size > LARGE_BYTES]:
+                    await read_in_subprocess(choices, file, upload.answer.file, folder)
+                if (summary := upload.answer.summary()).table:
+                    upload.table = os.fdopen(os.dup(file.fileno()), "rb", 0)
+                await self.release(owner.id, tidy=False)
+                await self._store_media(owner, upload.answer, summary, spool)
+        except BaseException:
+            upload.close()
+            raise
+        finally:
+            self._stages.pop(owner.id, None)
+            self._untidy.set()
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+        upload.until, self._held[owner.id] = self._now() + HELD_SECONDS, upload
+        for key in [key for key in list(self._held)[:-MAX_HELD] if key not in self._senders]:
+            await self.release(key)
+        return upload
+
+    async def _store_media(self, owner: Account, answer: Answer, summary: Summary, spool: IO[bytes]) -> None:
+        sizes, self._stages[owner.id] = list[int](), ("storing", lambda: sum(sizes) / max(1, summary.media_bytes))
+        if not summary.files:
+            return
+        media, limit = self.engine.media, self.engine.settings.media_limit_mb
+        held = await media.albums_of(owner.id)
+        if summary.samples.media not in held and sum(held.values()) + summary.media_bytes > limit * 10**6:
+            raise UploadProblem("media_limit", status=413, megabytes=limit)
+        await media.add(await answer.media(), spool, owner.id, self._now, sizes.append)
+
+    def held(self, owner: Account, upload_id: str = "", *, target: str = "") -> Upload | None:
+        found = self._held.get(owner.id)
+        is_it = found and found.until > self._now() and found.target == target and upload_id in ("", found.id)
+        return found if is_it else None
+
+    @asynccontextmanager
+    async def resume(self, owner: Account, upload_id: str, *, target: str = "") -> AsyncIterator[Upload]:
+        """As `receive`, for an upload that is held."""
+        if not upload_id or not (upload := self.held(owner, upload_id, target=target)):
             raise UploadProblem("not_held", status=409)
-        with self._turn(owner), held.file:
-            yield self._held.pop(owner.id)
+        with self._turn(owner, self._step_rate):
+            album = upload.answer.summary().samples.media
+            if album and not await self.engine.media.renew(owner.id, album, self._now()):  # another node ended it
+                raise UploadProblem("not_held", status=409)
+            upload.until = self._now() + HELD_SECONDS
+            yield upload
+
+    async def read_again(self, owner: Account, upload: Upload, form: Form, table: TableOptions) -> Upload:
+        """Within `resume`."""
+        assert upload.table
+        return await self._read(owner, upload.table, form, replace(upload.choices, table=table))
+
+    async def release(self, owner: str, *, tidy: bool = True) -> None:
+        """Its media goes too, unless a course has it by now."""
+        if upload := self._held.pop(owner, None):
+            has_media = upload.answer.summary().files
+            upload.close()
+            if has_media:
+                await self.engine.media.end_leases(owner)
+                if tidy:
+                    self._untidy.set()
+
+    async def keep_tidy(self) -> None:
+        while True:
+            self._untidy.clear()
+            try:
+                for owner in list(self._held):
+                    if (upload := self._held.get(owner)) and upload.until <= self._now() and owner not in self._senders:
+                        await self.release(owner, tidy=False)
+                await sweep(self.engine.store, self._now())
+            except Unavailable as error:
+                log.warning("Unused media was not deleted: %s", error)
+            await self.engine.clock.wait(self._untidy, until=self._now() + TIDY_SECONDS)
+
+    async def aclose(self) -> None:
+        while self._held:
+            self._held.popitem()[1].close()

@@ -65,8 +65,9 @@ def _unseen_keys(person):
 
 @check("page")
 def no_page_shows_a_key_early(person, page):
-    """Their own export may hold the keys of their own courses, and a question that they judge shows its key."""
-    if ("owner" not in person.roles or not page.address.startswith("/export.json")) and 'id="key"' not in page.source:
+    """An export or a preview may hold the keys of their own courses, and a question that they judge shows its key."""
+    is_their_own = "owner" in person.roles and page.address.startswith(("/export.json", "/upload/preview"))
+    if not is_their_own and 'id="key"' not in page.source:
         shown = [each for each in _unseen_keys(person) if each in page.source]
         assert not shown, f"{page.address} shows the key {shown}"
 

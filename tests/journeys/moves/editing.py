@@ -80,7 +80,10 @@ def forget_what_the_file_lacks(journey, course):
 async def upload(person, course, **choices):
     person.says(f"uploads {course}{course.suffix}")
     form = await person.get("/upload")
-    return await person.submit(form, "main form", {"file": file_of(course)}, name=course.name, **choices)
+    preview = await person.submit(form, "main form", {"file": file_of(course)}, name=course.name, **choices)
+    await person.notice("preview", preview, course)
+    form = need(preview.root, "form#preview")
+    return await person.submit(preview, form, **pressing(form, "do", "add"))
 
 
 async def update(person, course, removed):

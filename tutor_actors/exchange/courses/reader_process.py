@@ -1,83 +1,111 @@
 """Reading a course file in a process of its own, for a server.
 
 In a thread, a large deck would keep the interpreter from every other learner for seconds, and could not be stopped.
-The process answers in small frames, so that the server can rest between them.
+The process leaves its answer in a file of short lines, which the server reads when it needs them, with rests between.
 """
 
 import asyncio
+import logging
+import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from msgspec import Struct, json
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from tutor_actors.actors.library import REST_SECONDS, gently
-from tutor_actors.exchange.courses.reading import FaultyFile, Notice, Reading, read_course
+from tutor_actors.actors.library import gently
+from tutor_actors.exchange.courses.reading import FaultyFile, read_course
+from tutor_actors.exchange.courses.summary import Summary, summary_of, summary_of_fault
+from tutor_actors.exchange.courses.table_options import UNSAID, TableOptions
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.storage.media import NewFile
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
-MAX_SECONDS = 180
-FRAME_BYTES = 200_000
+log = logging.getLogger(__name__)
 
-
-class _Head(Struct):
-    syllabus: Syllabus | None  # without its entries
-    faults: list[Notice]
-    remarks: list[Notice]
-    left_out: dict[str, list[Notice]]
-    files: int = 0  # the number of lines that list its media, after which come the entries
-
+MAX_SECONDS = 300
+SPOOL = "media"  # the file, in the process's folder, that gets the bytes of the course's media
 
 _entry, _file = json.Decoder(Entry).decode, json.Decoder(NewFile).decode
 
 
-def _lines(options: dict[str, Any], file: IO[bytes], spool: IO[bytes]) -> Iterator[object]:
+class Choices(Struct, frozen=True):
+    """The arguments of `read_course`."""
+
+    file_name: str
+    name: str = ""
+    with_history: bool = False
+    language: str = "en"
+    table: TableOptions = UNSAID
+
+
+class Answer:
+    """Its lines are the summary and, unless that has faults, the syllabus's head, each file, and each entry."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+
+    def summary(self) -> Summary:
+        return json.decode(next(self._lines()), type=Summary)
+
+    def _lines(self) -> Iterator[bytes]:
+        """It keeps its own place, since a page may ask for the summary meanwhile."""
+        place = self.file.seek(0)
+        while line := self.file.readline():
+            yield line
+            place = self.file.seek(place + len(line))
+
+    async def media(self) -> list[NewFile]:
+        return await gently(map(_file, islice(self._lines(), 2, 2 + self.summary().files)))
+
+    async def syllabus(self) -> Syllabus:
+        lines = islice(self._lines(), 1, None)
+        head = json.decode(next(lines), type=Syllabus)
+        await gently(map(len, islice(lines, self.summary().files)))
+        return replace(head, entries=tuple(await gently(map(_entry, lines))))
+
+
+def _answer(choices: Choices, file: IO[bytes], spool: IO[bytes]) -> Iterator[object]:
     try:
-        reading = read_course(file, spool=spool, **options)
+        reading = read_course(file, spool=spool, **asdict(choices))
     except FaultyFile as faulty:
-        yield _Head(None, faulty.faults, faulty.remarks, faulty.left_out)
+        yield summary_of(faulty)
     else:
-        yield _Head(replace(reading.syllabus, entries=()), [], reading.remarks, reading.left_out, len(reading.media))
+        yield summary_of(reading)
+        yield replace(reading.syllabus, entries=())
         yield from reading.media
         yield from reading.syllabus.entries
 
 
-def _run(options: dict[str, Any], file: IO[bytes], answer: IO[bytes], spool: Path) -> None:
-    command = [sys.executable, "-P", "-m", __name__, json.encode(options).hex(), str(spool)]
-    file.fileno()  # which moves a spooled file to the disk
-    file.seek(0)
+def _run(choices: Choices, file: IO[bytes], answer: IO[bytes], folder: Path) -> None:
+    command = [sys.executable, "-P", "-m", __name__, json.encode(choices).hex(), str(folder / SPOOL)]
+    environment = os.environ | {"TMPDIR": str(folder)}  # so that a process that is stopped leaves nothing
+    os.lseek(file.fileno(), 0, os.SEEK_SET)
     try:
-        subprocess.run(command, stdin=file, stdout=answer, timeout=MAX_SECONDS, check=True)
+        subprocess.run(command, stdin=file, stdout=answer, env=environment, timeout=MAX_SECONDS, check=True)
+        return
     except subprocess.TimeoutExpired:
-        text = Sentence("too_slow", limit=MAX_SECONDS).text(options["language"])
-        raise FaultyFile([Notice(0, text)], [], {}) from None
+        fault = Sentence("too_slow", limit=MAX_SECONDS)
+    except subprocess.CalledProcessError as error:
+        log.error("The reader of a course file ended with status %d", error.returncode)
+        fault = Sentence("reader_failed")
     answer.seek(0)
+    answer.truncate()
+    answer.write(json.encode(summary_of_fault(fault.text(choices.language))))
 
 
-async def read_in_subprocess(
-    file: IO[bytes], file_name: str, name: str, language: str, *, history: bool, spool: Path
-) -> Reading:
-    """As `read_course` does. The file must be one that has a descriptor."""
-    options = {"file_name": file_name, "name": name, "with_history": history, "language": language}
-    with tempfile.TemporaryFile() as answer:
-        await asyncio.to_thread(_run, options, file, answer, spool)
-        head, entries = json.decode(answer.readline(), type=_Head), list[Entry]()
-        if head.syllabus is None:
-            raise FaultyFile(head.faults, head.remarks, head.left_out)
-        media = await gently(map(_file, islice(answer, head.files)))
-        while frame := answer.readlines(FRAME_BYTES):
-            entries += map(_entry, frame)
-            await asyncio.sleep(REST_SECONDS)
-    return Reading(replace(head.syllabus, entries=tuple(entries)), head.remarks, head.left_out, media)
+async def read_in_subprocess(choices: Choices, file: IO[bytes], answer: IO[bytes], folder: Path) -> None:
+    """It writes an `Answer`. Both files must have descriptors. `folder` is for the process's own files."""
+    await asyncio.to_thread(_run, choices, file, answer, folder)
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)  # learners' calls come first
     with open(sys.argv[2], "wb") as unpacked:
-        for line in _lines(json.decode(bytes.fromhex(sys.argv[1])), sys.stdin.buffer, unpacked):
-            sys.stdout.buffer.write(json.encode(line) + b"\n")
+        for each in _answer(json.decode(bytes.fromhex(sys.argv[1]), type=Choices), sys.stdin.buffer, unpacked):
+            sys.stdout.buffer.write(json.encode(each) + b"\n")

@@ -7,56 +7,93 @@ from starlette.responses import Response
 
 from tutor_actors.classes import coursework, preview
 from tutor_actors.classes.problems import ClassProblem
-from tutor_actors.exchange.courses.reading import FaultyFile, Reading
 from tutor_actors.messages import Problem
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.storage.class_courses import ClassCourse
+from tutor_actors.web import table_form
 from tutor_actors.web.classes.teacher_access import Page, Visit
 from tutor_actors.web.pages import Form
 from tutor_actors.web.paging import Pager
-from tutor_actors.web.uploads import FIELD, UploadProblem
+from tutor_actors.web.uploads import FIELD, Upload, UploadProblem
 
 CONCEPTS_A_PAGE = 50
 
 
-async def _preview(visit: Visit, course: ClassCourse, reading: Reading | None = None, **values: Any) -> Response:
+async def _preview(visit: Visit, course: ClassCourse, **values: Any) -> Response:
     before = await visit.school.content(course)
     content = await visit.school.content(course, draft=True) if course.draft_version else before
     shown = await asyncio.to_thread(preview.of, content, before)
     entered_only = course.entered_only if course.version else not shown.need_a_tutor
     typed = {"due": iso_day(course.due_day) if course.due_day else "", "entered_only": entered_only}
+    waiting = _waiting(_upload_of(visit, course))
     return await visit.render(
         "course",
         course=course,
         content=content,
         preview=shown,
-        reading=reading,
         pager=Pager(visit.request, len(shown.steps), CONCEPTS_A_PAGE),
-        **{"typed": typed} | values,
+        **waiting | values | {"typed": waiting["typed"] | dict(values.get("typed", typed))},
     )
 
 
-async def take_file(visit: Visit) -> Response:
+def _waiting(upload: Upload | None) -> dict[str, Any]:
+    """What a page shows of it."""
+    summary = upload and upload.answer.summary()
+    typed = table_form.shown(summary.table) if summary and summary.table else {}
+    return {"summary": summary, "held": upload and upload.id, "typed": typed}
+
+
+async def _form(visit: Visit, old: ClassCourse | None, **values: Any) -> Response:
+    return await visit.render("upload", **_waiting(None) | values, old=old, limits=FIELD)
+
+
+async def _draft(visit: Visit, upload: Upload, old: ClassCourse | None, typed: Form) -> Response:
+    """The upload stays held, so that the preview can say what reading found, and a table can be read again."""
+    school, group, upload.target = visit.school, visit.group.id, visit.group.id
+    if (shown := _waiting(upload))["summary"].faults.count:
+        return await _form(visit, old, **shown | {"typed": {**typed, **shown["typed"]}}, status=400)
+    syllabus = await coursework.keeping_media(school, group, await upload.answer.syllabus(), visit.teacher.id, old)
+    course = await coursework.save_draft(school, group, syllabus, old)
+    upload.draft = course.draft_version
+    return visit.redirect(f"/courses/{course.id}", "")
+
+
+async def _updated(visit: Visit) -> ClassCourse | None:
     """With `?course=`, the file is that course's next version, whatever its name."""
-    key = visit.request.query_params.get("course")
-    old = await visit.course(key) if key else None
-    form: Form = {}
-    values: dict[str, Any] = {"faulty": None}
-    if visit.request.method == "POST":
-        try:
-            async with visit.uploads.receive(visit.request, visit.teacher) as upload:
-                form = upload.form
-                reading = await upload.read(visit.uploads.language(visit.request), visit.school.engine, visit.teacher)
-                course = await coursework.save_draft(visit.school, visit.group.id, reading.syllabus, old)
-        except (UploadProblem, ClassProblem) as problem:
-            values["problems"] = [problem]
-        except FaultyFile as faulty:
-            values = {"faulty": faulty, "status": 400}
-        else:
-            if reading.left_out or reading.remarks:
-                return await _preview(visit, course, reading)
-            return visit.redirect(f"/courses/{course.id}", "")
-    return await visit.render("upload", old=old, typed=form, limits=FIELD, **values)
+    return await visit.course(key) if (key := visit.request.query_params.get("course")) else None
+
+
+async def take_file(visit: Visit) -> Response:
+    old, typed = await _updated(visit), dict[str, str]()
+    if visit.request.method != "POST":
+        return await _form(visit, old)
+    try:
+        async with visit.uploads.receive(visit.request, visit.teacher, typed) as upload:
+            return await _draft(visit, upload, old, typed)
+    except (UploadProblem, ClassProblem) as problem:
+        return await _form(visit, old, typed=typed, problems=[problem])
+
+
+async def read_table(visit: Visit) -> Response:
+    old, form = await _updated(visit), await visit.form()
+    try:
+        async with visit.uploads.resume(visit.teacher, form["held"], target=visit.group.id) as upload:
+            if report := upload.answer.summary().table:
+                table = table_form.options_from(form, report, upload.choices.table)
+                upload = await visit.uploads.read_again(visit.teacher, upload, upload.form, table)
+            return await _draft(visit, upload, old, upload.form)
+    except (UploadProblem, ClassProblem) as problem:
+        return await _form(visit, old, problems=[problem])
+
+
+def _upload_of(visit: Visit, course: ClassCourse) -> Upload | None:
+    upload = visit.uploads.held(visit.teacher, target=visit.group.id)
+    return upload if upload and course.draft_version and upload.draft == course.draft_version else None
+
+
+async def _let_go(visit: Visit, course: ClassCourse) -> None:
+    if _upload_of(visit, course):
+        await visit.uploads.release(visit.teacher.id)
 
 
 async def show(visit: Visit) -> Response:
@@ -72,9 +109,11 @@ async def submit(visit: Visit) -> Response:
             due_day = coursework.due_day(form["due"], today=visit.today, was=course.due_day)
             entered_only = int(bool(form["entered_only"]))
             await coursework.assign(visit.school, course._replace(due_day=due_day, entered_only=entered_only))
+            await _let_go(visit, course)
             return visit.redirect("", "assigned")
         if form["action"] == "discard":
             await coursework.discard_draft(visit.school, course)
+            await _let_go(visit, course)
             return visit.redirect("", "discarded")
         if form["action"] != "withdraw" or not form["sure"]:
             raise Problem("not_sure", field="sure")
@@ -82,11 +121,13 @@ async def submit(visit: Visit) -> Response:
         typed: dict[str, Any] = {"typed": form} if "due" in form else {}
         return await _preview(visit, course, problems=[problem], **typed)
     await coursework.withdraw(visit.school, course)
+    await _let_go(visit, course)
     return visit.redirect("", "withdrawn")
 
 
 PAGES: list[Page] = [
     ("/upload", take_file, ["GET", "POST"]),
+    ("/upload/table", read_table, ["POST"]),
     ("/courses/{course}", show, ["GET"]),
     ("/courses/{course}", submit, ["POST"]),
 ]
