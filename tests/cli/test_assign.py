@@ -289,3 +289,18 @@ async def test_the_sample_with_a_history(assign, tutor, cli):
     progress = (await tutor.state()).current().progress.values()
     assert len(progress) == 10 and all(each.mastered and each.due == each.seen_at + 2 * DAY for each in progress)
     assert table(await cli("report", "--csv"))[0]["due"] == "10"
+
+
+async def test_an_unknown_table_is_taken_by_its_first_two_columns_or_as_the_flags_say(tutor, cli, tmp_path):
+    await tutor.engine.accounts.ensure_all([ANA], 0)
+    (file := tmp_path / "Words.txt").write_text("Hund|dog|chien\nKatze|cat|chat\nHaus|house|maison\n")
+    said = await cli("assign", file, "--dry-run")
+    assert "read as with --columns 1,2 --no-header --separator '|'. Its columns: 1 Hund; 2 dog; 3 chien." in said
+    await cli("assign", file, ANA, "--columns", "3,1", "--header", "--both-directions")
+    stock = (await tutor.state()).current().course.questions.values()
+    pairs = [("chat", "Katze"), ("maison", "Haus"), ("Katze", "chat"), ("Haus", "maison")]
+    assert [(each.text, each.key) for (each,) in stock] == pairs
+    assert "two different columns" in await cli("assign", file, ANA, "--columns", "2,2", status=2)
+    assert "Its columns: 1 Hund" in await cli("assign", file, ANA, "--columns", "1,9", status=1)
+    (file := tmp_path / "c.md").write_text("# C\n## a\n")
+    assert "not a table of cards" in await cli("assign", file, ANA, "--both-directions", status=1)

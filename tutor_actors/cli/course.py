@@ -1,11 +1,13 @@
 """`course export`: a learner's topic as a file that can be edited and given to others."""
 
+import zipfile
 from pathlib import Path
 
 import click
 
 from tutor_actors.cli.common import asynchronous, note, only_learner, opened
 from tutor_actors.cli.progress import named_topic
+from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus, syllabus_of
@@ -29,6 +31,18 @@ def _written(syllabus: Syllabus, form: str) -> str:
     return {"md": to_markdown.as_markdown, "json": to_json.as_json, "anki": to_anki.as_anki_text}[form](syllabus)
 
 
+async def _write_zip(engine: Engine, syllabus: Syllabus, form: str, output: Path) -> None:
+    from tutor_actors.exchange.courses.archives import MEDIA_FOLDER
+
+    suffix = next(suffix for suffix, each in _FORMATS.items() if each == form)
+    with zipfile.ZipFile(output, "x") as archive:
+        archive.writestr(f"{output.stem}{suffix}", _written(syllabus, form), zipfile.ZIP_DEFLATED)
+        async for file in engine.media.listing(syllabus.media):
+            with archive.open(f"{MEDIA_FOLDER}/{file.name}", "w") as member:
+                async for part in engine.media.parts(file):
+                    member.write(part)
+
+
 @click.group()
 def course() -> None:
     """Work with course files."""
@@ -41,14 +55,23 @@ def course() -> None:
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A new file. Default: print.")
 @asynchronous
 async def export(topic: str | None, learner: str | None, form: str | None, output: Path | None) -> None:
-    """Write a learner's TOPIC, with its answers, as Markdown (.md), JSON (.json) or text for Anki (.txt)."""
-    if not (form := form or _FORMATS.get(output.suffix.lower() if output else ".md")):
-        raise Refusal(f"End the file's name in one of {', '.join(_FORMATS)}, or add --format.")
+    """Write a learner's TOPIC, with its answers, as Markdown (.md), JSON (.json) or text for Anki (.txt).
+
+    An output that ends in .zip also has its pictures and sound.
+    """
+    is_zip = bool(output and output.suffix.lower() == ".zip")
+    if not (form := form or _FORMATS.get(output.suffix.lower() if output and not is_zip else ".md")):
+        raise Refusal(f"End the file's name in one of {', '.join(_FORMATS)} or .zip, or add --format.")
     if output and output.exists():
         raise Refusal(f"{output} exists. Choose another name.")
     async with opened() as engine:
         account = await only_learner(engine, learner)
         syllabus = await engine.supervisor.ask(account.id, lambda ctx: _syllabus(ctx, topic))
+        if output and is_zip:
+            await _write_zip(engine, syllabus, form, output)
+            return
+    if syllabus.media:
+        note("Its pictures and sound are left out. To have them too, give an --output that ends in .zip.")
     content = _written(syllabus, form).encode()
     if output:
         output.write_bytes(content)

@@ -16,7 +16,7 @@ from tutor_actors.engine import Engine, open_engine, rules_of
 from tutor_actors.errors import Refusal, TutorError
 from tutor_actors.exchange import exporting
 from tutor_actors.exchange.audit import BAD_SNAPSHOT, audit
-from tutor_actors.exchange.importing import ImportedLearner, admit
+from tutor_actors.exchange.importing import ImportedLearner, admit, admit_classes
 from tutor_actors.exchange.sources import open_source
 from tutor_actors.storage import backups, imports
 
@@ -169,7 +169,7 @@ async def import_(file: Path) -> None:
                 for line in (f"[{number}/{source.count}] {headline}", *details):
                     echo(line)
             if moving:
-                await engine.store.transact(moving.classes({each.id for each in await engine.accounts.all()}))
+                await admit_classes(engine, moving)
             elif source.server and source.server.classes({each.id for each in source.server.accounts()}):
                 note("Its classes were left out, since they come only into a database that holds nobody else.")
     totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none in the file"

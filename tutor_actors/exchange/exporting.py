@@ -10,12 +10,13 @@ import orjson
 
 from tutor_actors.actors.history import BESIDE_CALLS, replay
 from tutor_actors.actors.library import Library
-from tutor_actors.exchange import keyless
+from tutor_actors.exchange import keyless, media_transfer
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import bounds
 from tutor_actors.model.calendar import iso_time
 from tutor_actors.model.learner import Learner
 from tutor_actors.storage.accounts import Account
+from tutor_actors.storage.media import Media
 
 FORMAT, VERSION = "tutor-actors-export", 3
 COLUMNS = (
@@ -81,7 +82,7 @@ def _without_former_webhook(body: bytes, in_use: bytes) -> bytes:
 
 
 async def everything(library: Library, account: Account) -> AsyncIterator[bytes]:
-    """The journal itself, an event a line, and then the revisions of its courses. All else follows from these."""
+    """The journal itself, an event a line, then the revisions of its courses, and their media."""
     head = {"format": FORMAT, "version": VERSION, "account": account._asdict(), "events": []}
     yield orjson.dumps(head).removesuffix(b"]}")
     (webhook, is_pupil), separator, named = await _first_look(library, account), b"\n", dict[str, bytes]()
@@ -90,7 +91,14 @@ async def everything(library: Library, account: Account) -> AsyncIterator[bytes]
         separator = b",\n"
     revisions = named.items() if is_pupil else await library.journal.store.held_revisions(account.id)
     yield b'\n],"courses":{' + b",".join(b'\n"%b":%b' % (version.encode(), body) for version, body in revisions)
-    yield b"\n}}\n"
+    yield b"\n}"
+    media = Media(library.journal.store)
+    held = await media.albums_of(account.id)
+    if albums := [each for each in sorted(held) if any(b'"%b"' % each.encode() in body for _, body in revisions)]:
+        yield b',"media":'
+        async for chunk in media_transfer.exported(media, albums):
+            yield chunk
+    yield b"}\n"
 
 
 def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:

@@ -8,6 +8,7 @@ from typing import Literal
 from tutor_actors.actors.library import rows_of
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
+from tutor_actors.exchange.media_transfer import ExportedMedia, MediaSource, bring
 from tutor_actors.model.apply import apply
 from tutor_actors.model.calendar import zone
 from tutor_actors.model.course import EMPTY, Course, decode_revision
@@ -17,6 +18,8 @@ from tutor_actors.model.stored import snapshots
 from tutor_actors.model.stored.codec import EventReader, encode_event
 from tutor_actors.storage import imports
 from tutor_actors.storage.accounts import Account, new_id
+from tutor_actors.storage.foreign_files import OwnFile
+from tutor_actors.storage.media import class_album, holding
 from tutor_actors.storage.store import CourseRow, Statement
 from tutor_actors.teaching.nudging.webhooks import parse_webhook
 
@@ -29,6 +32,7 @@ class ImportedLearner:
     notes: list[str] = field(default_factory=list)  # what was repaired or left out
     extras: list[Statement] = field(default_factory=list)  # rows that hold only if the account keeps its id
     answers: int = 0
+    media: MediaSource = field(default_factory=ExportedMedia)
 
 
 class Rewrite:
@@ -73,6 +77,16 @@ def _rewritten(imported: ImportedLearner) -> Rewrite:
     return rewrite
 
 
+async def admit_classes(engine: Engine, file: OwnFile) -> None:
+    """Those of the accounts that are here, with the media of their courses."""
+    statements, owner = file.classes({each.id for each in await engine.accounts.all()}), new_id()
+    for course, version, album, name in file.class_albums():
+        await bring(engine, file, album, owner, f'the class\'s course "{name}"')
+        statements.append(class_album(course, version, album))
+    await engine.store.transact(statements)
+    await engine.media.end_leases(owner)
+
+
 async def admit(
     engine: Engine, imported: ImportedLearner, *, keep_id: bool
 ) -> Literal["imported", "already here", "conflict"]:
@@ -92,5 +106,15 @@ async def admit(
     account = account._replace(id=account.id if keep_id else new_id(), origin=f"{source}#{imported.answers}")
     alarm, snapshot = rewrite.learner.outbox.alarm, snapshots.encode(rewrite.learner)
     whole = imports.inserts(account, alarm, rewrite.events, rewrite.courses.values(), snapshot)
-    await engine.store.transact(whole + imported.extras if keep_id else whole)
+    albums = {each.course.media: each.name for each in rewrite.learner.enrolments.values() if each.course.media}
+    try:
+        for album, name in albums.items():
+            if await bring(engine, imported.media, album, account.id, account.email):
+                whole.append(holding(account.id, album, len(rewrite.events)))
+            else:
+                imported.notes.append(f'The file lacks the pictures and sound of "{name}". Upload that course again.')
+        await engine.store.transact(whole + imported.extras if keep_id else whole)
+    finally:
+        if albums:
+            await engine.media.end_leases(account.id)
     return "imported"

@@ -13,7 +13,7 @@ from tutor_actors.errors import Refusal
 from tutor_actors.exchange import exporting
 from tutor_actors.exchange.courses.words import explain
 from tutor_actors.exchange.importing import ImportedLearner
-from tutor_actors.exchange.json_files import read_json
+from tutor_actors.exchange.media_transfer import read_export
 from tutor_actors.exchange.tutor_mcp import Conversion
 from tutor_actors.refusals import Refused
 from tutor_actors.storage.accounts import Account, stored_login
@@ -36,7 +36,7 @@ def _normal(account: Account) -> Account:
 
 
 def _export(path: Path) -> ImportFile:
-    document = read_json(path)
+    document, media = read_export(path)
     if not isinstance(document, dict) or document.get("format") != exporting.FORMAT:
         raise Refusal(f"{path} is not {_EXPECTED}. To hand out a graph of concepts, use `tutor-actors assign`.")
     if type(version := document.get("version")) is not int:
@@ -51,13 +51,15 @@ def _export(path: Path) -> ImportFile:
     except (KeyError, TypeError, ValueError) as error:
         raise Refusal(f"{path} is a damaged export ({error!r}). Nothing was imported.") from error
     notes = [] if account.password_hash else ["It has no password: set one with `tutor-actors user password`."]
-    return ImportFile(1, iter([ImportedLearner(_normal(account), events, revisions, notes)]))
+    return ImportFile(1, iter([ImportedLearner(_normal(account), events, revisions, notes, media=media)]))
 
 
 def _ours(file: OwnFile) -> ImportFile:
     accounts = file.accounts()
     learners = (
-        ImportedLearner(_normal(each), file.events(each.id), file.revisions(each.id), extras=file.grants(each.id))
+        ImportedLearner(
+            _normal(each), file.events(each.id), file.revisions(each.id), extras=file.grants(each.id), media=file
+        )
         for each in accounts
     )
     return ImportFile(len(accounts), learners, file)

@@ -9,6 +9,7 @@ from typing import Any
 from tutor_actors.errors import Refusal
 from tutor_actors.storage.accounts import Account
 from tutor_actors.storage.grants import Grant
+from tutor_actors.storage.media import OF_CLASSES
 from tutor_actors.storage.sqlite_file import APPLICATION_ID, SQLITE_HEADER, format_of, is_tutor_mcp, read_only
 from tutor_actors.storage.store import HELD_REVISIONS, Statement
 from tutor_actors.storage.tutor_mcp import TutorMcpFile
@@ -31,6 +32,18 @@ class OwnFile:
 
     def revisions(self, learner: str) -> dict[str, bytes]:
         return dict(self._db.execute(HELD_REVISIONS.replace("$1", "?"), (learner,))) if self._format > 1 else {}
+
+    def album(self, album: str) -> dict[str, str]:
+        return dict(self._db.execute("SELECT name, digest FROM album_files WHERE album = ?", (album,)))
+
+    def parts(self, digest: str) -> Iterator[bytes]:
+        sql = "SELECT body FROM media_files JOIN media_parts ON file = id WHERE digest = ? ORDER BY part"
+        return (body for (body,) in self._db.execute(sql, (digest,)))
+
+    def class_albums(self) -> list[tuple[str, str, str, str]]:
+        """The id and a version of each class's course that has media, with its album and its name."""
+        sql = f"SELECT k.id, c.version, c.album, k.name FROM {OF_CLASSES}"
+        return self._db.execute(sql).fetchall() if self._format > 2 else []
 
     def _copies(self, table: str, columns: str = "*", where: str = "true", *parameters: Any) -> list[Statement]:
         rows = self._db.execute(f"SELECT {columns} FROM {table} WHERE {where}", parameters)

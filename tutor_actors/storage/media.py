@@ -25,12 +25,12 @@ MAX_NAMESAKES = 50
 
 # Whatever decides that a file or an album is wanted, or is not, takes this lock first. SQLite has one writer anyway.
 LOCK: Statement = ("UPDATE server SET revocations = revocations", ())
-_OF_CLASSES = "class_albums c JOIN class_courses k ON k.id = c.course AND c.version IN (k.version, k.draft_version)"
-_OF_TEACHER = f"SELECT c.album FROM {_OF_CLASSES} JOIN classes g ON g.id = k.class WHERE g.teacher = $1"
+OF_CLASSES = "class_albums c JOIN class_courses k ON k.id = c.course AND c.version IN (k.version, k.draft_version)"
+_OF_TEACHER = f"SELECT c.album FROM {OF_CLASSES} JOIN classes g ON g.id = k.class WHERE g.teacher = $1"
 UNWANTED = (
     "NOT EXISTS (SELECT 1 FROM album_holders WHERE album = albums.id)"
     " AND NOT EXISTS (SELECT 1 FROM album_leases WHERE album = albums.id)"
-    f" AND NOT EXISTS (SELECT 1 FROM {_OF_CLASSES} WHERE c.album = albums.id)"
+    f" AND NOT EXISTS (SELECT 1 FROM {OF_CLASSES} WHERE c.album = albums.id)"
 )
 _NAMED = (
     "SELECT name, digest, size, id FROM album_files JOIN media_files USING (digest)"
@@ -38,7 +38,7 @@ _NAMED = (
     " AND (EXISTS (SELECT 1 FROM album_holders WHERE learner = $1 AND album = $2)"
     f" OR EXISTS (SELECT 1 FROM album_leases WHERE owner = $1 AND album = $2) OR $2 IN ({_OF_TEACHER}))"
 )
-LISTING = (
+_LISTING = (
     "SELECT name, digest, size, id FROM album_files JOIN media_files USING (digest)"
     f" WHERE album = $1 AND (key, name) > ($2, $3) ORDER BY key, name LIMIT {10 * ROWS_AT_ONCE}"
 )
@@ -196,7 +196,7 @@ class Media:
 
     async def listing(self, album: str) -> AsyncIterator[StoredFile]:
         after = ("", "")
-        while page := await self._store.query(LISTING, album, *after):
+        while page := await self._store.query(_LISTING, album, *after):
             for row in page:
                 yield StoredFile(*row)
             after = (key_of(page[-1][0]), page[-1][0])

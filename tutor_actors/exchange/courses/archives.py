@@ -14,13 +14,16 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
+from tutor_actors.content.media import type_of
 from tutor_actors.exchange.courses.media_files import DAMAGE, MAX_FILES, MediaFiles
 from tutor_actors.exchange.courses.sheet import Unreadable
 from tutor_actors.exchange.sentences import Sentence
 
+MEDIA_FOLDER = "course.media"  # of an export, whose files keep the names that they have within it
 MAX_LIST_BYTES = 20_000_000  # of a zip's directory, or of a package's list of its files
 MAX_SWELLING, ANY_ARCHIVE_BYTES = 20, 100_000_000  # real media hardly compresses, and a bomb does
 _BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # with other methods, one read may unpack any amount
+_MEDIA = ("image/", "audio/", "video/")  # a teacher's other files are not for pupils to fetch
 _UTF8_NAME = 0x800
 _ABOUT_A_FOLDER = ("readme", "license", "licence", "changelog", "credits")
 _TOO_MANY = Sentence("too_many_files", limit=MAX_FILES)
@@ -117,28 +120,35 @@ def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:
 
 
 def _the_course(paths: Collection[PurePosixPath], suffixes: Collection[str]) -> PurePosixPath:
-    """The one nearest the top. Beside any other, a README is not the course."""
+    """The one nearest the top. Beside any other, a README or a .txt is not the course."""
     found = [each for each in paths if each.suffix.lower() in suffixes]
     found = [each for each in found if each.stem.lower() not in _ABOUT_A_FOLDER] or found
     if not found:
         raise Unreadable(Sentence("no_course_in_zip", suffixes=", ".join(suffixes)))
     top = min(len(each.parts) for each in found)
-    if len(found := [each for each in found if len(each.parts) == top]) > 1:
+    found = [each for each in found if len(each.parts) == top]
+    if len(found := [each for each in found if each.suffix.lower() != ".txt"] or found) > 1:
         raise Unreadable(Sentence("courses_in_zip", names=sorted(each.name for each in found)))
     return found[0]
 
 
 def open_zip(media: MediaFiles, file: IO[bytes], suffixes: Collection[str], most: int) -> tuple[IO[bytes], str]:
-    """Gives the course's file and its name, and offers all the rest by their paths from there."""
+    """Gives the course's file and its name, and offers its pictures and sound by their paths from there."""
     try:
         archive = _opened(media, file)
-        entries = {_path_of(each): each for each in archive.infolist() if not each.is_dir()}
+        entries = {_path_of(each): each for each in archive.infolist() if each.filename[-1:] not in "/\\"}
         shown = [each for each in entries if not any(step.startswith((".", "__MACOSX")) for step in each.parts)]
         course = _the_course(shown, suffixes)
         for path in shown:
-            if path != course:
-                name = path.relative_to(course.parent) if path.is_relative_to(course.parent) else path
-                media.offer(str(name), entries[path].file_size, partial(_member, archive, entries[path]))
+            name = path.relative_to(course.parent) if path.is_relative_to(course.parent) else path
+            if path != course and name.parts[:1] != (MEDIA_FOLDER,) and not type_of(path.name).startswith(_MEDIA):
+                media.leave_out(str(name), Sentence("not_media"))
+            elif path != course:
+                media.offer(
+                    str(name).removeprefix(f"{MEDIA_FOLDER}/"),
+                    entries[path].file_size,
+                    partial(_member, archive, entries[path]),
+                )
         with _member(archive, entries[course]) as source:
             return io.BytesIO(_read_up_to(source, most, Sentence("too_many_bytes", limit=most // 10**6))), course.name
     except DAMAGE as error:

@@ -46,14 +46,17 @@ class MediaFiles:
     def __contains__(self, written: str) -> bool:
         return key_of(written) in self._keys
 
+    def leave_out(self, name: str, reason: Sentence) -> None:
+        self.left_out[name.encode(errors="replace").decode()] = reason
+
     def offer(self, name: str, size: int, open_it: Opener) -> None:
         """`size` is what the archive declares, and no more than that is ever unpacked."""
         if not (name := tidy(name)) or name in self._offered:
             return
         if len(name) > MAX_NAME or "\0" in name or name.encode(errors="replace").decode() != name:
-            self.left_out[ascii(name)] = Sentence("media_name")
+            self.leave_out(name, Sentence("media_name"))
         elif size > MAX_FILE_BYTES:
-            self.left_out[name] = Sentence("media_too_large", limit=100)
+            self.leave_out(name, Sentence("media_too_large", limit=100))
         else:
             self._offered[name], self._bytes = (size, open_it), self._bytes + size
         self._keys.add(key_of(name))
@@ -84,6 +87,6 @@ class MediaFiles:
                     raise EOFError
                 files.append(NewFile(name, digest.hexdigest(), size, offset))
             except DAMAGE:
-                self.left_out[name] = Sentence("media_damaged")
+                self.leave_out(name, Sentence("media_damaged"))
             offset += size
         return files
