@@ -61,6 +61,7 @@ Code = Literal[
     "not_mastered",
     "not_missed",
     "cannot_dispute",
+    "cannot_correct",
     "too_many_disputes",
     "app_only",
     # Grading a drill

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.browser import APP_HOST, look, open_browser, reach
+from tests.support.in_parts import course
 from tests.support.stock import answer_rows, deck, give, product
 from tests.support.study import answer_all, submit, taught_in_chat
 
@@ -177,3 +178,22 @@ async def test_a_hosts_own_style_sheet_may_come_first(show, words):
     await app.wait_for_selector("#answer")
     body = "(({backgroundColor, padding}) => [backgroundColor, padding])(getComputedStyle(document.body))"
     assert await app.evaluate(body) == ["rgb(18, 21, 26)", "0px"]
+
+
+async def test_a_mark_can_be_corrected_in_the_app(site, show, words):
+    page, app = await show({}, element="word 2")
+    await app.fill("#answer", "in other words")
+    await submit(app, page.keyboard)
+    await submit(app, page.keyboard, "r")
+    assert await app.locator(".verdict.right").count() == 1
+    assert [(row["correct"], row["vouched_by"]) for row in await answer_rows(site.tutor)] == [("1", "self-rated")]
+
+
+async def test_each_gap_has_its_box_in_the_app(site, show):
+    await give(site.tutor, ".json", course())
+    page, app = await show({}, element="Water")
+    await app.fill("[data-part='0']", "boils")
+    await app.select_option("[data-part='2']", "gas")
+    await app.fill("[data-part='1']", "100")
+    await submit(app, page.keyboard)
+    assert await app.locator(".verdict.right").count() == 1

@@ -24,7 +24,7 @@ LOOP = "for i in range(3):\n    if i:\n        print(i)\n    n += 1"
         ("x\u00a0= 1", "x\u200b = 1", "right"),
         ("return -x", "return - x", "right"),
         ('print("a b")', 'print("a  b")', "wrong: one_token"),
-        ('print("hi")', "print('hi')", "wrong: quotes"),
+        ('puts("hi");', "puts('hi');", "wrong: quotes"),
         ("print(x)", "Print(x)", "wrong: case"),
         ("while x > 0:", "while x > 0", "wrong: punctuation"),
         ("a == b", "a = = b", "wrong"),

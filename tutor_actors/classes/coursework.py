@@ -1,7 +1,7 @@
 """A class's courses: an upload becomes a draft, and assigning it makes it the version that every member has."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -9,13 +9,15 @@ from functools import partial
 from tutor_actors.actions.change import Change
 from tutor_actors.actions.courses import classwork
 from tutor_actors.actions.courses.goals import MAX_EXAM_DAYS
-from tutor_actors.actions.study import taking_back
+from tutor_actors.actions.study import correcting
 from tutor_actors.actors.library import gently
 from tutor_actors.classes.problems import ClassProblem
 from tutor_actors.classes.school import School
 from tutor_actors.exchange.courses.media_updates import with_old_media
+from tutor_actors.marking import other_wordings
 from tutor_actors.model.course import Course, encode_revision
 from tutor_actors.model.names import fold
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Dispute, Revision
 from tutor_actors.storage.accounts import new_id
 from tutor_actors.storage.class_courses import ClassCourse
@@ -98,21 +100,41 @@ async def assign(school: School, course: ClassCourse) -> list[str]:
     return await _publish(school, course, course._replace(draft_version=""), content)
 
 
+async def _restock(
+    school: School, course: ClassCourse, content: Course, questions: dict[int, tuple[Question, ...]]
+) -> None:
+    whole = content.revised(Revision(questions=questions)).whole()
+    await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
+
+
 async def withdraw_question(school: School, course: ClassCourse, dispute: Dispute) -> None:
     """For the whole class, which settles every dispute about it."""
     content = await school.content(course)
     kept = tuple(each for each in content.questions.get(dispute.concept, ()) if each.id != dispute.question_id)
-    whole = content.revised(Revision(questions={dispute.concept: kept})).whole()
-    await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
+    await _restock(school, course, content, {dispute.concept: kept})
 
 
-def _bring_back(class_course: str, dispute: Dispute, ctx: Context) -> Change[bool]:
-    return taking_back.bring_back(ctx, classwork.require(ctx, class_course), dispute.drill_id)
+def _settle(class_course: str, dispute: Dispute, ctx: Context, *, right: bool) -> Change[bool]:
+    return correcting.settle(ctx, classwork.require(ctx, class_course), dispute.drill_id, right=right)
 
 
 async def uphold_key(school: School, course: ClassCourse, raised: Iterable[tuple[Member, Dispute]]) -> None:
+    """An answer that was claimed to be right then counts as wrong."""
     for member, dispute in raised:
-        await school.engine.supervisor.ask(member.id, partial(_bring_back, course.id, dispute))
+        await school.engine.supervisor.ask(member.id, partial(_settle, course.id, dispute, right=False))
+
+
+async def accept_answer(school: School, course: ClassCourse, raised: Sequence[tuple[Member, Dispute]]) -> None:
+    """They all gave the same one. It is right for the whole class from now on, and counts as a pass for them."""
+    content, first = await school.content(course), raised[0][1]
+    stock = content.questions.get(first.concept, ())
+    widened = tuple(
+        other_wordings.taking(each, first.answer) if each.id == first.question_id else each for each in stock
+    )
+    if widened != stock:
+        await _restock(school, course, content, {first.concept: widened})
+    for member, dispute in raised:
+        await school.engine.supervisor.ask(member.id, partial(_settle, course.id, dispute, right=True))
 
 
 async def withdraw(school: School, course: ClassCourse) -> None:

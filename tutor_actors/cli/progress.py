@@ -113,6 +113,7 @@ def _status(ctx: Context, name: str | None) -> Json:
         "edits": edits.reported(enrolment),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
+        "corrected_marks": enrolment.changes.corrected_marks,
         "disputed_marks": enrolment.changes.disputed_marks,
         "disputes": [
             {"element": enrolment.course.concepts[each.concept].name}
@@ -146,6 +147,8 @@ def _tree(found: Json) -> Iterator[str]:
         yield f"Wrong marks overruled by the tutor: {found['overruled_marks']}"
     for each in found["overrulings"]:
         yield " ".join(f'{each["at"][:10]} {each["concept"]}: "{each["answer"]}" ({each["reason"]})'.split())
+    if found["corrected_marks"]:
+        yield f"Wrong marks corrected by the learner: {found['corrected_marks']}"
     if found["disputed_marks"]:
         yield f"Marks disputed: {found['disputed_marks']}"
     for each in found["disputes"]:

@@ -82,6 +82,7 @@ TEXTS: dict[Code, str] = {
         "dispute: only a graded, stocked question can be disputed, within ten answers and before the next on its "
         "element. For a question that you just wrote, call undo_answer. Otherwise call next_step."
     ),
+    "cannot_correct": "That mark can no longer be corrected. Call next_step.",
     "too_many_disputes": "dispute: {limit} questions already wait to be mended, so the mark stands. Call next_step.",
     "unknown_drill": "drill_id: not found, or replaced by a newer drill. Call next_step, which shows any open drill.",
     "drill_lapsed": "drill_id: it is over a day old, or its element is now locked. Call next_step.",

@@ -136,6 +136,22 @@ def _row(learner: Learner, event: ev.Answered | ev.Probed) -> dict[str, object]:
     }
 
 
+def _settled_row(learner: Learner, event: ev.ClaimSettled) -> dict[str, object]:
+    enrolment, dispute = learner.enrolments[event.enrolment], event.dispute
+    return dict.fromkeys(COLUMNS, "") | {
+        "time": iso_time(event.at),
+        "topic": enrolment.name,
+        "concept": enrolment.course.concepts[dispute.concept].name,
+        "correct": int(event.right),
+        "mastery": round(event.progress.estimate.p, 4),
+        "mastered": int(event.progress.mastery.mastered),
+        **{name: getattr(dispute, name) for name in ("question", "answer", "key")},
+        **dict.fromkeys(("marked_by", "vouched_by"), "teacher"),
+        **dict.fromkeys(("undone", "disputed"), 0),
+        "question_id": f"q{dispute.question_id:x}",
+    }
+
+
 async def answers_csv(library: Library, account: Account) -> AsyncIterator[bytes]:
     learner, lines = Learner(account.id, account.created_at), [BOM + csv_line(COLUMNS)]
     held: list[tuple[str, dict[str, object]]] = []  # by drill: these may yet be undone, overruled or disputed
@@ -149,6 +165,11 @@ async def answers_csv(library: Library, account: Account) -> AsyncIterator[bytes
                 lines.append(csv_line(held.pop(0)[1].values()))
         elif isinstance(event, ev.MarkOverruled):
             held, reason = held[:-1], event.overruling.reason
+        elif isinstance(event, ev.MarkCorrected):
+            was_right = dict(held)[event.drill_id]["correct"]
+            held, reason = [each for each in held if each[0] != event.drill_id], "" if was_right else "I was right"
+        elif isinstance(event, ev.ClaimSettled):
+            lines.append(csv_line(_settled_row(learner, event).values()))
         elif isinstance(event, ev.AnswerUndone) and held:
             held[-1][1]["undone"] = 1
         elif isinstance(event, ev.MarkDisputed):

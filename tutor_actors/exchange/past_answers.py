@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor_actors.actors.history import BESIDE_CALLS
 from tutor_actors.errors import SetAside
@@ -20,10 +21,12 @@ from tutor_actors.model.records import Concept, Voucher
 from tutor_actors.model.stored.codec import EventReader
 from tutor_actors.storage.store import Row, Store
 
-Fate = Literal["", "undone", "overruled", "disputed"]
+Fate = Literal["", "undone", "overruled", "corrected", "disputed"]
+Sequels = dict[int, ev.Event]  # by their numbers, the events that change how an earlier answer counts
 
 WINDOW, HEAD_BYTES, A_PAGE = 1_000, 200, 20
 _KIND = re.compile(rb'\[\d+,\{"event":"(Answered|Probed|AnswerUndone|MarkOverruled)"')
+_SEQUEL = re.compile(rb'\[\d+,\{"event":"(?:MarkDisputed|MarkCorrected|ClaimSettled)"')
 _FATES: dict[bytes, Fate] = {b"AnswerUndone": "undone", b"MarkOverruled": "overruled"}
 _UNMARKED: Voucher = "model"
 _reader = EventReader(lambda _: EMPTY)  # no answer names a course, or needs the learner as they then were
@@ -53,13 +56,23 @@ def _event(body: bytes) -> ev.Event:
         raise SetAside from error
 
 
-async def _disputed(store: Store, learner: str, heads: Sequence[Row]) -> set[str]:
-    """The drills whose marks those events dispute."""
-    bodies = await store.events_at(learner, [seq for seq, head in heads if b'{"event":"MarkDisputed"' in head])
-    return {event.dispute.drill_id for _, body in bodies if isinstance(event := _event(body), ev.MarkDisputed)}
+async def _sequels(store: Store, learner: str, heads: Sequence[Row]) -> Sequels:
+    bodies = await store.events_at(learner, [seq for seq, head in heads if _SEQUEL.match(head)])
+    return {seq: _event(body) for seq, body in bodies}
 
 
-def _read(body: bytes, enrolment: str, disputed: set[str], fate: Fate) -> PastAnswer | None:
+def _in_the_end(answer: PastAnswer, seq: int, drill_id: str, sequels: Sequels) -> PastAnswer:
+    for event in (sequels[each] for each in sorted(sequels) if each > seq):
+        if isinstance(event, ev.MarkCorrected) and event.drill_id == drill_id:
+            return replace(answer, fate="corrected")
+        if isinstance(event, ev.MarkDisputed) and event.dispute.drill_id == drill_id:
+            answer = replace(answer, fate="disputed")
+        if isinstance(event, ev.ClaimSettled) and event.dispute.drill_id == drill_id:
+            return replace(answer, fate="", success=event.right, voucher="teacher")
+    return answer
+
+
+def _read(seq: int, body: bytes, enrolment: str, sequels: Sequels, fate: Fate) -> PastAnswer | None:
     event = _event(body)
     assert isinstance(event, ev.Answered | ev.Probed)
     if isinstance(event, ev.Answered):
@@ -70,9 +83,10 @@ def _read(body: bytes, enrolment: str, disputed: set[str], fate: Fate) -> PastAn
     if event.enrolment != enrolment:
         return None
     question, answer = (words.question, words.answer) if words else ("", "")
-    marking, fate = event.feedback.marking, "disputed" if drill_id in disputed else fate
+    marking = event.feedback.marking
     key, voucher = (marking.key, marking.voucher) if marking else ("", _UNMARKED)
-    return PastAnswer(event.at, success, question, answer, key, about, voucher, hints, fate)
+    found = PastAnswer(event.at, success, question, answer, key, about, voucher, hints, fate)
+    return _in_the_end(found, seq, drill_id, sequels)
 
 
 async def on_concept(
@@ -95,11 +109,11 @@ async def on_concept(
     page, taken_back = Page(older=until), 0
     fate: Fate = ""
     later = await store.event_heads(learner, after=until, until=until + WINDOW, length=HEAD_BYTES)
-    disputed = await _disputed(store, learner, later)  # a dispute may come some answers after its own
+    sequels = await _sequels(store, learner, later)  # a dispute may come some answers after its own
     while page.older:
         after, fates, resume_at = max(0, page.older - WINDOW), dict[int, Fate](), dict[int, int]()
         heads = await store.event_heads(learner, after=after, until=page.older, length=HEAD_BYTES)
-        disputed |= await _disputed(store, learner, heads)
+        sequels |= await _sequels(store, learner, heads)
         for seq, head in heads:
             if not (kind := _KIND.match(head)):
                 continue
@@ -112,7 +126,7 @@ async def on_concept(
         wanted = list(fates)
         for start in range(0, len(wanted), 2 * A_PAGE):
             for seq, body in await store.events_at(learner, wanted[start : start + 2 * A_PAGE]):
-                answer = _read(body, enrolment, disputed, fates[seq])
+                answer = _read(seq, body, enrolment, sequels, fates[seq])
                 if answer and (in_full or not answer.fate) and (not concept or answer.concept == concept.id):
                     if len(page.answers) == A_PAGE:
                         return Page(page.answers, resume_at[seq])

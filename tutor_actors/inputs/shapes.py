@@ -12,15 +12,13 @@ from tutor_actors.actions.courses.goals import Purpose
 from tutor_actors.actions.profile import ProfileChange
 from tutor_actors.inputs.parsing import Strict
 from tutor_actors.model.names import clean
-from tutor_actors.model.questions import MAX_OPTIONS, Form, Question
+from tutor_actors.model.questions import MAX_ALSO, MAX_KEY, MAX_OPTIONS, Form, Question
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
 
 MAX_WINDOWS = 28
 MAX_NAME = 200
-MAX_KEY = 500
-MAX_ALSO = 30
 NOT_BLANK = r"[^\s\x1c-\x1f]"
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?|h)? ?(am|pm)?", re.ASCII)
 
@@ -136,7 +134,8 @@ class QuestionFields(Strict):
 
     @model_validator(mode="after")
     def _key_can_be_marked(self) -> Self:
-        if self.check != "self" and len(self.key) > MAX_KEY:
+        is_judged = self.check in ("self", "rubric") or (self.check == "text" and not (self.exact or self.wildcard))
+        if not is_judged and len(self.key) > MAX_KEY:
             raise PydanticCustomError(
                 "key_too_long", "an answer that is marked has at most {max_length} characters", {"max_length": MAX_KEY}
             )

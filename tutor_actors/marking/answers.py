@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from tutor_actors.marking import characters, choice, code, loading, parts, quantities, replies, text, wildcards
+from msgspec.structs import replace
+
+from tutor_actors.marking import characters, choice, code, loading, meant, parts, quantities, replies, text, wildcards
 from tutor_actors.marking.verdicts import RIGHT, WRONG, Mark, ask_again
 from tutor_actors.model import answer_lines
 from tutor_actors.model.questions import Question
@@ -52,7 +54,7 @@ def by_part(question: Question, answer: str) -> list[tuple[str, bool]]:
     def is_right(part: Question, given: str) -> bool:
         if question.options or part.options:
             return of_option(part, given).correct
-        return given != answer_lines.BLANK and mark(part, given).correct
+        return given != answer_lines.BLANK and mark(replace(part, text=question.text), given).correct
 
     given = parts.of(question, answer)
     return [(each, is_right(part, each)) for part, each in zip(question.parts, given, strict=True)]
@@ -69,9 +71,9 @@ def mark(question: Question, answer: str, criteria_met: Sequence[bool] | None = 
     if question.wildcard:
         return _mark_patterns(question, answer)
     if question.check == "text":
-        return text.mark((question.key, *question.also), answer, exact=question.exact)
+        return meant.mark(question, answer)
     if question.check == "code":
-        return code.mark((question.key, *question.also), answer)
+        return code.mark((question.key, *question.also), answer, question.text)
     if question.check == "choice" and (option := choice.chosen(question.options, answer)) is not None:
         return of_option(question, option)
     if _gives_up(answer) and answer not in question.options:

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Sequence
 
-from tutor_actors.marking import characters
+from tutor_actors.marking import characters, dialects
 from tutor_actors.marking.slips import one_apart
 from tutor_actors.marking.verdicts import RIGHT, WRONG, Mark, NearMiss, best
 
@@ -36,15 +36,33 @@ _DIALECTS = [
     )
 ]
 _AUTOCORRECTED = str.maketrans({"—": "--", "–": "-", "−": "-", "…": "...", "\xa0": " ", "\u202f": " ", "\r": ""})
+# What shows a key to be code though nobody said so: a fence, a command with a flag, or a call that no prose has.
+_SIGNS = re.compile(
+    r"(?:`[^`]+`|```.+```|<code>.+</code>)$|(?:\$ )?[a-z][a-z\d_.-]+(?: [\w./~*-]+){0,3} --?[A-Za-z][\w-]*(?: |=|$)"
+    r"""|[A-Za-z_][\w.]*\((?:\)|[^()]*(["'])[^"']*\1).*(?<=[);])$|[A-Za-z_]\w+\.\w+\(.*\);?$""",
+    re.DOTALL,
+)
+_AN_ENDING = re.compile(r" -(?:e[nrs]?|s|n|ir|re|ar|ing|ed|ly|ment|euse|trice|ive)$")  # as in "verbs in -er"
 _NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
+
+
+def is_code(key: str) -> bool:
+    """Of a key that is marked as text."""
+    if dialects.is_sql_statement(key):
+        return key[:4].isupper() or "*" in key or "=" in key or key.endswith(";")
+    return bool(_SIGNS.match(key)) and not (_AN_ENDING.search(key) and not re.match(_PROGRAMS, key))
 
 
 def bare(code: str) -> str:
     """Without a fence, a margin, or what a phone's keyboard made of its quotes and dashes."""
     code = characters.visible(code).translate(characters.QUOTES).translate(_AUTOCORRECTED)
-    if fenced := _FENCED.fullmatch(code.strip()):
+    if fenced := _FENCED.fullmatch(re.sub("^<code>|</code>$", "```", code.strip())):
         code = fenced[2] or fenced[4] or ""
     return textwrap.dedent("\n".join(line.rstrip().expandtabs(4) for line in code.split("\n") if line.strip())).strip()
+
+
+def _unprompted(code: str) -> str:
+    return re.sub(r"^\$ (?=[a-z])", "", bare(code))
 
 
 def _tokens(code: str, pattern: re.Pattern[str]) -> list[str]:
@@ -71,12 +89,15 @@ _BLIND_TO: dict[NearMiss, Callable[[str], str]] = {
 }
 
 
-def _against(key: str, answer: str) -> Mark:
+def _against(key: str, answer: str, question: str) -> Mark:
     if len(answer) > 3 * len(key) + 200:
         return WRONG
     pattern = next(token for sign, token in _DIALECTS if sign.search(key))
     wanted, given = _tokens(key, pattern), _tokens(answer, pattern)
     if wanted == given:
+        return RIGHT
+    even = dialects.evening(key, question)
+    if (wanted := even(wanted)) == (given := even(given)):
         return RIGHT
     for near_miss, blind in _BLIND_TO.items():
         if list(filter(None, map(blind, wanted))) == list(filter(None, map(blind, given))):
@@ -84,6 +105,6 @@ def _against(key: str, answer: str) -> Mark:
     return Mark(False, "one_token" if len(wanted) > 2 and one_apart(wanted, given) else None)
 
 
-def mark(keys: Sequence[str], answer: str) -> Mark:
-    answer = bare(answer)
-    return best([_against(bare(key), answer) for key in keys])
+def mark(keys: Sequence[str], answer: str, question: str) -> Mark:
+    answer = _unprompted(answer)
+    return best([_against(_unprompted(key), answer, question) for key in keys])

@@ -11,7 +11,8 @@ from tutor_actors.marking import answers, characters, choice, code, loading, qua
 from tutor_actors.marking.verdicts import bad_key
 from tutor_actors.model import answer_lines
 from tutor_actors.model.names import clean
-from tutor_actors.model.questions import GAP, MAX_OPTIONS, Question
+from tutor_actors.model.questions import GAP, MAX_OPTIONS, MAX_TYPED, Question
+from tutor_actors.model.records import Kind
 from tutor_actors.refusals import Refused
 
 # What each check needs, and what else it may take.
@@ -27,6 +28,19 @@ _FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "rubric": (("rubric",), ("key",)),
     "self": (("key",), ("also", "exact")),
 }
+
+
+def is_long(key: str) -> bool:
+    return len(key) > MAX_TYPED or "\n" in key
+
+
+def judged_if_long(question: Question, kind: Kind) -> Question:
+    """Nobody words a sentence as its author did. So it is judged or self-rated, unless it must be `exact`."""
+    if question.check != "text" or len(question.key) <= MAX_TYPED or question.exact or question.wildcard:
+        return question
+    if any(len(each) <= MAX_TYPED for each in question.also) or code.is_code(question.key):
+        return question
+    return replace(question, check="self" if kind == "fact" else "rubric", also=())
 
 
 def _tidied(draft: Question) -> Question:
@@ -47,6 +61,8 @@ def _tidied(draft: Question) -> Question:
 
 def _check_fields(draft: Question) -> None:
     needed, allowed = _FIELDS[draft.check]
+    if draft.check == "rubric" and not draft.rubric and is_long(draft.key):  # a model answer, to judge by
+        needed = ("key",)
     for name in ("options", "key", "tolerance", "also", "rubric", "exact", "form", "unit", "keys", "parts", "wildcard"):
         if name in needed and not getattr(draft, name):
             raise Refused("field_needed", field=name, check=draft.check)

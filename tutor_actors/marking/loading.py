@@ -1,5 +1,6 @@
 """The grammar and the arithmetic behind `math` take time and memory, so only their first use loads them."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from threading import RLock
@@ -14,6 +15,17 @@ if TYPE_CHECKING:
 
 # Held for each key or answer. mpmath changes its shared precision as it works, and keys are also checked in threads.
 IN_USE = RLock()
+_ONE_FORMULA = re.compile(r"\\\([^$]+\\\)|\\\[[^$]+\\\]|\$\$?[^$]+\$\$?")
+_WORKED = re.compile(r"[-+/^=]|\\(?:[dt]?frac|sqrt|sin|cos|tan|ln|log|pi)")
+# Chemistry, words, vectors and matrices, in which the order of factors or terms may count.
+_NO_ALGEBRA = re.compile(
+    r"\\(?:ce|text|math|vec|hat|bold|times|cdot|begin|\)|\])(?!$)|[A-Z][a-z]?[\W\d_]{0,6}(?<![-+=/ ])[A-Z]"
+)
+
+
+def is_formula(key: str) -> bool:
+    """A text key that is all one formula, which an answer may write in another way."""
+    return bool(_ONE_FORMULA.fullmatch(key) and _WORKED.search(key) and not _NO_ALGEBRA.search(key))
 
 
 @cache
@@ -38,5 +50,8 @@ def require_solver() -> None:
 
 def require(question: Question) -> None:
     """For a caller that must not wait: raises `NotLoaded` if asking or marking it would have to."""
-    if (question.check == "math" or question.variables) and not algebra.cache_info().currsize:
+    if algebra.cache_info().currsize:
+        return
+    keys = (key for each in (question, *question.parts) if each.check == "text" for key in (each.key, *each.also))
+    if question.check == "math" or question.variables or any(map(is_formula, keys)):
         raise NotLoaded(algebra)

@@ -55,6 +55,7 @@ def _tried_out(template: Question, kind: Kind) -> Instances:
 
 def tried(question: Question, name: str, kind: Kind) -> tuple[Question, Instances]:
     """The question as it is stored, for the concept of that name and kind, and as it was tried."""
+    question = keys.judged_if_long(question, kind)
     if question.check == "self" and kind != "fact":
         raise Refused("self_rated_skill", name=name)
     if question.rung != RECALL and kind == "fact":

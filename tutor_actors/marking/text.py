@@ -51,7 +51,7 @@ _LONG_DASH = re.compile(r"(?<=\w)(?:[—―]+|--)(?=\w)")
 _LISTED = r"(?<=\d)[,:](?= \d)"
 _FACTORIAL = r"(?<=[0-9a-zN)])!+"
 _WORD = re.compile(r"[^\W\d_]{2}")
-_SYMBOL = re.compile(r"(?<![A-Za-z])[A-Za-z][A-Z][a-z]?(?![A-Za-z])")
+_SYMBOL = re.compile(r"(?:(?<![A-Za-z])[A-Za-z][A-Z][a-z]?|(?:(?<=\d)|(?<=\d ))[mM][a-z]{1,3})(?![A-Za-z])")
 
 
 @lru_cache(maxsize=4_096)

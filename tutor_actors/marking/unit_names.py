@@ -104,7 +104,7 @@ da|1|deca deka
 d д|-1|deci dezi 分
 c с|-2|centi zenti санти سنتي 厘 センチ 센티 सेंटी
 m м|-3|milli mili милли 毫 ミリ
-μ u мк|-6|micro mikro
+μ u mc мк|-6|micro mikro
 n н|-9|nano
 p|-12|pico
 f|-15|femto

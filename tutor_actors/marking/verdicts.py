@@ -13,6 +13,7 @@ NearMiss = Literal[
     "punctuation",
     "spacing",
     "one_letter",
+    "article",
     "one_token",
     "layout",
     "quotes",
@@ -43,6 +44,10 @@ Doubt = Literal[
     "letter_or_text",
     "choices",
     "parts",
+    "article_missing",
+    "article_extra",
+    "separator",
+    "other_card",
     "unit_missing",
     "unit_unknown",
     "percent",
@@ -72,6 +77,7 @@ class Mark(Struct, frozen=True, gc=False):
     correct: bool
     near_miss: NearMiss | None = None
     option: str = ""  # the text of the option that was chosen, or of each part on a line of its own
+    own_word: bool = False  # it is right because the learner has said that this wording is
 
 
 RIGHT, WRONG = Mark(True), Mark(False)

@@ -23,6 +23,7 @@ SLICE = 500  # concepts, which take about a millisecond to read or index
 
 encode_revision = json.Encoder().encode
 decode_revision = json.Decoder(Revision).decode
+MAX_SAME_FRONT = 6  # any more cards with one front are told apart by something else
 
 
 def version_of(body: bytes) -> str:
@@ -31,6 +32,11 @@ def version_of(body: bytes) -> str:
 
 def _bulk(revision: Revision) -> int:
     return len(revision.concepts) + len(revision.questions)
+
+
+def _shows_media(question: Question) -> bool:
+    """So that its words are not all of its front."""
+    return question.card is not None and any("<img" in each or "[sound:" in each for each in question.card.fields)
 
 
 class Course:
@@ -135,6 +141,21 @@ class Course:
     def linked(self) -> set[int]:
         """The concepts that require another, or that another requires."""
         return {key for each in self.concepts.values() if each.requires for key in (each.id, *each.requires)}
+
+    @cached_property
+    def same_front(self) -> dict[int, list[Question]]:
+        """For a card whose front others under its heading have too, the questions of all of them."""
+        first: dict[str, int] = {}
+        shared: dict[str, list[int]] = {}
+        for key, stock in self.questions.items():
+            if stock and (earliest := first.setdefault(stock[0].text, key)) != key:
+                shared.setdefault(stock[0].text, [earliest]).append(key)
+        return {
+            key: [self.questions[each][0] for each in keys if self.concepts[each].heading == self.concepts[key].heading]
+            for keys in shared.values()
+            if len(keys) <= MAX_SAME_FRONT and not any(_shows_media(self.questions[each][0]) for each in keys)
+            for key in keys
+        }
 
     @cached_property
     def siblings(self) -> dict[str, list[int]]:

@@ -91,6 +91,7 @@ class Changes(Struct, omit_defaults=True):
     undone_failures: int = 0
     overruled_marks: int = 0
     overrulings: list[tuple[float, Overruling]] = []  # the latest
+    corrected_marks: int = 0  # by the learner, from wrong to right
     disputed_marks: int = 0
     disputes: list[Dispute] = []  # those whose questions are yet to be mended
     retired: dict[str, Retired] = {}
@@ -122,6 +123,7 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
     progress: dict[int, Progress] = {}
     transfers: dict[int, tuple[Transfer, ...]] = {}  # oldest first
     kept: dict[int, tuple[Question, ...]] = {}  # the tutor's latest drills, oldest first
+    wordings: dict[int, tuple[str, ...]] = {}  # that the learner holds to be right, by a digest of their question
     ability: Skill | None = None  # across the course, once there is an answer
     pace: Pace = Pace()
     entry_entropy: float = 0.0  # of the progress that it inherited, if any

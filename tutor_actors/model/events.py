@@ -121,6 +121,15 @@ class DisputeSettled(Event):
     drill_id: str
 
 
+class ClaimSettled(Event):
+    """A teacher has marked an answer that the pupil held to be right."""
+
+    enrolment: str
+    dispute: Dispute
+    right: bool
+    progress: ProgressRecord
+
+
 # Study
 
 
@@ -164,6 +173,16 @@ class MarkOverruled(Event):
     """Takes back the last answer, which was marked wrong. The next event records it again, as right."""
 
     overruling: Overruling
+
+
+class MarkCorrected(Event):
+    """Takes back one of the latest answers, on the learner's word. The next events record it with the other mark."""
+
+    enrolment: str
+    drill_id: str
+    day: int
+    subject: int
+    wordings: tuple[str, ...]  # all that are now remembered under `subject`
 
 
 class MarkDisputed(Event):

@@ -69,6 +69,7 @@ class Disputable(Struct, frozen=True, array_like=True, gc=False):
     answer: str
     success: bool
     progress: Progress | None
+    counted: Tally | None = None  # a probe counts for nothing
 
 
 class Miss(Struct, frozen=True, array_like=True, gc=False):

@@ -17,6 +17,8 @@ Form = Literal["lowest_terms", "decimal", "scientific", "expanded", "factored"]
 
 MAX_QUESTIONS = 100_000  # in a course
 MAX_OPTIONS = 26  # of a stocked question, and as many parts
+MAX_TYPED = 60  # characters of a key that is marked word for word
+MAX_KEY, MAX_ALSO = 500, 30  # the characters of a key that the server marks, and how many others it may have
 GAP = re.compile(r"_{3,}|\[(?:…|\.\.\.)\]")
 
 
@@ -49,7 +51,10 @@ class Question(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def criteria(self) -> tuple[str, ...]:
         """What someone must judge an answer by. There are none if the server can mark it."""
-        return (self.key,) if self.check == "self" else self.rubric
+        return self.rubric or ((self.key,) if self.check in ("self", "rubric") else ())
+
+    def without_also(self) -> "Question":
+        return replace(self, also=(), parts=tuple(each.without_also() for each in self.parts))
 
 
 def identified(concept_id: int, questions: Iterable[Question]) -> tuple[Question, ...]:

@@ -39,7 +39,7 @@ Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
 Reason = Literal["agreed", "repair", "prerequisite", "misconception", "review", "probe", "learn", "optional"]
 Scheduler = Literal["fsrs", "sm2"]
-Voucher = Literal["learner", "relayed", "model", "self-rated"]
+Voucher = Literal["learner", "relayed", "model", "self-rated", "teacher"]
 
 RUNGS = ("recall", "explain_back", "apply")
 RECALL, EXPLAIN_BACK, APPLY = range(3)
@@ -262,13 +262,23 @@ class Marking(Struct, frozen=True, array_like=True, gc=False):
     missing: tuple[str, ...] = ()  # the criteria of a rubric that were not met
     entered: bool = False  # by the learner, with no model in between
     explanation: str = ""  # a stocked question's, after what its author says to this answer
+    own_word: bool = False  # it differs from the key, and the learner has said that it is right
 
     @property
     def voucher(self) -> Voucher:
         """Who stands behind the answer."""
-        if self.entered:
+        if self.entered or self.own_word:
             return "learner" if self.by_server else "self-rated"
         return "relayed" if self.by_server else "model"
+
+
+class Claim(Struct, frozen=True, array_like=True, gc=False):
+    """How a pupil gave an answer that they hold to be right, so that it can count once their teacher has marked it."""
+
+    at: float
+    rung: int
+    seen_key: bool
+    repeated: bool
 
 
 class Dispute(Struct, frozen=True, gc=False):
@@ -281,6 +291,7 @@ class Dispute(Struct, frozen=True, gc=False):
     key: str
     reason: str
     question_id: int = 0  # of what is withheld until it is changed
+    claim: Claim | None = None
 
 
 class Overruling(Struct, frozen=True, array_like=True, gc=False):

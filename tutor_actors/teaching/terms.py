@@ -31,6 +31,11 @@ def check_may_set_date(enrolment: Enrolment) -> None:
         check_may_archive(enrolment)
 
 
+def has_teacher(enrolment: Enrolment) -> bool:
+    """Who alone may say that an answer which differs from its key is right."""
+    return enrolment.terms is not None and not enrolment.terms.ended
+
+
 def is_entered_only(enrolment: Enrolment) -> bool:
     return enrolment.terms is not None and enrolment.terms.entered_only
 

@@ -73,6 +73,7 @@ class CoursePages:
                 "overrulings": changes.overrulings[::-1],
                 "undone_failures": changes.undone_failures,
                 "disputed_marks": changes.disputed_marks,
+                "corrected_marks": changes.corrected_marks,
                 "overruled_marks": changes.overruled_marks,
             }
 

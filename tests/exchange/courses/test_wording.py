@@ -39,7 +39,7 @@ def test_numbers_and_lists_of_names_follow_the_language():
 @pytest.mark.parametrize(
     ("question", "english", "french"),
     [
-        ({"key": "k" * 501, "check": "text"}, "An answer that is marked has at most 500 characters.", "Une réponse à corriger compte au plus 500 caractères."),
+        ({"key": "k" * 501, "check": "code"}, "An answer that is marked has at most 500 characters.", "Une réponse à corriger compte au plus 500 caractères."),
         ({"explanation": "e" * 5_000}, "explanation: should have at most 4,096 characters.", "explanation : au plus 4 096 caractères."),
         ({"also": ["a"] * 31}, "also: should have at most 30 items.", "also : au plus 30 éléments."),
         ({"tolerance": -1}, "tolerance: should be at least 0.", "tolerance : au moins 0."),

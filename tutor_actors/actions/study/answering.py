@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, enact, giving
-from tutor_actors.actions.study import drills
+from tutor_actors.actions.study import drills, wordings
 from tutor_actors.actions.study.choosing import Next, Place, Scope, next_up
 from tutor_actors.marking import answers, digests, keys, loading, replies, stock
 from tutor_actors.marking.verdicts import Mark
@@ -110,7 +110,7 @@ def by_part(question: Question, text: str) -> list[tuple[str, bool, str]]:
     return [(*each, keys.shown(part)) for each, part in zip(marks, question.parts, strict=True)]
 
 
-def mark(drill: Drill, reply: Reply, face: Face) -> Mark | None:
+def mark(enrolment: Enrolment, drill: Drill, reply: Reply, face: Face) -> Mark | None:
     """`None` if it must be judged against a key that has not been shown. One that cannot be read is refused."""
     question = drill.question
     loading.require(question)
@@ -122,6 +122,8 @@ def mark(drill: Drill, reply: Reply, face: Face) -> Mark | None:
         return Mark(all(reply.criteria_met)) if reply.criteria_met else None
     if not face.judges and question.check == "self":  # it is answered in the head
         return None
+    if not question.criteria:
+        return wordings.mark(enrolment, drill, reply.text)
     try:
         return answers.mark(question, drill.given or reply.text, None if drill.is_sealed else reply.criteria_met)
     except Refused as refused:
@@ -171,9 +173,7 @@ def _is_chosen(ctx: Context, enrolment: Enrolment, concept_id: int, progress: Pr
     return planned is None or planned.node.concept.id != concept_id
 
 
-def _graded(
-    ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, found: Mark, face: Face
-) -> Change[Graded | ToJudge]:
+def record(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, found: Mark, face: Face) -> Change[Graded]:
     question, progress = drill.question, ctx.progress(enrolment, drill.concept)
     criteria = tuple(reply.criteria_met or ()) if question.criteria and face.judges and not drill.is_sealed else ()
     said = found.option or drill.given or reply.text
@@ -186,7 +186,8 @@ def _graded(
         misconception=reply.misconception.strip(),
         words=words,
     )
-    attempt = attempt_at(drill, answer, by_server=not question.criteria, entered=not face.judges)
+    attempt = attempt_at(drill, answer, by_server=not (question.criteria or found.own_word), entered=not face.judges)
+    attempt.self_rated |= found.own_word
     attempt.chosen = _is_chosen(ctx, enrolment, drill.concept, progress)
     attempt.self_estimate = None if reply.self_rating is None else metacognition.self_estimate(reply.self_rating)
     marking = Marking(
@@ -201,6 +202,7 @@ def _graded(
         missing=tuple([each for each, met in zip(question.criteria, criteria, strict=False) if not met]),
         entered=not face.judges,
         explanation=stock.explanation(question, said, found),
+        own_word=found.own_word,
     )
     if drill.probe:
         probed, placed = placement.assess_probe(ctx, enrolment, drill, words, marking, correct=found.correct)
@@ -221,8 +223,9 @@ def grade(ctx: Context, reply: Reply, face: Face) -> Change[Graded | ToJudge]:
         terms.check_may_relay(enrolment)
     elif not drills.suits(enrolment, drill, face):
         raise Refused("needs_tutor", name=enrolment.course.concepts[drill.concept].name)
-    if found := mark(drill, reply, face):
-        return _graded(ctx, enrolment, drill, reply, found, face)
+    if found := mark(enrolment, drill, reply, face):
+        graded = record(ctx, enrolment, drill, reply, found, face)
+        return Change(graded.events, graded.result)
     if not drill.is_sealed:
         return giving(ToJudge(enrolment, drill))
     shown = KeyShown(ctx.now, enrolment.id, drill.concept, reply.text)

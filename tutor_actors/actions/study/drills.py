@@ -121,6 +121,9 @@ def draw(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face, *, re
         loading.require(stocked)
         with suppress(Refused):
             question = keys.checked(templates.instance(stocked, values)) if values else stocked
+            question = (
+                question if probe else keys.judged_if_long(question, concept.kind)
+            )  # an older course may have one
             return asking(ctx, enrolment, concept, question, face)
     return None
 
@@ -141,7 +144,7 @@ def freeze(
     """A tutor's own question. It replaces any open drill. If that was on this concept, its key may have been seen."""
     terms.check_may_relay(enrolment)
     waiting, used = awaiting(ctx, enrolment), lookup.concept_ids(enrolment, uses, "uses")
-    loading.require(question)
+    loading.require(question := keys.judged_if_long(question, "skill"))
     if waiting and waiting.question.text == question.text.strip():
         again = asking(ctx, enrolment, concept, keys.checked(question), CHAT, used)
         if _terms(replace(again, challenge=challenge)) == _terms(waiting):

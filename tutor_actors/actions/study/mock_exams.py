@@ -94,11 +94,11 @@ def hand_in(ctx: Context, paper_id: str, typed: Mapping[str, str], *, even_if_bl
     paper, replies, doubts = find(ctx, paper_id), {}, {}
     if paper.handed_in:
         return giving(paper)
-    for drill in (each.drill for each in paper.questions if not each.fate):
+    for enrolment_id, drill in ((each.enrolment, each.drill) for each in paper.questions if not each.fate):
         text = typed.get(drill.id, "")
         reply = replies[drill.id] = answering.Reply(drill_id=drill.id, text=text, gave_up=not text.strip())
         try:
-            answering.mark(drill, reply, PAGE)
+            answering.mark(ctx.learner.enrolments[enrolment_id], drill, reply, PAGE)
         except Refused as refused:
             doubts[drill.id] = refused
     if doubts or (replies and not even_if_blank and all(each.gave_up for each in replies.values())):

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.study import answering, drills
-from tutor_actors.marking import keys
+from tutor_actors.marking import keys, other_wordings
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import AnswerUndone, DisputeSettled, MarkDisputed, MarkOverruled
-from tutor_actors.model.records import Answer, Concept, Dispute, Drill, Overruling
+from tutor_actors.model.records import Answer, Claim, Concept, Dispute, Drill, Overruling
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
@@ -20,7 +20,6 @@ from tutor_actors.teaching.mastery.update import rung_of
 MAX_OPEN = 100  # disputes, in one course
 CHARACTERS = 500  # of a disputed answer, and of the reason
 OVERRULED_CHARACTERS = 200
-OVERRULED_CHECKS = ("text", "code")  # whose keys cannot list every right wording
 
 
 class Undone(Struct, frozen=True, kw_only=True):
@@ -59,7 +58,7 @@ def undo(ctx: Context, enrolment_id: str = "") -> Change[Undone]:
     return giving(undone, [AnswerUndone(ctx.now, ctx.day)])
 
 
-def dispute(ctx: Context, drill_id: str, reason: str = "") -> Change[Disputed]:
+def dispute(ctx: Context, drill_id: str, reason: str = "", claim: Claim | None = None) -> Change[Disputed]:
     """The answer counts neither way, and its question is withheld from this learner until it is changed."""
     drill_id = drill_id.strip()
     if not (answer := answering.lately(ctx, drill_id)):
@@ -74,10 +73,11 @@ def dispute(ctx: Context, drill_id: str, reason: str = "") -> Change[Disputed]:
         drill_id=drill_id,
         concept=drill.concept,
         question=drill.question.text,
-        answer=answer.answer[:CHARACTERS],
+        answer=answer.answer if claim else answer.answer[:CHARACTERS],
         key=keys.shown(drill.question),
         reason=reason.strip()[:CHARACTERS],
         question_id=drill.question.id,
+        claim=claim,
     )
     return giving(Disputed(enrolment, record), [MarkDisputed(ctx.now, enrolment.id, record, ctx.day)])
 
@@ -91,7 +91,9 @@ def bring_back(ctx: Context, enrolment: Enrolment, drill_id: str) -> Change[bool
 def overrulable(ctx: Context, drill_id: str) -> tuple[Drill, Answer] | None:
     """As with an undo, only the very last answer can be taken back, and never a probe."""
     failed = ctx.learner.undo.failed_drill if ctx.learner.undo else None
-    return failed if failed and failed[0].id == drill_id and failed[0].question.check in OVERRULED_CHECKS else None
+    if not failed or failed[0].id != drill_id or not (words := failed[1].words):
+        return None
+    return failed if other_wordings.may_be_right(failed[0].question, words.answer) else None
 
 
 def overrule(ctx: Context, reply: answering.Reply, reason: str) -> Change[answering.Graded]:

@@ -48,6 +48,12 @@ CAUSES = {
         'must have one line for each gap or prompt, in order, with "—" for one left blank. Where there are options, '
         "it must be one of them. Nothing was recorded. Send the learner's answers so, uncorrected, or ask them again."
     ),
+    "article_missing": "has no article, and the key has one. Nothing was recorded. Ask for it with its article.",
+    "article_extra": "has an article, and the key has none. Nothing was recorded. Ask for it without the article.",
+    "separator": "has a comma that may mark thousands or decimals. Nothing was recorded. Ask for it with no comma.",
+    "other_card": (
+        "is right for another card with the same question. Nothing was recorded. Say so, and ask for another answer."
+    ),
     "unit_missing": "has no unit."
     + _AGAIN
     + " Ask the learner for the number with its unit, and do not name the unit.",
@@ -101,6 +107,7 @@ NEAR_MISSES = {
     "punctuation": "Only punctuation or symbols differ from the key, and here they count.",
     "spacing": "Only the spaces between words differ from the key.",
     "one_letter": "Close: it is one letter away from the key.",
+    "article": "Only the article differs from the key, and here it counts.",
     "one_token": "Close: it is one token away from the key.",
     "layout": "Only the indentation or the line breaks differ from the key.",
     "quotes": "Only the kind of quotes differs from the key.",

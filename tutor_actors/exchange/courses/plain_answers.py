@@ -3,9 +3,9 @@
 import re
 
 from tutor_actors.exchange.courses.sheet import Json
+from tutor_actors.marking.keys import is_long
 from tutor_actors.model.records import Kind
 
-MAX_TYPED = 60  # characters
 _NUMBER = re.compile(r"[-−]?(?:0|[1-9]\d*)(?:\.\d+|/[1-9]\d*)?", re.ASCII)
 _FORMULA = re.compile(r"\$([^$]+)\$")
 
@@ -22,6 +22,6 @@ def with_check(fields: Json, kind: Kind, *, foreign: bool = False) -> Json:
         return fields | {"check": "math", "key": formula[1]}
     if fields.get("variables"):
         return fields | {"check": "math"}
-    if len(key) <= MAX_TYPED and "\n" not in key:
+    if not is_long(key):
         return fields | {"check": "number" if kind == "skill" and _NUMBER.fullmatch(key) else "text"}
-    return fields | ({"check": "self"} if kind == "fact" else {"check": "rubric", "key": "", "rubric": [key]})
+    return fields | {"check": "self" if kind == "fact" else "rubric"}

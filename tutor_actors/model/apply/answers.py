@@ -120,7 +120,8 @@ def answered(learner: Learner, event: ev.Answered) -> None:
         drills.settle(learner, enrolment.id, concept_id, *event.credited)
     marking = event.feedback.marking
     if drill and answer.words and marking and (drill.is_stocked or marking.entered):
-        drills.note_answer(learner, Disputable(event.at, enrolment.id, drill, answer.words.answer, answer.success, old))
+        given = Disputable(event.at, enrolment.id, drill, answer.words.answer, answer.success, old, event.counted)
+        drills.note_answer(learner, given)
     elif learner.disputable:
         drills.note_answer(learner, None)
     for key, times in event.credited.items():

@@ -16,6 +16,7 @@ QUESTION_CHARACTERS = 200  # of each of those, and of the last wrong answer
 REPORTS = 20  # edits, overrulings, and lost nudges
 DISPUTABLE = 10  # answers, which is a whole round
 KEPT = 4  # of a tutor's drills on each concept that the server can mark, and as many that it cannot
+WORDED = 5_000  # questions in a course, for which the learner's own wordings are remembered
 PAPERS = 3  # mock exams
 DELETED_ENROLMENTS = 200
 RETIRED_CONCEPTS = 52_000

@@ -8,7 +8,7 @@ from tutor_actors.model.course import Course
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Learner
 from tutor_actors.model.names import fold
-from tutor_actors.model.records import Edit
+from tutor_actors.model.records import Dispute, Edit
 
 
 def report(enrolment: Enrolment, at: float, edits: tuple[Edit, ...]) -> None:
@@ -90,7 +90,14 @@ def _follow_stock(enrolment: Enrolment, course: Course) -> None:
     for key in enrolment.kept.keys() & course.questions.keys():
         kept.discard(enrolment, key, *(each.text for each in course.questions[key]))
     changed = {each for each in named if enrolment.question(*each) != before[each] or each[0] not in course.concepts}
-    changes.disputes = [each for each in changes.disputes if (each.concept, each.question_id) not in changed]
+
+    def is_open(dispute: Dispute) -> bool:
+        """A claim outlasts the accepting of another pupil's wording."""
+        place = dispute.concept, dispute.question_id
+        old, new = before[place], enrolment.question(*place)
+        return place not in changed or bool(dispute.claim and old and new and old.without_also() == new.without_also())
+
+    changes.disputes = list(filter(is_open, changes.disputes))
     drills.abandon(enrolment.drills, lambda each: (each.concept, each.question.id) in changed)
 
 

@@ -1,10 +1,14 @@
-"""Taking back an answer whose mark the learner disputes."""
+"""Taking back an answer whose mark the learner disputes or corrects, and a teacher's settling of it."""
+
+from typing import Any
 
 from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import answers, drills, entered, kept
+from tutor_actors.model.apply import answers, bounds, drills, entered, kept, tallies
+from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Disputable, Learner
+from tutor_actors.model.progress import Remembered, from_record
 
 
 def _take_back_earlier(learner: Learner, answer: Disputable) -> None:
@@ -16,6 +20,44 @@ def _take_back_earlier(learner: Learner, answer: Disputable) -> None:
     this = (answer.at, enrolment.id, key)
     learner.recent = [each for each in learner.recent if (each.at, each.enrolment, each.concept) != this]
     drills.abandon(enrolment.drills, lambda each: each.concept == key)
+
+
+def _on_papers(learner: Learner, drill_id: str, **changes: Any) -> None:
+    for key, paper in learner.papers.items():
+        marks = (replace(each, **changes) if each.drill.id == drill_id else each for each in paper.questions)
+        learner.papers[key] = replace(paper, questions=tuple(marks))
+
+
+def _uncount(learner: Learner, answer: Disputable) -> None:
+    """For one that is about to be counted again. Once a later day has begun, it stays in its own day too."""
+    if answer.counted and answer.counted.day == learner.session.day:
+        counted = replace(answer.counted, sessions=0, initiated_sessions=0, active_seconds=0)
+        tallies.count(learner.tallies, counted, -1)
+        tallies.count(learner.enrolments[answer.enrolment].diary.tallies, counted, -1)
+    if answer.at >= (session := learner.session).started_at and session.answers > 1:
+        learner.session = replace(session, answers=session.answers - 1, successes=session.successes - answer.success)
+
+
+def corrected(learner: Learner, event: ev.MarkCorrected) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    answer = next(each for each in learner.disputable if each and each.drill.id == event.drill_id)
+    learner.disputable = [each for each in learner.disputable if each is not answer]  # so it pushes out no other
+    entered.discount(learner, event.drill_id, event.day)
+    if learner.undo and learner.undo.receipt == event.drill_id:
+        answers.take_back(learner)
+    else:
+        _take_back_earlier(learner, answer)
+        _uncount(learner, answer)
+    if learner.practised:
+        this = (answer.at, answer.drill.concept)
+        misses = tuple([each for each in learner.practised.misses if (each.at, each.concept) != this])
+        learner.practised = replace(learner.practised, misses=misses)
+    changes = enrolment.changes
+    changes.corrected_marks = max(0, changes.corrected_marks + (-1 if answer.success else 1))
+    enrolment.wordings.pop(event.subject, None)
+    if event.wordings:
+        enrolment.wordings[event.subject] = event.wordings
+        bounds.newest(enrolment.wordings, bounds.WORDED)
 
 
 def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
@@ -39,14 +81,25 @@ def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
     if enrolment.question(dispute.concept, dispute.question_id):
         changes.disputes = [*changes.disputes, dispute]
         enrolment.drop_cache()
-    for key, paper in learner.papers.items():
-        marks = (
-            replace(each, fate="disputed") if each.drill.id == dispute.drill_id else each for each in paper.questions
-        )
-        learner.papers[key] = replace(paper, questions=tuple(marks))
+    _on_papers(learner, dispute.drill_id, fate="disputed")
+
+
+def _close(enrolment: Enrolment, drill_id: str) -> None:
+    enrolment.changes.disputes = [each for each in enrolment.changes.disputes if each.drill_id != drill_id]
+    enrolment.drop_cache()
 
 
 def settled(learner: Learner, event: ev.DisputeSettled) -> None:
-    enrolment = learner.enrolments[event.enrolment]
-    enrolment.changes.disputes = [each for each in enrolment.changes.disputes if each.drill_id != event.drill_id]
-    enrolment.drop_cache()
+    _close(learner.enrolments[event.enrolment], event.drill_id)
+
+
+def claim_settled(learner: Learner, event: ev.ClaimSettled) -> None:
+    enrolment, dispute = learner.enrolments[event.enrolment], event.dispute
+    past = enrolment.progress.get(dispute.concept) or Remembered()
+    enrolment.set_progress(dispute.concept, from_record(event.progress, past))
+    enrolment.changes.undone_failures -= 1
+    if learner.undo and (learner.undo.enrolment, learner.undo.concept) == (enrolment.id, dispute.concept):
+        learner.undo = None
+    drills.settle(learner, enrolment.id, dispute.concept)
+    _close(enrolment, dispute.drill_id)
+    _on_papers(learner, dispute.drill_id, fate="", correct=event.right)

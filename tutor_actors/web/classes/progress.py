@@ -11,6 +11,8 @@ from tutor_actors.web.paging import Pager, whole_number
 
 PUPILS_A_PAGE, CONCEPTS_A_PAGE = 50, 20
 
+_ON_A_CLAIM = {"accept": coursework.accept_answer, "reject": coursework.uphold_key}
+
 
 async def at_a_glance(visit: Visit) -> Response:
     school, group = visit.school, visit.group.id
@@ -68,7 +70,10 @@ async def settle(visit: Visit) -> Response:
     )
     if not (case := next(cases, None)):
         raise ClassProblem("settled", status=409)
-    if form["action"] == "withdraw":
+    alike = next((group for group in case.claims() for _, one in group if one.drill_id == form["drill"]), None)
+    if alike and form["action"] in _ON_A_CLAIM:
+        await _ON_A_CLAIM[form["action"]](visit.school, found.course, alike)
+    elif form["action"] == "withdraw":
         await coursework.withdraw_question(visit.school, found.course, case.raised[0][1])
     elif form["action"] == "uphold":
         await coursework.uphold_key(visit.school, found.course, case.raised)

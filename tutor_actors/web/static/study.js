@@ -108,6 +108,8 @@ function study(channel) {
     if ("onward" in form.dataset && following) return show({ screen: following });
     const fields = Object.fromEntries(new FormData(form));
     if (button?.name) fields[button.name] = button.value;
+    const { stay } = form.dataset;
+    if (stay) return send(fields, (shown) => { show(shown); document.getElementById(stay)?.focus(); });
     if (!("dispute" in form.dataset)) return send(fields);
     send(fields, (shown) => {
       if (shown.screen) return show(shown);

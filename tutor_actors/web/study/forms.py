@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor_actors.actions.change import enact
-from tutor_actors.actions.study import answering, drills, mock_exams, taking_back
+from tutor_actors.actions.study import answering, correcting, drills, mock_exams, taking_back
 from tutor_actors.actions.study.choosing import next_up
 from tutor_actors.content.media import Folders
 from tutor_actors.model.records import Paper
@@ -100,6 +100,24 @@ def _dispute(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -
     return Shown(part=screens.disputed(disputed.enrolment))
 
 
+def _correct(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
+    """A corrected mark is shown as any other. What was to follow it is chosen again."""
+    drill_id, right = fields.get("drill", ""), fields["do"] == "was_right"
+    try:
+        if right and correcting.goes_to_teacher(ctx, drill_id):
+            enact(ctx, correcting.claim(ctx, drill_id))
+            said = "" if sitting.mode == "exam" else screens.claimed()
+            return Shown(said + _next(ctx, screens, sitting, fields).screen)
+        graded = enact(ctx, correcting.correct(ctx, drill_id, right=right))
+    except Refused as refused:
+        return Shown(screens.notice(screens.explain(refused)) + _next(ctx, screens, sitting, fields).screen)
+    if sitting.mode == "exam" or not (marked := answering.lately(ctx, drill_id)):
+        return _next(ctx, screens, sitting, fields)
+    following = enact(ctx, next_up(ctx, scope := sitting.scope(ctx), PAGE))
+    progress = screens.progress(sitting, scope, following)
+    return Shown(screens.mark(sitting, graded, marked, progress), screens.onward(sitting, following, progress))
+
+
 def _preview(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     try:
         question = answering.asked(ctx, fields.get("drill", ""))
@@ -113,6 +131,8 @@ _STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Shown]] = {
     "next": _next,
     "hand_in": _hand_in,
     "dispute": _dispute,
+    "was_right": _correct,
+    "was_wrong": _correct,
     "preview": _preview,
 }
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from tutor_actors.actions.courses import stocking
-from tutor_actors.actions.study import agenda, answering, taking_back
+from tutor_actors.actions.study import agenda, answering, correcting, taking_back
 from tutor_actors.actions.study.choosing import Next, Scope
 from tutor_actors.content import markdown, markup
 from tutor_actors.content.media import Folders
@@ -29,6 +29,7 @@ from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.reports import habits, practised
 from tutor_actors.web.study import answer_boxes
+from tutor_actors.web.study.difference import difference
 from tutor_actors.web.study.direction import direction
 from tutor_actors.web.study.sitting import MODES, Fields, Sitting, address
 
@@ -69,6 +70,7 @@ def _macros(language: str) -> Any:
             "filled": answer_boxes.filled,
             "lines": answer_boxes.lines,
             "direction": direction,
+            "difference": difference,
             "letters": ascii_lowercase,
             "on_one_line": answer_lines.on_one_line,
             "by_part": answering.by_part,
@@ -155,7 +157,9 @@ class Screens:
         return lesson or self.question(sitting, enrolment, drill, progress)
 
     def mark(self, sitting: Sitting, graded: answering.Graded, marked: Disputable, progress: Markup) -> str:
-        return str(self._macros.mark(graded, marked, self._hidden(sitting), progress))
+        return str(
+            self._macros.mark(graded, marked, correcting.is_open(self._ctx, marked), self._hidden(sitting), progress)
+        )
 
     def gains(self, graded: answering.Graded) -> str:
         feedback = graded.feedback
@@ -170,7 +174,7 @@ class Screens:
         ctx, hidden = self._ctx, self._hidden(Sitting("exam", paper.scope, paper=paper.id))
         if not paper.handed_in:
             return str(self._macros.paper(paper, ctx.learner.enrolments, hidden, typed, doubts, is_blank))
-        disputable = {each.drill.id for each in ctx.learner.disputable if each}
+        disputable = {each.drill.id: correcting.is_open(ctx, each) for each in ctx.learner.disputable if each}
         return str(self._macros.results(paper, ctx.learner.enrolments, hidden, disputable))
 
     def preview(self, latex: str) -> str:
@@ -181,6 +185,9 @@ class Screens:
 
     def disputed(self, enrolment: Enrolment) -> str:
         return str(self._macros.disputed(enrolment))
+
+    def claimed(self) -> str:
+        return str(self._macros.claimed())
 
     def dead_end(self, refused: Refused) -> str:
         return str(self._macros.dead_end(self.explain(refused)))

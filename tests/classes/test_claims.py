@@ -1,0 +1,71 @@
+"""A pupil says "I was right", and their teacher decides."""
+
+import re
+
+import pytest
+
+from tests.support.browser import look, open_browser, signed_in
+from tests.support.classes import TEACHER, table
+from tests.support.web import hidden_fields, text_of
+from tutor_actors.exchange.audit import audit
+
+
+async def step(pupil, **fields):
+    csrf = hidden_fields(await pupil.get("/upload"))["csrf"]
+    return (await pupil.http.post("/study/step", json=fields, headers={"X-CSRF": csrf})).json()["screen"]
+
+
+async def claim(room, login, typed):
+    pupil, posed = await room.visitor(login), await room.pose(login, "le canapé")
+    assert 'value="was_right"' in await step(pupil, drill=posed.id, answer=typed)
+    for _ in range(2):
+        assert "gone to your teacher" in await step(pupil, drill=posed.id, do="was_right")
+    return posed.id
+
+
+async def counts(room, login):
+    progress = (await room.tutor.state(login)).current().progress.get(1)
+    return progress and (progress.attempts, progress.successes, progress.self_rated)
+
+
+@pytest.fixture
+async def claims(room):
+    await room.enrol("Ana\nBen\nCleo\nDev")
+    await room.assign("question,answer\nle canapé,sofa\nrapide,fast\n", entered_only="on")
+    return [await claim(room, *each) for each in (("ana", "couch"), ("ben", "couch"), ("cleo", "<b>canopy"))]
+
+
+async def test_an_accepted_answer_is_a_pass_for_all_who_gave_it_and_a_key_for_the_class(room, claims):
+    assert await counts(room, "ana") is None
+    assert re.search("couch is held to be right by Ana ?, Ben", text_of(await room.teacher.get(room.address)))
+    await room.teacher.go(f"{room.course}/disputes", drill=claims[0], action="accept")
+    assert [await counts(room, each) for each in ("ana", "ben", "cleo")] == [(1, 1, False), (1, 1, False), None]
+    left = (await room.teacher.get(room.address)).text
+    assert "&lt;b&gt;canopy" in left and "couch" not in left
+    await room.answer("dev", "le canapé", "couch")
+    assert await counts(room, "dev") == (1, 1, False)
+    assert "marked by you" in text_of(await room.teacher.get(await room.page_of("ana")))
+    assert (await room.teacher.send(f"{room.course}/disputes", drill=claims[1], action="accept")).status_code == 409
+    rows = table((await (await room.visitor("ana")).get("/export.csv")).text)
+    assert [(each["correct"], each["vouched_by"]) for each in rows if each["undone"] == "0"] == [("1", "teacher")]
+    await room.tutor.restart()
+    assert (await audit(room.engine.library, await room.engine.accounts.require("ana")))[1] == ""
+
+
+async def test_a_rejected_answer_counts_as_wrong_and_its_question_returns(room, claims):
+    await room.teacher.go(f"{room.course}/disputes", drill=claims[2], action="reject")
+    assert [await counts(room, each) for each in ("ana", "cleo")] == [None, (1, 0, False)]
+    await room.answer("cleo", "le canapé", "<b>canopy")
+    assert await counts(room, "cleo") == (2, 0, False)
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("locale", ["en-GB", "fr-FR"])
+async def test_the_teachers_page_on_a_phone(room, claims, locale):
+    async with open_browser(room.site.url) as new_page:
+        page = await signed_in(new_page, TEACHER, locale=locale)
+        await page.goto(room.address)
+        await look(page, f"claims-{locale}")
+        async with page.expect_navigation():
+            await page.click("[value=accept]")
+        assert await page.locator("[value=accept]").count() == 1
