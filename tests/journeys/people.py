@@ -87,6 +87,7 @@ class Person:
             set(),
             set(),
         )  # of concepts. The last may have changed unanswered
+        self.pictures = []  # that they have uploaded
         self.links, self.links_tried = {}, set()
         self._signs_in_on = journey.today + timedelta(12)
 

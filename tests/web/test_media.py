@@ -3,6 +3,7 @@
 import httpx2
 import pytest
 
+from tests.support.browser import open_browser, signed_in
 from tests.support.clock import DAY
 from tests.support.media import deck_with, files_of, noise, png, zipped
 from tests.support.tutor import ANA
@@ -68,3 +69,27 @@ async def test_an_address_is_for_a_holder_and_for_a_while(site, study, frame, cl
     assert (await frame.get(await folder_of(site) + "robin.png")).status_code == 200
     await site.engine.accounts.disable((await site.engine.accounts.require(ANA)).id)
     assert (await frame.get(await folder_of(site) + "robin.png")).status_code == 404
+
+
+@pytest.mark.browser
+async def test_a_file_that_is_a_page_or_a_script_does_not_run_on_the_site(site, study):
+    script = "<script>localStorage.ran = 1; document.title = 'ran'</script>"
+    drawing = f'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{script}</svg>'
+    files = {"a.svg": drawing, "a.html": script, "page.png": script, "a.js": "window.ran = 1"}
+    await study.upload("b.zip", zipped({"b.md": COURSE} | {f"course.media/{name}": it for name, it in files.items()}))
+    folder = await folder_of(site)
+    async with open_browser(
+        site.url, expected="Blocked script|Refused to execute|Content Security|status of 40"
+    ) as new_page:
+        page = await signed_in(new_page)
+        load = """([tag, src]) => new Promise(done => document.body.append(Object.assign(document.createElement(tag),
+            {src, onload: () => done(true), onerror: () => done(false)})))"""
+        assert await page.evaluate(load, ["img", folder + "a.svg"])
+        assert not await page.evaluate(load, ["script", folder + "a.js"])
+        for name in ("a.svg", "page.png"):
+            await page.goto(folder + name)
+            assert await page.title() != "ran" and await page.evaluate("origin") == "null"
+        await page.goto("/")
+        async with page.expect_download():
+            await page.evaluate("address => { location = address }", folder + "a.html")
+        assert await page.evaluate("localStorage.length") == 0

@@ -16,9 +16,9 @@ async def _drop_album(store: Store, album: str) -> None:
         unlist = f"DELETE FROM album_files WHERE album = $1 AND (key, name) <= ($2, $3) AND {_STILL_UNWANTED}"
         condemn = f"UPDATE media_files SET digest = NULL WHERE digest IN ({places(len(digests))})"
         condemn += " AND NOT EXISTS (SELECT 1 FROM album_files WHERE digest = media_files.digest)"
-        unlist += f" AND digest IN ({places(len(digests), first=4)}) RETURNING 1"
-        _, gone, _ = await store.transact([LOCK, (unlist, (album, *rows[-1][:2], *digests)), (condemn, digests)])
-        if not gone:
+        unlist += f" AND digest IN ({places(len(digests), first=4)})"
+        await store.transact([LOCK, (unlist, (album, *rows[-1][:2], *digests)), (condemn, digests)])
+        if not await store.query(f"SELECT 1 WHERE {_STILL_UNWANTED}", album):
             return
         await asyncio.sleep(REST_SECONDS)
     empty = "NOT EXISTS (SELECT 1 FROM album_files WHERE album = $1)"

@@ -77,18 +77,18 @@ def forget_what_the_file_lacks(journey, course):
         concept.questions[:] = [each for each in concept.questions if each.in_file or not each.stocked]
 
 
-async def upload(person, course, **choices):
+async def upload(person, course, file=None, **choices):
     person.says(f"uploads {course}{course.suffix}")
     form = await person.get("/upload")
-    preview = await person.submit(form, "main form", {"file": file_of(course)}, name=course.name, **choices)
+    preview = await person.submit(form, "main form", {"file": file or file_of(course)}, name=course.name, **choices)
     await person.notice("preview", preview, course)
     form = need(preview.root, "form#preview")
     return await person.submit(preview, form, **pressing(form, "do", "add"))
 
 
-async def update(person, course, removed):
+async def update(person, course, removed, file=None):
     before = person.looks[course]
-    page = await upload(person, course, replace="on")
+    page = await upload(person, course, file, replace="on")
     lacking = [each for each in course.concepts if not each.in_file]
     if not page.root.css_first("form#removals"):
         if lacking:
