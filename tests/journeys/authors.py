@@ -155,7 +155,7 @@ def skills_among_facts(author):
 
 def spreadsheet(author):
     count = author.random.choice([5, 7, 7, 22])  # the last is more than a day's new facts
-    return author.course([".csv"], [*author.twins(), *(author.card() for _ in range(count))])
+    return author.course([".csv", ".xlsx", ".MD"], [*author.twins(), *(author.card() for _ in range(count))])
 
 
 def anki_notes(author):

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 
+from tests.support.workbooks import xlsx_parts, zipped
+
 
 def _question(question):
     written = {"question": question.text, "check": question.check}
@@ -34,10 +36,27 @@ def _markdown(name, concepts):
     return "\n".join(lines)
 
 
-def _spreadsheet(name, concepts):
+def _rows(concepts):
     rows = [(each.questions[0].text, each.questions[0].key, each.heading) for each in concepts]
-    csv.writer(content := io.StringIO()).writerows([("question", "answer", "heading"), *rows])
+    return [("question", "answer", "heading"), *rows]
+
+
+def _spreadsheet(name, concepts):
+    csv.writer(content := io.StringIO()).writerows(_rows(concepts))
     return content.getvalue()
+
+
+def _workbook(name, concepts):
+    return zipped(xlsx_parts({"Cards": _rows(concepts)}))
+
+
+def _flashcards(name, concepts):
+    ways = ("{}::{} ^a1b2c3", "{}\n?\n{}\n<!--SR:!2026-11-01,3,250-->", "**Q:** {}\n**A:** {}")
+    cards = (
+        f"### {heading or 'Cards'}\n" + ways[len(back) % 3].format(front, back)
+        for front, back, heading in _rows(concepts)[1:]
+    )
+    return "\n\n".join([f"# {name}\n#flashcards", *cards])
 
 
 def _anki_text(name, concepts):
@@ -47,9 +66,11 @@ def _anki_text(name, concepts):
 
 
 _WRITERS = {".json": _json, ".md": _markdown, ".csv": _spreadsheet, ".txt": _anki_text}
+_WRITERS |= {".xlsx": _workbook, ".MD": _flashcards}
 
 
 def file_of(course):
     """Its name and its content."""
     listed = [each for each in course.concepts if each.in_file]
-    return course.name + course.suffix, course.content or _WRITERS[course.suffix](course.name, listed).encode()
+    content = course.content or _WRITERS[course.suffix](course.name, listed)
+    return course.name + course.suffix, content.encode() if isinstance(content, str) else content

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.courses import faults, read
+from tests.support.courses import read
 from tests.support.in_parts import CAPITALS, PRIMES, WATER, course
 from tests.support.marking import fault, frozen, said
 from tutor_actors.exchange.courses.to_anki import as_anki_text
@@ -78,7 +78,7 @@ def test_one_choice_may_have_two_right_options():
     ],
 )
 def test_a_faulty_one_is_named(fields, words):
-    assert words in faults(".json", course({"It": fields}))[0]
+    assert words in "".join(read(".json", course({"It": fields})).left_out)
 
 
 def test_they_read_back_from_an_export():

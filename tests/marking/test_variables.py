@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.courses import faults, read
+from tests.support.courses import read
 from tests.support.stock import PRODUCT
 from tutor_actors.exchange.courses.to_anki import as_anki_text
 from tutor_actors.exchange.courses.to_json import as_json
@@ -51,7 +51,7 @@ def test_values_are_read_as_people_write_them(given, values):
     ],
 )
 def test_a_template_that_cannot_work_is_refused_with_its_cause(changes, cause):
-    assert cause in faults(".json", course(**changes))[0]
+    assert cause in "".join(read(".json", course(**changes)).left_out)
 
 
 @pytest.mark.parametrize(

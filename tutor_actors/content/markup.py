@@ -1,30 +1,45 @@
-"""A question's text as HTML: formulas, code and bold are set, and everything else stays text.
+"""An author's text as HTML. Formulas, code, emphasis, tables, pictures and sound are set, and the rest stays text.
 
+Tags count only between `[html]` and `[/html]`, where readers put those of a Moodle question.
 This is less than Markdown on purpose. In `a*b*c`, `snake_case_name` or `# of items`, the signs are the question.
 """
 
 import html
 import re
 from functools import lru_cache
-from itertools import count
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
+from tutor_actors.content import embeds, safe_html
+
 MAX_FORMULAS = 40  # in one text, as each takes a fraction of a millisecond
 MAX_LATEX = 1_500
 MATHEMATICS = (
-    r"\$\$(?P<display>[^$]{1,1500})\$\$|\\\[(?P<bracketed>.{1,1500}?)\\\]|\\\((?P<inline>.{1,1500}?)\\\)"
-    r"|(?<![\\\w])\$(?P<dollars>[^$\s](?:[^$\n]{0,1500}[^$\s])?)\$(?!\d)"  # so that "$5 and $8" are prices
+    r"\$\$(?P<display>[^$`]{1,1500})\$\$|\\\[(?P<bracketed>.{1,1500}?)\\\]|\\\((?P<inline>.{1,1500}?)\\\)"
+    # "$5 and $8" are prices, and "$SRC/$NAME", "$a.$b" and "${A}${B}" are variables
+    r"|(?<![\\\w])\$(?![A-Z_]{2,}\$[A-Z])(?P<dollars>[^$`\s](?:[^$`\n]{0,1500}[^$`\s])?)\$"
+    r"(?![\d{])(?<![/:=,.;\"'(\[_-]\$(?=[A-Za-z_(]))"
 )
 DISPLAYED = ("display", "bracketed")
-_PARTS = re.compile(
-    r"\n*```[\w+#.-]*\n(?P<block>.*?)\n?```\n*|`(?P<code>[^`\n]+)`|"
+_ANYWHERE = (
+    r"(?<!`)``(?!`) ?(?P<ticks>[^\n]{1,500}?) ?``|`(?P<code>[^`\n]+)`|"
     + MATHEMATICS
-    + r"|(?<![\w*)])\*\*(?P<bold>[^*\s](?:[^*\n]*[^*\s])?)\*\*(?![\w*(])",
-    re.DOTALL,
+    + r"|\[html\](?P<html>(?:(?!\[/?html\]).)*)\[/html\]"
+    + f"|(?P<file>{embeds.WRITTEN})"
 )
+PIECE = re.compile(_ANYWHERE, re.DOTALL)  # what notes and questions both have
+_PARTS = re.compile(
+    r"(?=[\n`$\\\[!*|])(?:\n{0,9}```[\w+#.-]*\n(?P<block>.*?)\n?```\n*|"
+    + _ANYWHERE
+    + r"|\n{0,9}(?P<table>^\|[^\n]*\n\|[ :|-]*-[ :|-]*$(?:\n\|[^\n]*)*)\n*"
+    + r"|(?<![A-Za-z\d_*)])\*\*(?P<bold>[^*\s](?:[^*\n]*[^*\s])?)\*\*(?![A-Za-z\d_*(])"
+    + r"|(?<![\w*)\]/.\\])\*(?P<italic>[^\W_](?:[^*\n]{0,300}[^*\s(/.=+-]|[^*\n]{3,300}\w\.)?)\*(?![\w*(/]))",
+    re.DOTALL | re.MULTILINE,
+)
+_FORMULA = re.compile(MATHEMATICS, re.DOTALL)
+_CELLS = re.compile(r"\|((?:\\\||`[^`]*`|[^|])*)")
 _AROUND_A_DISPLAY = re.compile(r'\n*(<math[^>]* display="block".*?</math>)\n*', re.DOTALL)
 _BARE_LATEX = re.compile(r"\\(?:[dt]?frac|sqrt|pi|cdot|times|left|pm|infty|text|mathrm)(?![a-z])|[\^_]\{")
 _MACRO = re.compile(r"\\(?:def|newcommand|newenvironment|DeclareMathOperator)")  # a few can expand without bound
@@ -59,23 +74,68 @@ def formula(latex: str, *, display: bool = False) -> Markup:
     return Markup("<code>{}</code>").format(latex)
 
 
+class Setter:
+    """Sets one text, and counts its formulas. Past the limit, one is shown as code."""
+
+    def __init__(self, max_formulas: int) -> None:
+        self._formulas = max_formulas
+
+    def _between(self, pattern: re.Pattern[str], text: str) -> Markup:
+        parts, end = [], 0
+        for match in pattern.finditer(text):
+            parts += [escape(text[end : match.start()]), self.piece(match)]
+            end = match.end()
+        return Markup("".join([*parts, escape(text[end:])]))
+
+    def _table(self, text: str) -> Markup:
+        def row(line: str, tag: str) -> str:
+            written = _CELLS.findall(line.rstrip().removesuffix("|"))
+            cells = (self.text(cell.strip().replace("\\|", "|")) for cell in written)
+            return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
+
+        head, _, *rows = text.split("\n")
+        return Markup(f"<table>{row(head, 'th')}{''.join(row(each, 'td') for each in rows)}</table>")
+
+    def _html(self, text: str) -> Markup:
+        def file(name: str, description: str) -> str:
+            return embeds.element(html.unescape(name), html.unescape(description))
+
+        return Markup(safe_html.shown(text, lambda words: self._between(_FORMULA, html.unescape(words)), file))
+
+    def piece(self, match: re.Match[str]) -> Markup:
+        kind, inner = match.lastgroup, match[match.lastindex or 0]
+        match kind:
+            case "block":
+                return Markup('<pre dir="ltr"><code>{}</code></pre>').format(inner)
+            case "bold" | "italic":
+                return Markup("<{0}>{1}</{0}>").format("strong" if kind == "bold" else "em", self.text(inner))
+            case "table":
+                return self._table(inner)
+            case "html":
+                return self._html(inner)
+            case "file":
+                return embeds.element(embeds.name_in(match), match["alt"] or "")
+        if kind in ("code", "ticks") or self._formulas <= 0:
+            return Markup("<code>{}</code>").format(inner)
+        self._formulas -= 1
+        return formula(inner, display=kind in DISPLAYED)
+
+    def text(self, text: str) -> Markup:
+        return self._between(_PARTS, text)
+
+
 @lru_cache(maxsize=2_000)
 def rich(text: str) -> Markup:
-    """Line breaks are kept as they are, so show it with `white-space: pre-wrap`."""
-    parts, end, formulas = [], 0, count(1)
-    for match in _PARTS.finditer(text):
-        kind, inner = match.lastgroup, match[match.lastindex or 0]
-        parts.append(escape(text[end : match.start()]))
-        if kind == "block":
-            parts.append(Markup('<pre dir="ltr"><code>{}</code></pre>').format(inner))
-        elif kind == "bold":
-            parts.append(Markup("<strong>{}</strong>").format(rich(inner)))
-        elif kind == "code" or next(formulas) > MAX_FORMULAS:
-            parts.append(Markup("<code>{}</code>").format(inner))
-        else:
-            parts.append(formula(inner, display=kind in DISPLAYED))
-        end = match.end()
-    return Markup(_AROUND_A_DISPLAY.sub(r"\1", "".join([*parts, escape(text[end:])])))
+    """Line breaks are kept as they are, so show it with `white-space: pre-wrap`. See `embeds.placed` for its files."""
+    return Markup(_AROUND_A_DISPLAY.sub(r"\1", Setter(MAX_FORMULAS).text(text)))
+
+
+def files_in(text: str) -> list[str]:
+    """The names of the pictures and sounds that it shows."""
+    if "![" not in text and "[sound:" not in text:
+        return []
+    prose = re.sub(r"(?s)```.*?```", "", text)
+    return [embeds.name_in(each) for each in PIECE.finditer(prose) if each.lastgroup == "file"]
 
 
 def answer(text: str) -> Markup:

@@ -127,6 +127,7 @@ class CoursePages:
             "concept.html",
             **values,
             row=row,
+            content=whole.course,
             needs=whole.needs(concept),
             opens=whole.opens(concept, offset=pager.start, limit=OPENED_A_PAGE),
             pager=pager,

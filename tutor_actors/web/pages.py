@@ -20,7 +20,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from tutor_actors.actors.library import gently
 from tutor_actors.auth.tokens import Tokens
 from tutor_actors.config import Settings
-from tutor_actors.content import markup
+from tutor_actors.content import embeds, markup
 from tutor_actors.content.media import Links, address
 from tutor_actors.messages import CATALOGUES, Problem, catalogue_for
 from tutor_actors.model.records import Profile
@@ -59,7 +59,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {"rich": markup.rich, "answer": markup.answer}
+    templates.filters |= {"rich": markup.rich, "answer": markup.answer, "placed": embeds.placed}
     for name in templates.list_templates(["html"]):
         templates.get_template(name)
     for language in CATALOGUES:

@@ -11,7 +11,11 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.courses import EXAMPLES, package, read
+from tests.support.workbooks import PARTS, zipped
+from tutor_actors.content.markdown import to_html
+from tutor_actors.content.markup import rich
 from tutor_actors.exchange.courses.reading import FaultyFile
+from tutor_actors.exchange.courses.table_options import TableOptions
 from tutor_actors.exchange.courses.to_anki import as_anki_text
 from tutor_actors.exchange.courses.to_json import as_json
 from tutor_actors.exchange.courses.to_markdown import as_markdown
@@ -21,6 +25,7 @@ PIECES = [
     *'{}[]=~#%:;,"\\\t\n\r$`<>&*|-é\u2028\x85\xa0\x1f',
     *("::", "\\::", "\n\n", "\n## ", "\n# ", "```", "\n```gift\n", "\n```tutor\n", "\nRequires: ", "\nKind: fact\n", "{{c1::", "}}"),
     *("<![", "<!--", "&#99999999999;", "%50%", "..", "1e99", "null", "NaN", "\\ud800", "$CATEGORY:", "    ", "[]", "{}", "true"),
+    *("\n?\n", "==", "\nQ: ", "[html]", "[/html]", "</b>", "<pre>", "![](", "->", "___", "%%", "\n$$\n", "\ue001", "\ue002"),
 ]  # fmt: skip
 FRACTIONS = (EXAMPLES / "fractions.md").read_text("utf-8")
 SEEDS = {
@@ -30,6 +35,13 @@ SEEDS = {
     ".tsv": "a\tb\nc\td\n",
     ".txt": "#separator:tab\n#html:true\n#deck column:3\n{{c1::a}} <b>b</b>\tc\tD\ne\tf\tD\n",
     ".gift": "$CATEGORY: a/b\n\n::t::[html]<p>Q</p>{=a#f ~%50%b ####g}\n\nR {#1:0.1}\n\nS {T#a#b}\n\nT {=x =y} z.\n",
+    "-cards.md": "---\ntags: x\n---\n# T\n#flashcards\na::b ^id12\nc:::[[d|e]]\n\nf\n??\n```\ng\n```\n\n**Q:** h\n**A:** _i_ ![x](y.png)\n\n## S\nj ==k==^[l] {{c1::m}}\n\n<details><summary>n</summary>o<sub>2</sub></details>\n",
+    "-layout.md": "### a?\nb\n### c?\n- d\n\n| e | f |\n|-|-|\n| g | h |\n| i | j |\n",
+    "-list.txt": 'a\tb\nc\n\n"d\te;f\tg\nh - i\n',
+    "-rich.gift": "::p::Read <b>this</b>.\n\nM {=a->b =<i>c</i>->d =->e}\n\n{=a*} and {1:MC:~=b~c} {#1..1.1}\n\n[markdown]`x` {~%50%a ~%50%b ~c}\n",
+    ".xml": '<quiz><question type="category"><category><text>a/b</text></category></question>\n<question type="cloze"><questiontext><text><![CDATA[<p><img src="@@PLUGINFILE@@/x.png">{1:NM:=1:0.1} <span style="bold">{:SA:=a#b}</span></p>]]></text></questiontext></question>\n'
+    '<question type="multichoice"><questiontext><text>q</text></questiontext><answer fraction="100"><text>a</text></answer><answer fraction="0"><text>b</text></answer></question>\n'
+    '<question type="gapselect"><questiontext><text>[[1]] [[2]]</text></questiontext><selectoption><text>a</text></selectoption><selectoption><text>b</text></selectoption></question></quiz>',
     ".json": '{"name": "n", "notes": "x", "concepts": ["c"], "prerequisites": {"c": ["a"]}, "elements": [{"name": "a", "requires": [], "questions": [{"question": "q", "check": "choice", "options": ["x", "y"], "key": "x"}]}]}',
 }
 
@@ -46,6 +58,8 @@ def assert_it_reads_back(syllabus):
     assert read(".json", as_json(syllabus)).syllabus == syllabus
     assert read(".md", as_markdown(syllabus)).syllabus == syllabus
     as_anki_text(syllabus)
+    for question in (each for entry in syllabus.entries for each in entry.questions):
+        assert "<script" not in rich(question.text) + to_html(question.key)
 
 
 @pytest.mark.parametrize("suffix", SEEDS)
@@ -111,6 +125,18 @@ def test_spoiled_packages(tmp_path, inside):
                 archive.writestr("collection.anki21", content)
         with suppress(FaultyFile):
             read(".apkg", file.getvalue() if inside else bytes(content), with_history=True)
+
+
+@pytest.mark.parametrize("suffix", PARTS)
+def test_spoiled_workbooks(suffix):
+    chance, parts = random.Random(suffix), PARTS[suffix]({"One": [["Word", "Meaning"], ["a", 1.5], ["b", "c"]]})
+    for _ in range(ROUNDS):
+        name = chance.choice(list(parts))
+        content = bytearray(zipped(parts | {name: mutated(parts[name], chance)}))
+        content[chance.randrange(len(content))] ^= chance.choice([0, 0, 0, 255])
+        columns = tuple(chance.randint(0, 3) for _ in range(chance.choice([0, 0, 1, 2, 3])))
+        with suppress(FaultyFile):
+            assert read(suffix, bytes(content), table=TableOptions(columns)).syllabus.entries
 
 
 def test_the_example_is_exported_as_plain_lines():

@@ -92,26 +92,10 @@ def test_markdown():
     assert [(each.check, each.key) for each in second.questions] == [("math", "2x"), ("code", "f(x)")]
 
 
-def test_gift():
-    text = (
-        "// A comment\n$CATEGORY: $course$/top/Maths/Sums\n\n::T::[html]<p>1 \\= 1?</p>{TRUE#No.#Yes.####It is.}\n\n"
-        "Pi? {#3.1..3.2}\n\nPick {\n=a#Good\n\n~b\n}\n\nThe {=cat =puss} sat.\n\n$CATEGORY: Other\nDiscuss. {}\n\n"
-        "Match {=a->b =c->d}\n\nBoth? {~%50%a ~%50%b ~c}\n\nAny {#1..5}\n\n[html]See <img src\\=x>{=a}\n"
-    )
-    found = read(".gift", text)
-    (entry,) = found.syllabus.entries
-    truth, pi, pick, gap = entry.questions
-    assert (entry.name, entry.heading) == ("Sums", "Maths")
-    assert (truth.text, truth.key, truth.explanation) == ("1 = 1?", "True", "It is.")
-    assert dict(truth.feedback) == {"True": "Yes.", "False": "No."}
-    assert (pi.key, pi.tolerance, pick.options) == ("3.15", 0.05, ("a", "b"))
-    assert (gap.text, gap.key, gap.also) == ("The _____ sat.", "cat", ("puss",))
-    assert sorted(each.line for named in found.left_out.values() for each in named) == [17, 19, 21, 23, 25]
-
-
 def test_unknown_keys_and_names_alike_are_pointed_out():
     document = {"concepts": ["Ratio", "ratio"], "prerequisite": {}, "author": "x"}
     remarks = [str(each) for each in read(".json", json.dumps(document, indent=1)).remarks]
+    assert "no question" in remarks.pop(0)
     assert remarks == [
         'line 4: "ratio" differs from "Ratio" only by case or spacing. They are kept apart.',
         'line 6: The key "prerequisite" is not known, and was ignored. Did you mean "prerequisites"?',
@@ -122,15 +106,17 @@ def test_unknown_keys_and_names_alike_are_pointed_out():
 @pytest.mark.parametrize(
     ("suffix", "text", "expected"),
     [
-        (".md", "# N\n## a\nRequires: b\nq::\n## b\nRequires: a, bb\n##c\n## a\nx::$2+$\n```gift", {3: "cycle", 4: "one \"::\"", 6: "not in the file", 7: "a space", 8: "twice", 9: "mathematics", 10: "closing"}),
-        (".md", "## a\nFormerly: b\n## b\n# Second", {1: "still called", 4: "first heading"}),
+        (".md", "# N\n## a\nRequires: b\nq::\n## b\nRequires: a, bb\n##c\n## a\nx::$2+$\n```gift", {3: "cycle", 6: "not in the file", 7: "a space", 8: "twice", 10: "closing"}),
+        (".md", "## a\nFormerly: b\n## b\n# Second", {2: "still called", 4: "first heading"}),
         (".csv", "concept,requires,kind,question\na,x,,\n,a,,\nb,,odd,\nc,,,Why?\nd,1,2,3,4", {2: "not in the file", 3: "no concept", 4: "one of skill, fact.", 6: "5 cells"}),
         (".csv", 'concept,summary\n"c,d\ne,f', {2: "quotation mark"}),
         (".csv", "name,requires\na,b", {1: '"concept"'}),
-        (".csv", "```csv\nconcept\na\n```", {1: "```"}),
         (".txt", "#separator:tab\n{{c1::a}};b", {1: "separator"}),
-        (".gift", "One {=a\n\nTwo {~a ~b}\n\nThree {#1,5}\n\nFour {T}\nFive {F}", {1: "one {", 3: "no right answer", 5: "not a number", 7: "empty line"}),
-        (".json", '{"elements": [\n{"name": "a",\n"requires": ["z"]},\n{"name": "b", "questions": [\n{"question": "?", "options": ["x", "y"], "key": "A"},\n{"question": "?", "check": "self", "key": "k"},\n{"question": "?", "key": "k", "rung": "explain_back"}]}]}', {3: "not in the file", 5: "one of the options", 6: "only a fact", 7: "needs a rubric"}),
+        (".md", "## a\n## b\n## c\nRequires: aa\nKind: odd\nRequires: b", {5: "skill, fact"}),
+        (".md", "## alpha\n## b\n## c\nRequires: alpa\nSummary: s\nRequires: b", {4: '"alpa"'}),
+        (".md", '## a\n```tutor\n{"summary": "s",\n"requires": [\n"z"]}\n```', {5: "not in the file"}),
+        (".csv", "concept,requires\na,\nb,a\nb,z", {4: "not in the file"}),
+        (".json", '{"elements": [\n{"name": "a"},\n{"name": "b", "requires": ["a",\n"z"]},\n{"name": "c",\n"kind": 1}]}', {4: "not in the file", 6: "skill, fact"}),
         (".json", '{"concepts": ["a"],\n"x": 1e999}', {2: "1e999"}),
     ],
 )  # fmt: skip
@@ -138,6 +124,35 @@ def test_all_faults_are_listed_with_their_lines(suffix, text, expected):
     found = faults(suffix, text)
     for line, words in expected.items():
         assert any(each.startswith(f"line {line}: ") and words in each for each in found), found
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "expected"),
+    [
+        (".md", "# N\nearly::x\n## a\nKind: skill\nq::\nx::$2+$\na::b::c\nGood::one", {2: "belong under", 5: "no answer", 6: "mathematics", 7: 'one "::"'}),
+        (".csv", "concept,question,answer\na,Why?,\na,Good,one", {2: "no answer"}),
+        (".gift", "One {=a\n\nTwo {~a ~b}\n\nThree {#1,500}\n\nFour {T}\nFive {F}\n\nGood {=one}", {1: "one {", 3: "no right answer", 5: "not a number", 7: "empty line"}),
+        (".json", '{"elements": [{"name": "b", "questions": [\n{"question": "?", "options": ["x", "y"], "key": "A"},\n{"question": "?", "check": "self", "key": "k"},\n{"question": "Good", "key": "one"}]}]}', {2: "one of the options", 3: "only a fact"}),
+    ],
+)  # fmt: skip
+def test_a_bad_question_is_left_out_and_named(suffix, text, expected):
+    found = read(suffix, text)
+    reasons = {each.line: reason for reason, named in found.left_out.items() for each in named}
+    assert cards(found) == {("Good", "one")} and reasons.keys() == expected.keys()
+    assert all(words in reasons[line] for line, words in expected.items())
+
+
+@pytest.mark.parametrize("suffix", [".md", ".csv", ".txt", ".gift", ".xml"])
+@pytest.mark.parametrize("text", ["", "Nothing is asked here.\n"])
+def test_a_file_with_no_question_says_so(suffix, text):
+    (fault,) = faults(suffix, f"<quiz>{text}</quiz>" if suffix == ".xml" else text)
+    assert fault.startswith("No question was found")
+
+
+@pytest.mark.parametrize("suffix", CLEAN)
+def test_pasted_text_is_known_by_what_it_holds(suffix):
+    for pasted in (CLEAN[suffix], f"````text\n{CLEAN[suffix]}\n````\n"):
+        assert read(".txt", pasted).syllabus == read(suffix, CLEAN[suffix]).syllabus
 
 
 def test_the_samples_in_the_manual_have_no_fault():
@@ -158,7 +173,7 @@ def test_limits(monkeypatch):
     assert "100 cloze" in "".join(
         read(".txt", "#html:true\na\tb\n" + "".join(f"{{{{c{n}::a}}}}" for n in range(200))).left_out
     )
-    assert "stopped after" in faults(".md", "## a\n" + "::\n" * 2_000)[-1]
+    assert "stopped after" in faults(".md", "## a\n" + "Requires:\n" * 2_000)[-1]
     monkeypatch.setattr(reading, "MAX_TEXT_BYTES", 10)
     assert "over the limit" in faults(".md", "## a long name")[0]
 

@@ -7,7 +7,6 @@ from string import Formatter
 import pytest
 
 from tests.support.courses import faults, read
-from tutor_actors.exchange.courses.reading import FaultyFile
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.messages import CATALOGUES
 
@@ -20,9 +19,8 @@ def blanks(text):
 
 def said(language, **question):
     document = {"elements": [{"name": "a", "questions": [{"question": "q", "key": "k"} | question]}]}
-    with pytest.raises(FaultyFile) as faulty:
-        read(".json", json.dumps(document), language=language)
-    return re.sub(r"\s", " ", faulty.value.faults[0].text)
+    (reason,) = read(".json", json.dumps(document), language=language).left_out
+    return re.sub(r"\s", " ", reason)
 
 
 def test_each_french_sentence_takes_the_values_of_its_english_one():
@@ -40,7 +38,7 @@ def test_numbers_and_lists_of_names_follow_the_language():
     ("question", "english", "french"),
     [
         ({"key": "k" * 501, "check": "code"}, "An answer that is marked has at most 500 characters.", "Une réponse à corriger compte au plus 500 caractères."),
-        ({"explanation": "e" * 5_000}, "explanation: should have at most 4,096 characters.", "explanation : au plus 4 096 caractères."),
+        ({"explanation": "e" * 15_000}, "explanation: should have at most 12,000 characters.", "explanation : au plus 12 000 caractères."),
         ({"also": ["a"] * 31}, "also: should have at most 30 items.", "also : au plus 30 éléments."),
         ({"tolerance": -1}, "tolerance: should be at least 0.", "tolerance : au moins 0."),
         ({"exact": "oui", "also": "x"}, "in square brackets. exact: should be true or false.", "entre crochets. exact : doit valoir true ou false."),
@@ -62,4 +60,4 @@ def test_a_value_that_does_not_fit_is_explained_in_both(question, english, frenc
     ],
 )
 def test_a_wrong_object_is_told_which_keys_it_may_have(source, expected):
-    assert faults(".json", json.dumps({"concepts": ["a"], "sources": [source]})) == [expected]
+    assert faults(".json", json.dumps({"concepts": ["a"], "sources": [source]})) == [f"line 1: {expected}"]

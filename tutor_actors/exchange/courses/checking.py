@@ -6,15 +6,25 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from tutor_actors.algorithms import kst
+from tutor_actors.content.markup import files_in
 from tutor_actors.exchange.courses import siblings
-from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead
+from tutor_actors.exchange.courses.authored_html import words_of
+from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead, FileQuestion
 from tutor_actors.exchange.courses.plain_answers import with_check
-from tutor_actors.exchange.courses.sheet import Json, Place, RawConcept, RawQuestion, Sheet, check_counts, excerpt
+from tutor_actors.exchange.courses.sheet import (
+    Json,
+    Place,
+    Places,
+    RawConcept,
+    RawQuestion,
+    Sheet,
+    check_counts,
+    excerpt,
+)
 from tutor_actors.exchange.courses.tracking import Track
 from tutor_actors.exchange.courses.words import cause_of
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.parsing import Strict, parse
-from tutor_actors.inputs.shapes import QuestionFields
 from tutor_actors.marking import stock
 from tutor_actors.model.names import NameIndex, clean
 from tutor_actors.model.questions import Question
@@ -32,13 +42,18 @@ MAX_HINTS = 50  # each search for a near name takes milliseconds
 MAX_WORKED_OUT = 5_000  # keys in a file that take the algebra, at a millisecond or more each
 
 
-def _parsed(sheet: Sheet, place: Place, shape: type[A], fields: Json) -> A | None:
+def _parsed(sheet: Sheet, place: Place, places: Places, shape: type[A], fields: Json) -> A | None:
     if isinstance(text := fields.get("notes"), str):
         fields = fields | {"notes": passages(text)}
     try:
         return parse(shape, fields)
     except Refused as refused:
-        sheet.fault(place, cause_of(refused))
+        for misfit in refused.facts.get("misfits", ()):
+            sheet.fault(
+                places.get(misfit.where.partition(".")[0], place), cause_of(Refused("invalid", misfits=[misfit]))
+            )
+        if "misfits" not in refused.facts:
+            sheet.fault(place, cause_of(refused))
         return None
 
 
@@ -58,16 +73,22 @@ def _warn_of_wrong_key(sheet: Sheet, raw: RawQuestion, question: Question, insta
         sheet.remark(raw.place, Sentence("keys_unchecked", limit=MAX_WORKED_OUT))
 
 
+def _name_lacking_media(sheet: Sheet, place: Place, texts: Iterable[str]) -> None:
+    for text in texts:
+        for name in files_in(text):
+            sheet.use_media(place, name)
+
+
 def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> Question | None:
     try:
-        fields = parse(QuestionFields, with_check(raw.fields, kind, foreign=raw.foreign))
+        fields = parse(FileQuestion, with_check(raw.fields, kind, foreign=raw.foreign))
         question, instances = stock.tried(fields.stocked(kind), name, kind)
     except Refused as refused:
-        if raw.foreign:
-            sheet.leave_out(raw.place, Sentence("cannot_be_asked", cause=cause_of(refused)), raw.fields["question"])
-        else:
-            sheet.fault(raw.place, _about(raw, refused))
+        asked = words_of(str(raw.fields.get("question", "")))
+        sheet.leave_out(raw.place, Sentence("cannot_be_asked", cause=cause_of(refused)), asked)
         return None
+    if not raw.card:
+        _name_lacking_media(sheet, raw.place, (question.text, question.key, question.explanation, *question.options))
     _warn_of_wrong_key(sheet, raw, question, instances)
     return replace(question, card=raw.card) if raw.card else question
 
@@ -75,9 +96,10 @@ def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> Question
 def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
     """One with a fault keeps its name, so that the concepts which require it are not blamed too."""
     given = raw.fields.get("name")
-    fields = _parsed(sheet, raw.place, ConceptFields, raw.fields)
+    fields = _parsed(sheet, raw.place, raw.places, ConceptFields, raw.fields)
     fields = fields or ConceptFields.model_construct(name=given if isinstance(given, str) else "")
     name, kind = clean(fields.name), fields.kind or usual
+    _name_lacking_media(sheet, raw.place, (fields.summary, *fields.notes))
     questions: dict[Question, None] = {}
     for each in raw.questions:
         if (question := _question(sheet, each, name, kind)) in questions:
@@ -98,7 +120,7 @@ class _Graph:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._ids = sheet, NameIndex()
-        self._places: list[tuple[Place, Place]] = []  # of each entry, and of its prerequisites
+        self._raw: list[RawConcept] = []
         self.entries: list[Entry] = []
 
     def add(self, raw: RawConcept, entry: Entry) -> None:
@@ -109,12 +131,14 @@ class _Graph:
         if alike:
             self._sheet.remark(raw.place, Sentence("alike", name=entry.name, other=alike[0]))
         self._ids.add(entry.name, len(self.entries))
-        self._places.append((raw.place, raw.requires_place or raw.place))
+        self._raw.append(raw)
         self.entries.append(entry)
 
-    def _needs(self, entry: Entry, place: Place) -> Iterable[str]:
+    def _needs(self, entry: Entry, raw: RawConcept) -> Iterable[str]:
         for need in entry.requires:
+            place = raw.place_of("requires", need)
             if len(matches := self._ids.matches(need)) == 1:
+                raw.places["requires", matches[0]] = place
                 yield matches[0]
             elif matches:
                 self._sheet.fault(place, Sentence("need_ambiguous", name=entry.name, need=need, matches=matches))
@@ -131,8 +155,8 @@ class _Graph:
     def link(self) -> None:
         for index, entry in enumerate(self.entries):
             if entry.requires:
-                place = self._places[index][1]
-                needs = tuple(dict.fromkeys(self._needs(entry, place)))
+                place = self._raw[index].place_of("requires")
+                needs = tuple(dict.fromkeys(self._needs(entry, self._raw[index])))
                 self.entries[index] = replace(entry, requires=needs)
                 if len(needs) > MAX_PREREQUISITES:
                     facts = {"name": entry.name, "count": len(needs), "limit": MAX_PREREQUISITES}
@@ -143,23 +167,25 @@ class _Graph:
         for _ in range(MAX_CYCLES):
             if not (cycle := kst.find_cycle(graph)):
                 return
-            self._sheet.fault(self._places[self._ids[cycle[0]]][1], cause_of(Refused("cycle", path=shortened(cycle))))
+            place = self._raw[self._ids[cycle[0]]].place_of("requires", cycle[1])
+            self._sheet.fault(place, cause_of(Refused("cycle", path=shortened(cycle))))
             graph[cycle[0]].remove(cycle[1])
 
     def check_renames(self) -> None:
         """An update that is run twice must not rename twice."""
         claimed: set[str] = set()
-        for entry, (place, _) in zip(self.entries, self._places, strict=True):
+        for entry, raw in zip(self.entries, self._raw, strict=True):
             for old in set(entry.formerly) - {entry.name}:
                 if old in self._ids or old in claimed:
                     key = "former_in_use" if old in self._ids else "former_claimed"
-                    self._sheet.fault(place, Sentence(key, name=entry.name, old=old))
+                    self._sheet.fault(raw.place_of("formerly", old), Sentence(key, name=entry.name, old=old))
                 claimed.add(old)
 
 
 def head_of(sheet: Sheet) -> tuple[Syllabus, Kind]:
     """All but the entries, and the kind of those that name none."""
-    head = _parsed(sheet, 0, CourseHead, sheet.fields) or CourseHead(name="?")
+    head = _parsed(sheet, 0, sheet.places, CourseHead, sheet.fields) or CourseHead(name="?")
+    _name_lacking_media(sheet, 0, head.notes)
     framings = {axis: text.strip() for axis, text in head.value_framings or () if text.strip()}
     sources = tuple(Source(each.title, each.url) for each in head.sources)
     return Syllabus(clean(head.name), (), head.goal.strip(), framings, tuple(head.notes), sources), head.kind
@@ -184,4 +210,6 @@ def syllabus_from(sheet: Sheet, track: Track) -> Syllabus:
         sheet.fault(0, Sentence("refused_too_many_notes", characters=MAX_CHARACTERS, sources=MAX_SOURCES))
     if not graph.entries and not sheet.faults:
         sheet.fault(0, Sentence("nothing_to_study"))
+    elif not sheet.faults and not any(entry.questions for entry in graph.entries):
+        sheet.remark(0, Sentence("no_questions"))
     return syllabus

@@ -48,6 +48,7 @@ class Deck:
         *,
         note: str = "",
         origin: str = "",
+        name: str = "",
     ) -> None:
         sheet = self._sheet
         self._size += len(card.front) + len(card.back) + len(card.extra)
@@ -65,7 +66,7 @@ class Deck:
             sheet.leave_out(line, Sentence("explanation_cut"), card.front)
         asked: Json = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
         asked |= {"also": card.also} if card.also else {}
-        fields = {"name": self._name(card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
+        fields = {"name": self._name(name or card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
         fields["siblings"] = note
         question = RawQuestion(line, asked, foreign=True)
         concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True, origin=origin)

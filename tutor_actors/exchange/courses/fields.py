@@ -9,9 +9,11 @@ from pydantic import Field
 from tutor_actors.exchange.courses.sheet import Json, Place, Sheet, Unreadable, excerpt
 from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.inputs.parsing import MAX_FIELDS, Strict
-from tutor_actors.inputs.shapes import Framings, Names, NewName, Paragraph, Short
+from tutor_actors.inputs.shapes import NOT_BLANK, Framings, Names, NewName, Paragraph, QuestionFields, Short, Texted
 from tutor_actors.model.records import Kind
 
+MAX_SHOWN = 12_000  # characters in a question with its passage, on the back of a card, or in an explanation
+Shown = Annotated[str, Field(max_length=MAX_SHOWN)]
 Passages = Annotated[list[Annotated[str, Field(min_length=1)]], Field(fail_fast=True)]
 
 
@@ -38,6 +40,14 @@ class ConceptFields(Strict):
     siblings: Short = ""
     formerly: Names = Field(default_factory=list)
     notes: Passages = Field(default_factory=list)
+
+
+class FileQuestion(QuestionFields):
+    """A file has room for longer texts than a tool's call."""
+
+    question: Shown = Field(pattern=NOT_BLANK)
+    key: Annotated[Shown, Texted] = ""
+    explanation: Shown = ""
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead, know
 from tutor_actors.exchange.courses.sheet import (
     Json,
     Place,
+    Places,
     RawConcept,
     RawQuestion,
     Sheet,
@@ -41,8 +42,14 @@ def _under_own_names(fields: Json) -> Json:
     return {_ALIASES.get(key, key): value for key, value in fields.items()}
 
 
+def _places(key: str, value: Any, place: Place) -> Places:
+    names = enumerate(value) if key in ("requires", "formerly") and isinstance(value, list) else ()
+    return {key: place, **{(key, name): _within(place, at) for at, name in names if isinstance(name, str)}}
+
+
 def add_to_head(sheet: Sheet, place: Place, given: Json) -> None:
     sheet.fields |= _under_own_names(known_part(sheet, place, given, _HEAD_KEYS))
+    sheet.places |= {_ALIASES.get(key, key): _within(place, key) for key in given}
 
 
 def add_to_concept(sheet: Sheet, concept: RawConcept, place: Place, given: Json) -> None:
@@ -54,8 +61,8 @@ def add_to_concept(sheet: Sheet, concept: RawConcept, place: Place, given: Json)
             concept.questions.append(RawQuestion(where, answer | known))
         else:
             sheet.fault(where, Sentence("question_shape"))
-    if "requires" in fields:
-        concept.requires_place = _within(place, "requires")
+    for key, value in fields.items():
+        concept.places |= _places(key, value, _within(place, key if key in given else "concept"))
     if isinstance(fields.get("formerly"), str):
         fields["formerly"] = [fields["formerly"]]
     concept.fields |= fields
@@ -67,13 +74,14 @@ def _add_prerequisites(sheet: Sheet, prerequisites: Json) -> None:
         if isinstance(name := concept.fields.get("name"), str):
             ids.add(clean(name), index)
     for name, needs in prerequisites.items():
-        place, matches = ("prerequisites", name), ids.matches(name)
+        place, matches = (0, "prerequisites", name), ids.matches(name)
         if len(matches) != 1:
             sheet.fault(place, Sentence("needs_of_nothing", name=excerpt(name)))
         elif isinstance(needs, list):
             concept = sheet.concepts[ids[matches[0]]]
             if isinstance(earlier := concept.fields.get("requires", []), list):
-                concept.fields["requires"], concept.requires_place = earlier + needs, place
+                concept.fields["requires"] = earlier + needs
+                concept.places |= _places("requires", needs, place)
         elif needs is not None:
             sheet.fault(place, Sentence("needs_not_a_list", name=matches[0]))
 
@@ -81,12 +89,12 @@ def _add_prerequisites(sheet: Sheet, prerequisites: Json) -> None:
 def read(sheet: Sheet, document: Any) -> None:
     if not isinstance(document, dict) or not {"concepts", "elements"} & document.keys():
         raise Unreadable(Sentence("json_shape"))
-    known = known_part(sheet, (), document, _HEAD_KEYS + _GRAPH_KEYS)
-    add_to_head(sheet, (), {key: value for key, value in known.items() if key in _HEAD_KEYS})
-    for place, element in (*_items(sheet, (), known, "concepts"), *_items(sheet, (), known, "elements")):
+    known = known_part(sheet, (0,), document, _HEAD_KEYS + _GRAPH_KEYS)
+    add_to_head(sheet, (0,), {key: value for key, value in known.items() if key in _HEAD_KEYS})
+    for place, element in (*_items(sheet, (0,), known, "concepts"), *_items(sheet, (0,), known, "elements")):
         sheet.concepts.append(concept := RawConcept(place, {}))
         add_to_concept(sheet, concept, place, element if isinstance(element, dict) else {"name": element})
     if isinstance(prerequisites := known.get("prerequisites") or {}, dict):
         _add_prerequisites(sheet, prerequisites)
     else:
-        sheet.fault(("prerequisites",), Sentence("prerequisites_shape"))
+        sheet.fault((0, "prerequisites"), Sentence("prerequisites_shape"))

@@ -8,20 +8,18 @@ from markdown_it.token import Token
 
 from tutor_actors.exchange import json_files
 from tutor_actors.exchange.courses import from_json, gift
-from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, check_counts, excerpt, names_in
+from tutor_actors.exchange.courses.authored_markdown import unmarked
+from tutor_actors.exchange.courses.marked_cards import cuts_in
+from tutor_actors.exchange.courses.sheet import RawConcept, RawQuestion, Sheet, names_in
 from tutor_actors.exchange.sentences import Sentence
 
 EXACT_BLOCK = "tutor"  # a fenced block of JSON, for whatever lines cannot say
 _PARSER = MarkdownIt("commonmark").disable(["inline", "text_join", "lheading", "reference", "list"])
 _BULLET = re.compile(r"\s*(?:(?:[-*+•]|\d{1,4}[.)])\s+)?")
-_SETTING = re.compile(
-    r"(\*\*|__|)(requires|summary|heading|kind|formerly|goal)\s?(?:\1\s?[:：]|[:：]\1)(?!:)(.*)", re.I
-)
-_CODE_OR_SEPARATOR = re.compile(r"``.{1,500}?``|`[^`]*`|\\::|(::)")
+SETTING = re.compile(r"(\*\*|__|)(requires|summary|heading|kind|formerly|goal)\s?(?:\1\s?[:：]|[:：]\1)(?!:)(.*)", re.I)
 _STRAY_HEADING = re.compile(r"\s*##(?!#)\s*\S")
 _EMPHASIS = re.compile(r"\*\*([^*]+)\*\*")
 _RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")
-_FRONT_MATTER = re.compile(r"---\n(?:[^#\n].*\n)*?---\n")
 
 
 class _Reader:
@@ -68,12 +66,13 @@ class _Reader:
         except json_files.BadJson as bad:
             self._sheet.fault(line + bad.line, bad.about(Sentence("this_block")))
             return
+        self._sheet.blocks[line] = content
         if not isinstance(given, dict):
             self._sheet.fault(line, Sentence("block_shape"))
         elif self._concept:
-            from_json.add_to_concept(self._sheet, self._concept, line, given)
+            from_json.add_to_concept(self._sheet, self._concept, (line,), given)
         else:
-            from_json.add_to_head(self._sheet, line, given)
+            from_json.add_to_head(self._sheet, (line,), given)
 
     def notes(self, source: list[str]) -> None:
         self._notes += source
@@ -85,33 +84,34 @@ class _Reader:
         elif self._concept and key in ("requires", "formerly") and isinstance(fields.setdefault(key, []), list):
             if not value:
                 self._sheet.fault(line, Sentence("empty_setting", key=key.title()))
-            fields[key] += names_in(value, ";" if ";" in value or key == "formerly" else ",")
-            self._concept.requires_place = line if key == "requires" else self._concept.requires_place
+            self._concept.extend(key, names_in(value, ";" if ";" in value or key == "formerly" else ","), line)
         elif key in fields:
             self._sheet.fault(line, Sentence("setting_twice", key=key.title()))
         else:
             fields[key] = value
+            (self._concept or self._sheet).places[key] = line
 
-    def _question(self, line: int, text: str, cuts: list[int]) -> None:
-        question, answer = (part.strip().replace("\\::", "::") for part in (text[: cuts[0]], text[cuts[0] + 2 :]))
-        if len(cuts) > 1 or not question or not answer or answer.startswith(":"):
-            self._sheet.fault(line, Sentence("question_line", text=excerpt(text)))
+    def _question(self, line: int, text: str, cuts: list[re.Match[str]]) -> None:
+        sides = (text[: cuts[0].start()], text[cuts[0].end() :])
+        question, answer = (unmarked(side).replace("\\::", "::") for side in sides)
+        if len(cuts) > 1 or cuts[0][0] != "::":
+            self._sheet.leave_out(line, Sentence("several_cuts"), text)
+        elif not question or not answer:
+            self._sheet.leave_out(line, Sentence("no_back" if question else "no_front"), text)
         elif self._concept is None:
-            self._sheet.fault(line, Sentence("stray_question"))
+            self._sheet.leave_out(line, Sentence("stray_question"), text)
         else:
-            code = re.fullmatch("`([^`]+)`", answer)
-            terms = {"check": "code", "key": code[1]} if code else {"key": answer}
-            self._concept.questions.append(RawQuestion(line, {"question": question, **terms}))
+            self._concept.questions.append(RawQuestion(line, {"question": question, "key": answer}))
 
     def prose(self, line: int, source: str) -> None:
         bullet = _BULLET.match(source)
         text = source[bullet.end() if bullet else 0 :]
-        setting = _SETTING.match(text)
+        setting = SETTING.match(text)
         if setting and not (self._concept and setting[2].lower() == "goal"):
             self._setting(line, setting[2].lower(), setting[3].strip())
         elif _STRAY_HEADING.match(source):
             self._sheet.fault(line, Sentence("stray_heading"))
-        elif "::" in text and (cuts := [cut.start() for cut in _CODE_OR_SEPARATOR.finditer(text) if cut[1]]):
+        elif cuts := cuts_in(text):
             self._question(line, text, cuts)
         else:
             self.notes(["" if _RULE.fullmatch(source) else source.rstrip().replace("\\::", "::")])
@@ -127,10 +127,6 @@ def _blocks(text: str) -> Iterator[tuple[int, int, Token, str]]:
 
 
 def read(sheet: Sheet, text: str) -> None:
-    if front := _FRONT_MATTER.match(text):
-        sheet.remark(1, Sentence("front_matter"))
-        text = "\n" * front[0].count("\n") + text[front.end() :]
-    check_counts(concepts=text.count("\n## "), questions=text.count("::") // 2)
     lines, reader, done = text.split("\n"), _Reader(sheet), 0
     for start, end, token, title in (*_blocks(text), (len(lines), len(lines), None, "")):
         for index in range(done, start):
@@ -146,6 +142,6 @@ def read(sheet: Sheet, text: str) -> None:
             if not token.content.rstrip().endswith("-->"):
                 sheet.fault(start + 1, Sentence("open_comment"))
         else:
-            if token.type == "code_block" and any("::" in each or _SETTING.search(each) for each in lines[start:end]):
+            if token.type == "code_block" and any("::" in each or SETTING.search(each) for each in lines[start:end]):
                 sheet.remark(start + 1, Sentence("indented"))
             reader.notes(lines[start:end])

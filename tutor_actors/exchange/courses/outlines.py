@@ -63,10 +63,9 @@ def _listed(record: dict[str, str], key: str) -> list[str]:
 
 def _add_row(sheet: Sheet, concept: RawConcept, line: int, record: dict[str, str]) -> None:
     for key in record.keys() & {"requires", "formerly"}:
-        concept.fields.setdefault(key, []).extend(_listed(record, key))
-    if "requires" in record:
-        concept.requires_place = concept.requires_place or line
+        concept.extend(key, _listed(record, key), line)
     for key in _ABOUT_THE_CONCEPT:
+        concept.places |= {key: line} if key in record and key not in concept.fields else {}
         if key in record and concept.fields.setdefault(key, record[key]).casefold() != record[key].casefold():
             sheet.fault(line, Sentence("rows_disagree", name=excerpt(concept.fields["name"]), column=key))
     if record.keys() & {"question", "answer", "also", "explanation"} and _has_both_sides(sheet, line, record):

@@ -2,11 +2,13 @@
 
 import re
 
+from tutor_actors.content.markup import files_in
 from tutor_actors.exchange.courses.sheet import Json
 from tutor_actors.marking.keys import is_long
 from tutor_actors.model.records import Kind
 
 _NUMBER = re.compile(r"[-−]?(?:0|[1-9]\d*)(?:\.\d+|/[1-9]\d*)?", re.ASCII)
+_CODE = re.compile(r"`([^`]{1,500})`")
 _FORMULA = re.compile(r"\$([^$]+)\$")
 
 
@@ -22,6 +24,10 @@ def with_check(fields: Json, kind: Kind, *, foreign: bool = False) -> Json:
         return fields | {"check": "math", "key": formula[1]}
     if fields.get("variables"):
         return fields | {"check": "math"}
+    if code := _CODE.fullmatch(key):
+        return fields | {"check": "code", "key": code[1]}
+    if not is_long(key) and ("[html]" in key or files_in(key)):  # it can be shown, but not typed
+        return fields | ({"check": "self"} if kind == "fact" else {"check": "rubric", "key": "", "rubric": [key]})
     if not is_long(key):
         return fields | {"check": "number" if kind == "skill" and _NUMBER.fullmatch(key) else "text"}
     return fields | {"check": "self" if kind == "fact" else "rubric"}

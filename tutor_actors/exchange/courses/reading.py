@@ -11,7 +11,16 @@ from msgspec.structs import replace
 
 from tutor_actors.errors import Refusal
 from tutor_actors.exchange import json_files
-from tutor_actors.exchange.courses import anki_package, archives, from_json, from_markdown, from_table, gift
+from tutor_actors.exchange.courses import (
+    anki_package,
+    anki_text,
+    archives,
+    from_json,
+    from_table,
+    gift,
+    markdown_files,
+    moodle_xml,
+)
 from tutor_actors.exchange.courses.checking import syllabus_from
 from tutor_actors.exchange.courses.media_files import TooMuchMedia
 from tutor_actors.exchange.courses.sheet import Finding, Place, Sheet, Unreadable
@@ -21,10 +30,11 @@ from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.storage.media import NewFile, album_of
 from tutor_actors.teaching.graph.syllabus import Syllabus
 
-_IN_A_ZIP = (".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods", ".gift", ".json")
+_IN_A_ZIP = (".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods", ".gift", ".xml", ".json")
 SUFFIXES = (*_IN_A_ZIP, ".apkg", ".zip")
 MAX_TEXT_BYTES = 32_000_000
 MAX_LINES = 600_000
+_FENCE = re.compile(r"\s*(`{3,})\w*[ \t]*\n")
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')  # JSON has always been taken under any name
 
 
@@ -80,31 +90,48 @@ def _text(data: bytes) -> str:
     return text
 
 
-def _read_json(sheet: Sheet, data: bytes) -> str:
+def _read_json(sheet: Sheet, data: bytes) -> None:
     try:
-        from_json.read(sheet, json_files.parsed(text := json_files.decoded(data)))
+        document = json_files.parsed(text := json_files.decoded(data))
     except json_files.BadJson as bad:
         raise Unreadable(bad.about(Sentence("it")), bad.line) from bad
+    sheet.blocks[0] = text
+    from_json.read(sheet, document)
+
+
+def _unfenced(text: str) -> str:
+    """Text that is copied from a chat is often one block of code. Its lines keep their numbers."""
+    if (opened := _FENCE.match(text)) and (whole := text.rstrip()).endswith(f"\n{opened[1]}"):
+        inside = whole[opened.end() : -len(opened[1])]
+        return text if f"\n{opened[1]}" in inside else "\n" * opened[0].count("\n") + inside
     return text
 
 
 def _read_text(sheet: Sheet, text: str, path: PurePath, table: TableOptions) -> None:
-    if path.suffix.lower() != ".md" and text.lstrip().startswith("```"):
-        raise Unreadable(Sentence("from_a_chat"), 1)
-    if path.suffix.lower() == ".gift":
+    """A `.txt` file is known by what it holds."""
+    suffix, text = path.suffix.lower(), _unfenced(text)
+    is_open = suffix == ".txt" and table == UNSAID and not anki_text.settings_in(text)[0]
+    if suffix == ".txt" and _JSON_START.match(text[:1_000].encode()):
+        _read_json(sheet, text.encode())
+    elif suffix == ".xml" or (suffix == ".txt" and moodle_xml.is_in(text)):
+        moodle_xml.read(sheet, text, path.stem)
+    elif suffix == ".gift" or (is_open and gift.is_in(text)):
         gift.read(sheet, text, path.stem)
-    elif path.suffix.lower() != ".md":
-        from_table.read(sheet, text, table, is_typed=path.suffix.lower() == ".txt")
+    elif suffix == ".md" or (is_open and markdown_files.has_cards(text)):
+        markdown_files.read(sheet, text, path.stem)
     else:
-        from_markdown.read(sheet, text)
-        if not sheet.concepts and not sheet.faults:
-            raise Unreadable(Sentence("no_concept"))
+        from_table.read(sheet, text, table, is_typed=suffix == ".txt")
 
 
-def _notices(sheet: Sheet, json_text: str, language: str) -> tuple[list[Notice], list[Notice], dict[str, list[Notice]]]:
+def _notices(sheet: Sheet, language: str) -> tuple[list[Notice], list[Notice], dict[str, list[Notice]]]:
     """Faults, remarks and omissions, each with its line."""
     paths = {each.place for each in (*sheet.faults, *sheet.remarks, *sheet.omissions) if isinstance(each.place, tuple)}
-    lines = {path: line for path, line, _ in json_files.parts(json_text) if path in paths} if paths else {}
+    parts = (
+        ((above, *path), above + line)
+        for above, text in sheet.blocks.items()
+        for path, line, _ in json_files.parts(text)
+    )
+    lines = {path: line for path, line in parts if path in paths} if paths else {}
 
     def notice(place: Place, text: str) -> Notice:
         return Notice(lines.get(place, 0) if isinstance(place, tuple) else place, text)
@@ -136,7 +163,7 @@ def read_course(
     event loop. Pasted text is read under a name that ends in `.txt`.
     """
     file, path = io.BytesIO(content) if isinstance(content, bytes) else content, PurePath(file_name)
-    sheet, suffix, json_text, syllabus = Sheet(), path.suffix.lower(), "", None
+    sheet, suffix, syllabus = Sheet(), path.suffix.lower(), None
     media: list[NewFile] = []
     try:
         if suffix == ".zip":
@@ -148,7 +175,7 @@ def read_course(
             archives.offer_anki_media(sheet.media, file)
             anki_package.read(sheet, file, track, with_history=with_history)
         elif _JSON_START.match(data := _bounded(file)) or suffix == ".json":
-            json_text = _read_json(sheet, data)
+            _read_json(sheet, data)
         elif suffix in (".xlsx", ".ods"):
             from_table.read_workbook(sheet, data, table)
         elif suffix in SUFFIXES:
@@ -163,7 +190,7 @@ def read_course(
         sheet.faults.append(Finding(0, error.sentence))
     except Unreadable as unreadable:
         sheet.faults.append(unreadable.finding)
-    faults, remarks, left_out = _notices(sheet, json_text, language)
+    faults, remarks, left_out = _notices(sheet, language)
     if faults or syllabus is None:
         raise FaultyFile(faults, remarks, left_out, sheet.table)
     return Reading(syllabus, remarks, left_out, media, sheet.table)

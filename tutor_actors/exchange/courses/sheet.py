@@ -21,6 +21,7 @@ from tutor_actors.teaching.mastery.review_logs import Review
 
 Json = dict[str, Any]
 Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file
+Places = dict[str | tuple[str, str], Place]  # of a field, or of one name in its list
 
 MAX_FAULTS = 1_000
 _REMOTE = re.compile(r"\s*(?:[a-z]+:)?//", re.IGNORECASE)
@@ -57,10 +58,17 @@ class RawConcept(Struct):
     place: Place
     fields: Json
     questions: list[RawQuestion] = []
-    requires_place: Place = 0
+    places: Places = {}
     reviews: Sequence[Review] = ()
     needs_a_question: bool = False  # it is left out with its last question
     origin: str = ""
+
+    def extend(self, key: str, names: Sequence[str], place: Place) -> None:
+        self.fields.setdefault(key, []).extend(names)
+        self.places |= {key: place} | {(key, name): place for name in names}
+
+    def place_of(self, key: str, name: str = "") -> Place:
+        return self.places.get((key, name)) or self.places.get(key) or self.place
 
 
 @dataclass
@@ -70,6 +78,8 @@ class Sheet:
     faults: list[Finding] = field(default_factory=list)
     remarks: list[Finding] = field(default_factory=list)
     omissions: list[Finding] = field(default_factory=list)
+    places: Places = field(default_factory=dict)
+    blocks: dict[int, str] = field(default_factory=dict)  # of JSON, by the line above. A path into one starts with that
     keys_worked_out: int = 0
     note_types: dict[str, NoteType] = field(default_factory=dict)
     media: MediaFiles = field(default_factory=MediaFiles)

@@ -8,14 +8,16 @@ from contextlib import suppress
 
 import orjson
 
-from tutor_actors.exchange.courses import from_markdown
+from tutor_actors.exchange.courses import from_markdown, markdown_files
 from tutor_actors.exchange.courses.checking import entry_of, head_of
+from tutor_actors.exchange.courses.markdown_lines import lines_of
 from tutor_actors.exchange.courses.sheet import Json, Sheet, Unreadable, excerpt
 from tutor_actors.exchange.courses.to_json import concept_fields, head_fields
 from tutor_actors.teaching.graph.syllabus import Syllabus
 
 _LABELS = {"goal": "Goal", "concept": "Heading", "kind": "Kind", "summary": "Summary"}
 _WRAPPED = {"math": "${}$", "code": "`{}`"}
+_NEXT = "Next"  # a section after it, which a block that it leaves open would swallow
 Reread = Callable[[Sheet], Json]
 
 
@@ -53,7 +55,9 @@ def _section(level: str, plain: Json, exact: Json) -> str:
 def _read_back(text: str, reread: Reread) -> Json | None:
     sheet = Sheet()
     with suppress(Unreadable):
-        from_markdown.read(sheet, text)
+        markdown_files.read(sheet, f"{text}\n## {_NEXT}\n", as_course=True)
+        if not sheet.concepts or sheet.concepts.pop().fields != {"name": _NEXT}:
+            return None
         found = reread(sheet)
         return None if sheet.faults or "\r" in text or "\0" in text else found
     return None
@@ -88,4 +92,6 @@ def _head(sheet: Sheet) -> Json:
 
 def as_markdown(syllabus: Syllabus) -> str:
     concepts = (_faithful("##", concept_fields(entry), _concept) for entry in syllabus.entries)
-    return "\n".join([_faithful("#", head_fields(syllabus), _head), *concepts])
+    text = "\n".join([_faithful("#", head_fields(syllabus), _head), *concepts])
+    is_known = markdown_files.has_settings(lines_of(text))  # or it might be read as a deck of cards
+    return text if is_known else text.replace("\n", "\nKind: skill\n", 1)

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from tutor_actors.actions.courses import stocking
 from tutor_actors.actions.study import agenda, answering, correcting, taking_back
 from tutor_actors.actions.study.choosing import Next, Scope
-from tutor_actors.content import markdown, markup
+from tutor_actors.content import embeds, markdown, markup
 from tutor_actors.content.media import Folders
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.model import answer_lines
@@ -55,6 +55,7 @@ def _macros(language: str) -> Any:
     )
     # A filter of a constant is worked out when the template is compiled, so fixed words cost nothing to render.
     templates.filters["t"] = lambda key: escape(texts["study"][key])
+    templates.filters["through"] = lambda html, change, *args: Markup(change(html, *args))
     templates.tests["plain"] = lambda text: "<" not in markup.rich(text)
     return templates.get_template("screens.html").make_module(
         {
@@ -116,6 +117,10 @@ class Screens:
         """The folder of its pictures and sound, for `content.media.address`."""
         return self._folders(course.media, self._ctx.now)
 
+    def _placed(self, html: str, enrolment: Enrolment | None) -> str:
+        """With the addresses of that course's files."""
+        return str(embeds.placed(html, self.media(enrolment.course)) if enrolment and enrolment.course.media else html)
+
     def _hidden(self, sitting: Sitting) -> Markup:
         return _hidden_fields(sitting, self._csrf)
 
@@ -136,7 +141,9 @@ class Screens:
     def question(
         self, sitting: Sitting, enrolment: Enrolment, drill: Drill, progress: Markup, typed: str = "", doubt: str = ""
     ) -> str:
-        return str(self._macros.question(enrolment, drill, self._hidden(sitting), progress, typed, doubt))
+        return self._placed(
+            self._macros.question(enrolment, drill, self._hidden(sitting), progress, typed, doubt), enrolment
+        )
 
     def _lesson(self, sitting: Sitting, enrolment: Enrolment, concept: Concept, drill: Drill, progress: Markup) -> str:
         blocks = notes.lesson(enrolment.course, concept)
@@ -144,7 +151,8 @@ class Screens:
             return ""
         fitting = sum(size <= LESSON_CHARACTERS for size in accumulate(map(len, blocks)))
         prose, is_cut = _prose("\n\n".join(blocks[:fitting])), fitting < len(blocks)
-        return str(self._macros.lesson(enrolment, concept, prose, is_cut, drill, self._hidden(sitting), progress))
+        lesson = self._macros.lesson(enrolment, concept, prose, is_cut, drill, self._hidden(sitting), progress)
+        return self._placed(lesson, enrolment)
 
     def onward(self, sitting: Sitting, following: Next, progress: Markup, read: str = "") -> str:
         """A new skill begins with its lesson, until that has been `read` before this drill."""
@@ -157,9 +165,10 @@ class Screens:
         return lesson or self.question(sitting, enrolment, drill, progress)
 
     def mark(self, sitting: Sitting, graded: answering.Graded, marked: Disputable, progress: Markup) -> str:
-        return str(
-            self._macros.mark(graded, marked, correcting.is_open(self._ctx, marked), self._hidden(sitting), progress)
+        shown = self._macros.mark(
+            graded, marked, correcting.is_open(self._ctx, marked), self._hidden(sitting), progress
         )
+        return self._placed(shown, graded.enrolment)
 
     def gains(self, graded: answering.Graded) -> str:
         feedback = graded.feedback
@@ -173,9 +182,9 @@ class Screens:
             return str(self._macros.no_exam())
         ctx, hidden = self._ctx, self._hidden(Sitting("exam", paper.scope, paper=paper.id))
         if not paper.handed_in:
-            return str(self._macros.paper(paper, ctx.learner.enrolments, hidden, typed, doubts, is_blank))
+            return str(self._macros.paper(paper, ctx.learner.enrolments, hidden, typed, doubts, is_blank, self._placed))
         disputable = {each.drill.id: correcting.is_open(ctx, each) for each in ctx.learner.disputable if each}
-        return str(self._macros.results(paper, ctx.learner.enrolments, hidden, disputable))
+        return str(self._macros.results(paper, ctx.learner.enrolments, hidden, disputable, self._placed))
 
     def preview(self, latex: str) -> str:
         return str(self._macros.preview(latex))

@@ -1,0 +1,91 @@
+"""Flash cards in Markdown, as people write them."""
+
+import pytest
+
+from tests.support.courses import cards, entries, read
+from tutor_actors.exchange.courses.to_markdown import as_markdown
+
+TWO = {("Who sings?", "A lark"), ("Who hoots?", "An owl")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Who sings?::A lark\nWho hoots? :: An owl",
+        "---\ntags:\n  - flashcards\n\n---\n- Who sings?::A [[Lark|lark]] ^a1b2c3\n<!--SR:!2026-01-01,3,250-->\n- Q: Who hoots?::An [owl](https://example.org/a_(b)) <!--SR:!2026-->",
+        "#flashcards/birds\n\nWho sings?\n?\nA lark\n<!--SR:!2026-01-01,3,250-->\n\n**Who hoots?**\n\n?\n\nAn owl %%check%%\n",
+        "Q: Who sings?\nA: A lark\nQ: Who hoots?\nA: An owl",
+        "# Birds\n## Day\n**Q1:** Who sings?\n\n**A1:** A lark\n\n---\n## Night\n- **Q: Who hoots?**\n  - A: An owl",
+        "### Card 1\n**Front**: Who sings?\n**Back**: A lark\n### Card 2\nQ: Who hoots? A: An owl",
+        "## Question\nWho sings?\n## Answer\nA lark\n## Question\nWho hoots?\n## Answer\nAn owl",
+        "# Who sings?\nA lark\n\n# Who hoots?\n- An owl",
+        "# Birds\n## 1. Who sings?\nA lark\n\n## 2. Who hoots?\nAn owl\n",
+        "### Who sings? #card\nA lark\n### Notes\nWho hoots? #card\nAn owl\n\nThat is all.",
+        "<details>\n<summary><b>Who sings?</b></summary>\n\nA lark\n</details>\n\nWho hoots?\n<details><summary>Show answer</summary>An owl</details>",
+        "| # | Question | Answer |\n|--|--|--|\n| 1 | **Who sings?** | A lark |\n| 2 | Who hoots? | An owl |",
+        "1. **Who sings?**\n   A lark\n2. **Who hoots?**\n   An owl",
+        "author:: Me\nup:: [[Nature]]\n\nWho sings?::A lark\nWho hoots?::An owl\nSee std::vector and `a::b`, rated [stars:: 4].",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("suffix", [".md", ".txt"])
+def test_each_way_to_write_cards(suffix, text):
+    found = read(suffix, text)
+    assert cards(found) == TWO and not found.left_out
+    assert {each.kind for each in found.syllabus.entries} == {"fact"}
+
+
+def test_both_directions_and_highlights_are_siblings():
+    text = "# Nature\n### Words\nlark:::alouette\n\nowl\n??\nhibou\n\n### Facts\nA ==lark== nests on the ==ground==^[where].\n\nIf `a ==b== c` or x == y == z"
+    found = read(".md", text).syllabus
+    assert [(each.name, each.questions[0].key) for each in found.entries] == [
+        *(("lark", "alouette"), ("alouette", "lark"), ("owl", "hibou"), ("hibou", "owl")),
+        *(("A […] nests on the ground.", "lark"), ("A lark nests on the [where].", "ground")),
+    ]
+    notes = [each.note for each in found.entries]
+    assert notes[::2] == notes[1::2] and len(set(notes)) == 3
+    assert found.name == "Nature" and [each.heading for each in found.entries[3:5]] == ["Words", "Facts"]
+
+
+@pytest.mark.parametrize(
+    ("back", "key", "check"),
+    [
+        ("```py\nif a:\n\n    b::c # [x](y)\n```", "```\nif a:\n\n    b::c # [x](y)\n```", "self"),
+        ("- one _small_\n- two \\* 2\n\n> three\n+++", "• one *small*\n• two * 2\n\nthree", "self"),
+        ("`ls -A`", "ls -A", "code"),
+        ("$a_1 * b_2$ or [[1, 2]]", "$a_1 * b_2$ or [[1, 2]]", "text"),
+        ("H<sub>2</sub>O, `<b>`", "[html]H<sub>2</sub>O, <code>&lt;b&gt;</code>[/html]", "self"),
+        ("List<String>", "List<String>", "text"),
+    ],
+)
+def test_what_a_back_may_hold(back, key, check):
+    (question,) = entries(".md", f"Front\n?\n{back}")["Front"].questions
+    assert (question.key, question.check) == (key, check)
+
+
+def test_a_word_list_in_the_manner_of_dataview_loses_no_word():
+    assert len(read(".md", "chat:: cat\ndate:: date\nchien:: dog\nrat:: rat").syllabus.entries) == 4
+
+
+def test_a_course_keeps_its_concepts():
+    text = "# Birds\n#flashcards\n## Larks\ncreated:: 2026-01-01\nWho sings?::A [[lark]]\n\nWho hoots?\n?\nAn owl\n"
+    found = read(".md", text)
+    assert [(each.name, each.kind) for each in found.syllabus.entries] == [("Larks", "skill")] and cards(found) == TWO
+    assert "Kind: cards" in found.remarks[0].text
+    assert set(entries(".md", f"Kind: cards\n{text}")) == {"Who sings?", "Who hoots?"}
+    lessons = read(".md", "# Birds\n" + "".join(f"## {name}\n{'It flies. ' * 30}\n" for name in ("Larks", "Owls")))
+    assert [each.kind for each in lessons.syllabus.entries] == ["skill"] * 2 and "no question" in lessons.remarks[
+        0
+    ].text
+
+
+def test_brief_notes_are_cards_unless_they_are_said_to_be_skills():
+    text = "# Birds\n## Lark\nIt sings.\n## Owl\nIt hoots.\n"
+    assert cards(read(".md", text)) == {("Lark", "It sings."), ("Owl", "It hoots.")}
+    course = read(".md", f"Kind: skill\n{text}").syllabus
+    assert course.entries[0].notes == ("It sings.",) and read(".md", as_markdown(course)).syllabus == course
+
+
+def test_a_card_that_lacks_its_picture_is_named():
+    found = read(".md", "![[lark.png]]::A lark\nWho hoots?::An owl ![](owl.png)")
+    assert cards(found) == {("Who hoots?", "An owl")}
+    assert [str(each) for each in next(iter(found.left_out.values()))] == ["line 1: lark.png", "line 2: owl.png"]

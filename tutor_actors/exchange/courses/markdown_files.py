@@ -1,0 +1,125 @@
+"""Reading Markdown, which is a course of concepts or a deck of flash cards."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from statistics import median
+
+from tutor_actors.exchange.courses import from_markdown, laid_out_cards, markdown_decks, marked_cards
+from tutor_actors.exchange.courses.markdown_lines import Found, Line, lines_of
+from tutor_actors.exchange.courses.sheet import RawQuestion, Sheet, Unreadable, check_counts
+from tutor_actors.exchange.sentences import Sentence
+
+BRIEF = 200  # characters: a body that is an answer, and not a lesson
+_FRONT_MATTER = re.compile(r"\n*---\n(?:(?:[^#\n].*\n)*?|[\w-]+:.*\n(?:(?:[^#\n].*)?\n){0,100}?)---(?:\n|\Z)")
+_CALLED_CARDS = re.compile(r"flash[ _-]?cards?|\banki\b|karteikarten", re.IGNORECASE)
+_OWN_BLOCK = re.compile(r"\s*(?:`{3,}|~{3,})\s*(?:gift|tutor)\s*", re.IGNORECASE)
+_AS_CARDS = re.compile(r"(?im)^kind ?: *cards? *$")
+_UNMISTAKABLE = (marked_cards.around_a_mark, marked_cards.on_one_line)
+_MARKED = (marked_cards.around_a_mark, marked_cards.question_and_answer, marked_cards.folded, marked_cards.tagged)
+
+
+def _is_outlined(lines: Sequence[Line], questions: Sequence[Found]) -> bool:
+    """It has a course's shape: at most one title, then concepts, and no question above them."""
+    tops = [line for line in lines if line.level in (1, 2)]
+    first = next((line.number for line in tops if line.level == 2), 0)
+    return bool(first) and all(line.level == 2 for line in tops[1:]) and all(it.first > first for it in questions)
+
+
+def has_settings(lines: Sequence[Line]) -> bool:
+    """A card may have a line "Summary:" or "Requires:" too, but not at the top of a section."""
+    is_at_top, keys, titles = True, set(), {line.prose.casefold() for line in lines if line.level == 2}
+    for line in lines:
+        if line.is_code and _OWN_BLOCK.fullmatch(line.text):
+            return True
+        if found := None if line.level else from_markdown.SETTING.match(line.prose):
+            keys |= {found[2].lower()} if is_at_top or found[3].split(",")[0].strip().casefold() in titles else set()
+        else:
+            is_at_top = line.level in (1, 2) or (is_at_top and line.is_blank)
+    return bool(titles) and (bool(keys - {"summary", "goal"}) or (bool(keys) and _is_outlined(lines, ())))
+
+
+def _laid_out(lines: Sequence[Line], *, are_expected: bool) -> list[Found]:
+    """Unless cards `are_expected`, headings are concepts and their bodies notes."""
+    headed = laid_out_cards.under_headings(lines)
+    lengths = [len(each.back.strip()) for each in headed]
+    if any(lengths) and 2 * sum(laid_out_cards.asks(each.front) for each in headed) >= len(headed):
+        return headed
+    if not are_expected:
+        return headed if len(headed) > 1 and all(lengths) and median(lengths) <= BRIEF else []
+    others = (list(laid_out_cards.in_tables(lines)), laid_out_cards.under_questions(lines), laid_out_cards.terms(lines))
+    most = max(others, key=len)
+    return most if len(most) >= 2 * len(headed) else headed if any(lengths) and len(headed) > 1 else most
+
+
+def _cards(lines: Sequence[Line], *, are_expected: bool) -> list[Found]:
+    """A stray `::` or highlight in the answers of a deck does not decide how it is written."""
+    finders = (*_MARKED, marked_cards.on_one_line, marked_cards.highlighted)
+    marked, laid_out = marked_cards.found_by(finders, lines), _laid_out(lines, are_expected=are_expected)
+    asking = sum(laid_out_cards.asks(each.front) for each in laid_out)
+    return marked if 2 * sum(bool(each.back.strip()) for each in marked) > asking else laid_out
+
+
+def _read_course(sheet: Sheet, text: str, found: Sequence[Found]) -> None:
+    """Its own lines of `::` are read with the rest of it. Cards of other kinds join the concept that they are under."""
+    lines = text.split("\n")
+    others = [each for each in found if each.note or each.first < each.last or "::" not in lines[each.first - 1]]
+    for each in others:
+        for at in range(each.first - 1, each.last):
+            lines[at] = lines[at] if lines[at].startswith("## ") else ""
+    from_markdown.read(sheet, "\n".join(lines))
+    starts = [concept.place if isinstance(concept.place, int) else 0 for concept in sheet.concepts]
+    for each, front, back in markdown_decks.sides(sheet, others):
+        if at := bisect_left(starts, each.first + 1):
+            sheet.concepts[at - 1].questions.append(
+                RawQuestion(each.first, {"question": front, "key": back}, foreign=True)
+            )
+        else:
+            sheet.leave_out(each.first, Sentence("stray_question"), front)
+
+
+def has_cards(text: str) -> bool:
+    """Whether a pasted text is Markdown, and not a table."""
+    lines = lines_of(text[front.end() if (front := _FRONT_MATTER.match(text)) else 0 :][:100_000])
+    filled = [line for line in lines if not line.is_blank]
+    if 2 * sum("\t" in line.text.strip() for line in filled) > len(filled):
+        return False
+    marked = marked_cards.found_by((*_MARKED, marked_cards.on_one_line, marked_cards.highlighted), lines)
+    asked = laid_out_cards.under_questions(lines)
+    asked = asked if len(asked) > max(1, len(filled) / 8) else []
+    covered = max(sum(each.last - each.first + 1 for each in cards if each.back.strip()) for cards in (marked, asked))
+    has_headings = sum(line.level for line in lines) > 1
+    return has_headings or 2 * covered > len(filled) or any(laid_out_cards.in_tables(lines))
+
+
+def read(sheet: Sheet, text: str, name: str = "", *, as_course: bool = False) -> None:
+    is_called_cards = bool(_CALLED_CARDS.search(f"{name} {text[:500]}")) or "#flashcards" in text
+    if front := _FRONT_MATTER.match(text):
+        sheet.remark(1, Sentence("front_matter"))
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    check_counts(concepts=text.count("\n## "), questions=text.count("::") // 2)
+    top, heading, rest = text.partition("\n## ")
+    top, are_asked_for = _AS_CARDS.subn("", top)
+    text = top + heading + rest
+    lines = lines_of(text)
+    if fields := marked_cards.fields_in(lines):
+        sheet.remark(min(fields), Sentence("note_fields", count=len(fields)))
+        lines = [line for line in lines if line.number not in fields]
+        text = "\n".join("" if number in fields else each for number, each in enumerate(text.split("\n"), 1))
+    plain = marked_cards.found_by(_UNMISTAKABLE, lines)
+    if as_course or (not are_asked_for and has_settings(lines)):
+        _read_course(sheet, text, plain)
+        return
+    is_outlined = not are_asked_for and _is_outlined(lines, plain)
+    cards = _cards(lines, are_expected=is_called_cards or not is_outlined)
+    own = [each for each in plain if each.first == each.last]
+    if is_outlined and (not cards or (2 * len(own) >= len(cards) and not any(each.note for each in own))):
+        _read_course(sheet, text, cards if is_called_cards else plain)
+        if is_called_cards and cards:
+            sheet.remark(0, Sentence("read_as_concepts"))
+    elif cards:
+        markdown_decks.read(sheet, lines, cards)
+        if is_outlined and not is_called_cards:
+            sheet.remark(0, Sentence("read_as_cards"))
+    else:
+        raise Unreadable(Sentence("no_concept"))
