@@ -38,4 +38,4 @@ def placed(html: str, folder: str) -> Markup:
     """Of what has been rendered. Without the course's folder, a picture shows as its description."""
     if not folder or "data-file" not in html:
         return Markup(html)
-    return Markup(_UNPLACED.sub(lambda found: f'<{found[1]} src="{Markup.escape(folder)}', html))
+    return Markup(_UNPLACED.sub(lambda found: f'<{found[1]} src="{Markup.escape(folder)}', str(html)))

@@ -17,9 +17,11 @@ from tutor_actors.content import embeds, safe_html
 MAX_FORMULAS = 40  # in one text, as each takes a fraction of a millisecond
 MAX_LATEX = 1_500
 MATHEMATICS = (
-    r"\$\$(?P<display>[^$`]{1,1500})\$\$|\\\[(?P<bracketed>.{1,1500}?)\\\]|\\\((?P<inline>.{1,1500}?)\\\)"
+    r"\$\$(?P<display>[^$`]{1,1500})\$\$|"
+    r"\\\[(?P<bracketed>(?:(?!(?<!\\)\\\[).){1,1500}?)\\\]|\\\((?P<inline>(?:(?!\\\().){1,1500}?)\\\)"
     # "$5 and $8" are prices, and "$SRC/$NAME", "$a.$b" and "${A}${B}" are variables
-    r"|(?<![\\\w])\$(?![A-Z_]{2,}\$[A-Z])(?P<dollars>[^$`\s](?:[^$`\n]{0,1500}[^$`\s])?)\$"
+    r"|(?:(?<![\\A-Za-z\d_])|(?=\$[_^]))\$(?![A-Z_]{2,}\$[A-Z])"
+    r"(?P<dollars>[^$`\s](?:[^$`\n]{0,1500}[^$`\s])?)\$"
     r"(?![\d{])(?<![/:=,.;\"'(\[_-]\$(?=[A-Za-z_(]))"
 )
 DISPLAYED = ("display", "bracketed")
@@ -34,15 +36,16 @@ _PARTS = re.compile(
     r"(?=[\n`$\\\[!*|])(?:\n{0,9}```[\w+#.-]*\n(?P<block>.*?)\n?```\n*|"
     + _ANYWHERE
     + r"|\n{0,9}(?P<table>^\|[^\n]*\n\|[ :|-]*-[ :|-]*$(?:\n\|[^\n]*)*)\n*"
-    + r"|(?<![A-Za-z\d_*)])\*\*(?P<bold>[^*\s](?:[^*\n]*[^*\s])?)\*\*(?![A-Za-z\d_*(])"
+    + r"|(?<![A-Za-z\d_*)])\*\*(?![\s*])(?P<bold>(?:[^*\n]|\*(?!\*(?!\*))){1,2000})(?<!\s)\*\*(?![A-Za-z\d_*(])"
     + r"|(?<![\w*)\]/.\\])\*(?P<italic>[^\W_](?:[^*\n]{0,300}[^*\s(/.=+-]|[^*\n]{3,300}\w\.)?)\*(?![\w*(/]))",
     re.DOTALL | re.MULTILINE,
 )
 _FORMULA = re.compile(MATHEMATICS, re.DOTALL)
 _CELLS = re.compile(r"\|((?:\\\||`[^`]*`|[^|])*)")
-_AROUND_A_DISPLAY = re.compile(r'\n*(<math[^>]* display="block".*?</math>)\n*', re.DOTALL)
+_AROUND_A_DISPLAY = re.compile(r'\n{0,9}(<math[^>]* display="block".*?</math>)\n*', re.DOTALL)
 _BARE_LATEX = re.compile(r"\\(?:[dt]?frac|sqrt|pi|cdot|times|left|pm|infty|text|mathrm)(?![a-z])|[\^_]\{")
 _MACRO = re.compile(r"\\(?:def|newcommand|newenvironment|DeclareMathOperator)")  # a few can expand without bound
+_ALIGNED = re.compile(r"(\\begin|\\end)\{(?:align|aligned|gather\*?|gathered)\}")  # it knows only one of these
 _KEPT = frozenset(
     ("display", "displaystyle", "stretchy", "fence", "form", "accent", "linethickness", "movablelimits", "mathvariant")
 )
@@ -68,7 +71,11 @@ def formula(latex: str, *, display: bool = False) -> Markup:
     """As MathML, which browsers set by themselves. One that cannot be converted is shown as it was written."""
     if len(latex) <= MAX_LATEX and not _MACRO.search(latex):
         try:
-            return Markup(_written(convert_to_element(latex, display="block" if display else "inline")))
+            return Markup(
+                _written(
+                    convert_to_element(_ALIGNED.sub(r"\1{align*}", latex), display="block" if display else "inline")
+                )
+            )
         except Exception:  # its errors have no common base
             pass
     return Markup("<code>{}</code>").format(latex)
@@ -127,7 +134,7 @@ class Setter:
 @lru_cache(maxsize=2_000)
 def rich(text: str) -> Markup:
     """Line breaks are kept as they are, so show it with `white-space: pre-wrap`. See `embeds.placed` for its files."""
-    return Markup(_AROUND_A_DISPLAY.sub(r"\1", Setter(MAX_FORMULAS).text(text)))
+    return Markup(_AROUND_A_DISPLAY.sub(r"\1", str(Setter(MAX_FORMULAS).text(text))))
 
 
 def files_in(text: str) -> list[str]:

@@ -43,9 +43,7 @@ class Texts:
             return authored_markdown.kept(text, find)
         if markup == "plain" or (markup == "moodle" and not authored_html.has_tags(text)):
             return text
-        if essential and re.search(
-            r"<(?:svg|iframe|object)\b[^<>]*>[^\0]*</(?:svg|iframe|object)>", text[:MAX_WRITTEN]
-        ):
+        if essential and re.search("</(?:svg|iframe|object)>", text):
             raise Unusable("needs_media")
         lines = _TAGGED_BREAK.sub(lambda each: each[1] or each[2] or "<br>", text) if markup == "moodle" else text
         shown = authored_html.kept(lines, find)

@@ -26,7 +26,7 @@ _AROUND_BLOCKS = re.compile(rf" ?(</?(?:{_BLOCKS})\b[^<>]*>) ?")
 _EMPTY = re.compile(r"<(p|div|b|i|u|strong|em)>(?:&nbsp;|<br>| )*</\1>")
 _ONE_BLOCK = re.compile(r"<(p|div)>((?:(?!</?(?:p|div)>).)*)</\1>", re.DOTALL)
 _BREAK = re.compile(r"</?(?:p|div)>|<br>")
-_DISPLAY = re.compile(r"\$\$[^$]{1,3000}\$\$|\\\[.{1,3000}?\\\]|\\\(.{1,3000}?\\\)")
+_DISPLAY = re.compile(r"\$\$[^$]{1,3000}\$\$|\\[\[(](?:(?!\\[\[(]).){1,3000}?\\[\])]")
 _PLAYED = re.compile(r"\.(?:mp3|wav|ogg|m4a|mp4|webm)$", re.IGNORECASE)
 _DATA = re.compile(r"data:\w+/(\w+)[\w+;=-]*;base64,(.*)", re.DOTALL)
 _CLEANER = nh3.Cleaner(

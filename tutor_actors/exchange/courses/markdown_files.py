@@ -60,10 +60,10 @@ def _cards(lines: Sequence[Line], *, are_expected: bool) -> list[Found]:
     return marked if 2 * sum(bool(each.back.strip()) for each in marked) > asking else laid_out
 
 
-def _read_course(sheet: Sheet, text: str, found: Sequence[Found]) -> None:
-    """Its own lines of `::` are read with the rest of it. Cards of other kinds join the concept that they are under."""
+def _read_course(sheet: Sheet, text: str, found: Sequence[Found], *, is_own: bool = True) -> None:
+    """Cards join the concept that they are under. If it was written for this program, its `::` lines are its own."""
     lines = text.split("\n")
-    others = [each for each in found if each.note or each.first < each.last or "::" not in lines[each.first - 1]]
+    others = [each for each in found if not is_own or each.note or each.first < each.last]
     for each in others:
         for at in range(each.first - 1, each.last):
             lines[at] = lines[at] if lines[at].startswith("## ") else ""
@@ -114,7 +114,7 @@ def read(sheet: Sheet, text: str, name: str = "", *, as_course: bool = False) ->
     cards = _cards(lines, are_expected=is_called_cards or not is_outlined)
     own = [each for each in plain if each.first == each.last]
     if is_outlined and (not cards or (2 * len(own) >= len(cards) and not any(each.note for each in own))):
-        _read_course(sheet, text, cards if is_called_cards else plain)
+        _read_course(sheet, text, cards if is_called_cards else plain, is_own=not is_called_cards)
         if is_called_cards and cards:
             sheet.remark(0, Sentence("read_as_concepts"))
     elif cards:

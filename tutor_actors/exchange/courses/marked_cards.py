@@ -49,7 +49,8 @@ def cuts_in(text: str) -> list[re.Match[str]]:
     hidden = _NO_CUT.sub(lambda found: "_" * len(found[0]), masked(text))
     cuts = list(re.finditer(":{2,}", hidden))
     apart = [each for each in cuts if not re.fullmatch(r"\w::\w", hidden[each.start() - 1 : each.end() + 1], re.ASCII)]
-    return apart if len(cuts) > 1 and len(apart) == 1 else cuts
+    asked = [each for each in cuts[:1] if hidden[: each.start()].rstrip("* ").endswith("?")]
+    return apart if len(apart) == 1 else asked or cuts
 
 
 def fields_in(lines: Sequence[Line]) -> set[int]:
