@@ -42,6 +42,8 @@ async def test_an_accepted_answer_is_a_pass_for_all_who_gave_it_and_a_key_for_th
     assert [await counts(room, each) for each in ("ana", "ben", "cleo")] == [(1, 1, False), (1, 1, False), None]
     left = (await room.teacher.get(room.address)).text
     assert "&lt;b&gt;canopy" in left and "couch" not in left
+    course = f"/courses/{(await room.tutor.state('ana')).current().id}"
+    assert "accepted your answer" in text_of(await (await room.visitor("ana")).get(course))
     await room.answer("dev", "le canapé", "couch")
     assert await counts(room, "dev") == (1, 1, False)
     assert "marked by you" in text_of(await room.teacher.get(await room.page_of("ana")))

@@ -80,6 +80,7 @@ class Author:
     def question(self, check):
         check = self.random.choice(MARKED) if check == "any" else check
         about, key, n = self.word(), self.word(), self.random.randint(3, 97)
+        two = (key, f"not {self.word()}")
         long = f"It is {key}, for a reason that takes far more words than anyone would care to type."
         return {
             "text": Question(f"What’s the R&D word for {about}?", "text", key),
@@ -88,6 +89,9 @@ class Author:
                 f"In {about}, halve ${2 * n + 1}x$.", "math", f"\\frac{{{2 * n + 1}x}}{{2}}", f"{2 * n + 1}x/2"
             ),
             "choice": Question(f"Which goes with {about}?", "choice", key, options=(self.word(), key, self.word())),
+            "choices": Question(f"Which go with {about}?", "choices", key, options=(*two, "neither"), parts=two),
+            "matching": Question(f"Match these in {about}.", "matching", key, parts=two),
+            "gaps": Question(f"In {about}, ___ comes before ___.", "gaps", key, parts=two),
             "code": Question(f"In {about}, what undoes `pop(items)`?", "code", f"{key}(items[0])"),
             "template": Question(f"In {about}, what is {{a}} times {{b}}?", "number", "a*b", is_template=True),
             "rubric": Question(f"Explain {about}.", "rubric", long),
@@ -147,7 +151,7 @@ def skills_with_gaps(author):
 
 
 def skills_among_facts(author):
-    concepts = [author.fact(check) for check in ("text", "text", "text", "text", "choice", "self")]
+    concepts = [author.fact(check) for check in ("text", "text", "choices", "matching", "gaps", "choice", "self")]
     for stock in ("two", author.random.choice(list(STOCKS))):
         concepts.insert(author.random.randrange(3), author.skill(stock))
     return author.course([".md", ".json"], concepts)

@@ -52,7 +52,10 @@ class Chat:
     async def marked(self, answer, reply, result):
         if "correct" not in result:
             result = await self("grade", **reply, criteria_met=[answer.right])
-        answer.marked_right, answer.key = result["correct"], result["key"]
+        answer.marked_right, answer.key = (
+            result["correct"],
+            result.get("key", answer.asked.question.key * answer.right),
+        )
         answer.clean = "hinted" not in result.get("message", "")
         await self.person.notice("answer", answer)
 

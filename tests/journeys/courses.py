@@ -14,32 +14,41 @@ class Question:
     key: str  # as the file has it
     typed: str = ""  # the right answer, if nobody would type the key as it is
     options: tuple = ()
+    parts: tuple = ()  # the right options, or the key of each prompt or gap
     is_template: bool = False  # it asks for the product of its two numbers
     in_file: bool = True
     stocked: bool = True
 
     def is_worded(self, shown):
         """Up to its first formula, code or variable, which each face shows in its own way."""
-        start, *rest = re.split(r"[$`{]", self.text)
+        start, *rest = re.split(r"[$`{_]", self.text)
         return shown.startswith(start) if rest else shown == start
 
     def is_listed(self, shown):
-        return re.split(r"[$`{]", self.text)[0] in shown
+        return re.split(r"[$`{_]", self.text)[0] in shown
 
     def right(self, shown):
         if self.is_template:
             first, second = re.findall(r"\d+", shown)
             return str(int(first) * int(second))
-        return self.typed or self.key
+        return "\n".join(self.parts) or self.typed or self.key
+
+    def entered(self, name, answer):
+        """In the box of that name, or in one for each part."""
+        return (
+            {f"{name}.{place}": each for place, each in enumerate(answer.split("\n"))} if self.parts else {name: answer}
+        )
 
     def wrong(self):
+        if self.parts:
+            return self.parts[0] if self.check == "choices" else "\n".join(self.parts[::-1])
         return next((each for each in self.options if each != self.key), _WRONG.get(self.check, "something else"))
 
     @property
     def secret(self):
         """A made-up word that only its key holds."""
         found = re.search(r"\w+q\b", self.key)
-        return found[0] if found and not self.options else None
+        return found[0] if found and not self.options and self.check != "matching" else None
 
 
 @dataclass(eq=False)

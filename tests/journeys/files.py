@@ -10,6 +10,10 @@ from tests.support.workbooks import xlsx_parts, zipped
 def _question(question):
     written = {"question": question.text, "check": question.check}
     written |= {"rubric": [question.key]} if question.check == "rubric" else {"key": question.key}
+    if question.check == "choices":
+        written["keys"] = question.parts
+    elif question.parts:
+        written["parts"] = [{"prompt": f"No. {place}", "key": each} for place, each in enumerate(question.parts)]
     written |= {"options": question.options} if question.options else {}
     return written | ({"variables": {"a": "12..49", "b": "3..9"}} if question.is_template else {})
 

@@ -46,6 +46,7 @@ class Answer:
     clean: bool = True
     gain: str = ""
     taken_back: bool = False
+    is_own_word: bool = False  # they corrected its mark
 
     @property
     def concept(self):

@@ -91,7 +91,7 @@ class Tab:
             await self.show({"screen": self.following} if self.following else await self.send(form))
         raise AssertionError("going on leads to no question and no end")
 
-    async def answer(self, right=None):
+    async def answer(self, right=None, wording=""):
         """Stays on the mark, if there is one."""
         person, asked, form, to_go = self.person, self.asked, need(self.screen, "form.drill"), self.to_go
         right = person.knows(asked) if right is None else right
@@ -102,8 +102,9 @@ class Tab:
                 )
                 form = need(self.screen, "form.drill")
             key, typed = text(need(form, "#key")), pressing(form, "do", "knew" if right else "forgot")
-        elif right or person.random.random() < 0.6:
-            key, typed = "", {"answer": asked.question.right(asked.wording) if right else asked.question.wrong()}
+        elif right or wording or person.random.random() < 0.6:
+            wording = wording or (asked.question.right(asked.wording) if right else asked.question.wrong())
+            key, typed = "", asked.question.entered("answer", wording)
         else:
             key, typed = "", pressing(form, "do", "give_up")
         self.answers.append(answer := person.gives(asked, right))
@@ -139,5 +140,5 @@ class Tab:
 
 def read_verdict(answer, card):
     verdict = need(card, ".verdict")
-    answer.marked_right, answer.key = "right" in verdict.attributes["class"].split(), text(verdict, ".key")
+    answer.marked_right, answer.key = "right" in verdict.attributes["class"].split(), text(verdict, ".key, .marked")
     answer.clean, answer.gain = not verdict.css_first("p.unclean"), " ".join(map(text, card.css("p.gain")))

@@ -27,7 +27,7 @@ witness   erleben/bezeugen   bezeugen
 to phone   téléphoner à qn   téléphoner à
 What does "rapide" mean?   fast; quick   quick
 Que veut dire « cupboard » ?   placard, armoire   armoire
-Which gas do plants take in?   carbon dioxide / CO₂ gas   carbon dioxide / CO2 gas
+What do we drive?   car / automobile   car
 speed   km/h   ≠   km   h
 Speed   distance / time   ≠   distance   time
 vitesse   miles/hour   ≠   miles
@@ -41,6 +41,12 @@ Primary colours   red, yellow, blue   ≠   red   red, blue
 couleurs primaires   rouge, jaune, bleu   ≠   rouge
 RGB   red, green, blue   ≠   green
 Benelux   Belgium, Netherlands, Luxembourg   ≠   Belgium
++64   New Zealand, Pitcairn   ≠   Pitcairn
+Where is the Torne Valley?   Sweden / Finland   ≠   Sweden
+How tall is a grizzly?   8 feet (2.4 m)   8 feet   8 ft
+search   O (log n)   ≠   O
+lutter   to fight/struggle   to fight   struggle
+徹夜   夜に眠らないで、朝まで起きている   ≠   夜に眠らないで
 Louvre   Paris, France   ≠   France
 aller   go, went, gone   ≠   went   go
 go   went / gone   ≠   gone

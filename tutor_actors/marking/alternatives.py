@@ -7,7 +7,7 @@ press, and one that is split wrongly would pass half an answer.
 import re
 from itertools import product
 
-from tutor_actors.marking import characters, units
+from tutor_actors.marking import units
 from tutor_actors.marking.cues import Cues
 
 MAX_ALTERNATIVES, MAX_ASIDES = 12, 3
@@ -19,8 +19,10 @@ _SOUNDS = re.compile(r" (?:/[^/]*[ˈˌəɪʊɔɛʃʒθðŋː][^/]*/|\[[^\[\]]+\]
 _ASIDE = re.compile(
     r"(?<!\S)\(([^()]+)\)(?![^\s.,;!?])|(?<=[^\W\d]{3})\(-?([a-zè]{1,5})\)|^\(([a-z]+'|[a-z]{1,2})\)(?=\w)"
 )
-_NEEDED_ASIDE = re.compile(r"^(?:[IVX]+|[A-Za-z]|not?|non|pas|ne)$|[\d=+*^<>\\]")
+_NEEDED_ASIDE = re.compile(r"^(?:[IVX]+|[A-Za-z]|not?|non|pas|ne)$|[=+*^<>\\]|^(?!\d{4}$)\S*\d\S*$")
 _ENDING = re.compile(r"e?s|e|x|u|[nlst]e|ère|e?n|trice|euse|ive|i?enne|elle|ve")
+_UMLAUTS = str.maketrans("äöüè", "aoue")
+_A_CLAUSE = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{7}")  # in a script with no spaces to count words by
 _FUNCTION = re.compile(r"\b(?:sin|cos|tan|log|exp|abs|max|min|len|int|str|sum|sqrt|print|list|type|range|\w+[._]\w+)\(")
 _NO_WORDS = re.compile(r"[\d=+*^<>\\$_{}|]|^\W*$")
 _GOES_ON = re.compile(r"(?:and|or|but|then|which|who|et|ou|mais|puis|qui|und|oder|etc)\b.*|-.*", re.IGNORECASE)
@@ -50,6 +52,11 @@ def _is_one_thing(items: list[str]) -> bool:
     return is_measured or any(each.isupper() and each.isascii() for each in items)
 
 
+def _are_names(items: list[str]) -> bool:
+    """A town and its country, say, which go together."""
+    return any(each[:1].isupper() and each != "I" for each in items[1:])
+
+
 def _names_a_set(cues: Cues, count: int) -> bool:
     """As "Noble gases", "RGB" and "Benelux" do."""
     if cues.translates:
@@ -64,9 +71,11 @@ def _are_synonyms(items: list[str], cues: Cues) -> bool:
     plain = [_ASIDE.sub("", each).strip() for each in items]
     if not cues.is_term or (cues.words > 2 and not cues.translates) or _names_a_set(cues, len(items)):
         return False
-    if any(len(each.split()) > 4 for each in plain) or plain[-1].endswith((".", "?", "!", "。")):
+    if any(len(each.split()) > 4 or _A_CLAUSE.search(each) for each in plain) or plain[-1].endswith(
+        (".", "?", "!", "。")
+    ):
         return False
-    if any(each[:1].isupper() and each != "I" for each in plain[1:]) and cues.bare[:1] != cues.bare[:1].lower():
+    if _are_names(plain) and not (cues.bare[:1].islower() or cues.translates):  # or they are German nouns
         return False
     return cues.words < 2 or not any(map(_SAID_TO_SOMEONE.fullmatch, plain))
 
@@ -82,9 +91,10 @@ def _offers(separator: re.Pattern[str], items: list[str], cues: Cues) -> bool:
     if separator is _SEMICOLON:
         return cues.is_term and not _names_a_set(cues, 2)
     if separator is _SPACED_STROKE:
-        return cues.bare.count("___") < 2 and not _is_one_thing(plain) and not _names_a_set(cues, 2) & cues.is_term
+        is_a_list = _names_a_set(cues, 2) if cues.is_term else _are_names(plain) or cues.bare.count("___") > 1
+        return not is_a_list and not _is_one_thing(plain)
     if separator is _STROKE:
-        lengths = {len(each.split()) > 1 for each in plain}
+        lengths = {" " in each.removeprefix("to ") for each in plain}
         if len(lengths) > 1 or _is_one_thing(plain) or any(len(each) < 3 and each.isascii() for each in plain):
             return False
     return _are_synonyms(items, cues)
@@ -92,7 +102,7 @@ def _offers(separator: re.Pattern[str], items: list[str], cues: Cues) -> bool:
 
 def _is_a_form_of(first: str, other: str) -> bool:
     """As a plural or a feminine is. It is there to be learnt with the first, and is no answer by itself."""
-    stem, word = (characters.unaccented(each.split()[-1]).lower() for each in (first, other))
+    stem, word = (each.split()[-1].lower().translate(_UMLAUTS) for each in (first, other))
     return (
         other[0] == "-" or bool(_ENDING.fullmatch(other)) or (len(stem) > 2 and word != stem and word.startswith(stem))
     )
@@ -127,7 +137,7 @@ def with_and_without(key: str) -> list[str]:
         for aside, is_taken in reversed(list(zip(asides, taken, strict=True))):
             text = text[: aside.start()] + is_taken * aside[aside.lastindex or 0] + text[aside.end() :]
         found.append(" ".join(text.split()))
-    return [each for each in found if any(map(str.isalnum, each))]
+    return [each for each in found if len(each) > 1 or not each.isascii() or each in (key, "I", "a")]
 
 
 def of(key: str, cues: Cues) -> list[str]:

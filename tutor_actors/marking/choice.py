@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -64,16 +65,21 @@ def shuffled(question: Question, seed: str) -> Question:
     return replace(question, options=ordered(question.options, seed) if question.options else (), parts=parts)
 
 
+@lru_cache(maxsize=8)  # an answer in parts is held against them once for each
+def _names(options: tuple[str, ...]) -> list[tuple[str, str, frozenset[str]]]:
+    named = [*zip(options, options, strict=True), *zip(options, own_labels(options), strict=False)]
+    return [(option, text.strict(name), text.spellings(name)) for option, name in named]
+
+
 def matching(options: Sequence[str], answer: str) -> list[str]:
     """The options with that text, read as strictly as will find one."""
     if answer.strip() in options:
         return [answer.strip()]
     if len(answer) > 2 * max(map(len, options)) + 50:
         return []
-    named = [*zip(options, options, strict=True), *zip(options, own_labels(options), strict=False)]
-    strict, spellings = text.strict(answer), text.spellings(answer)
-    exactly = [option for option, name in named if text.strict(name) == strict]
-    return exactly or [option for option, name in named if text.spellings(name) & spellings]
+    named, strict = _names(tuple(options)), text.strict(answer)
+    exactly = [option for option, name, _ in named if name == strict]
+    return exactly or [option for option, _, spellings in named if spellings & text.spellings(answer)]
 
 
 def _by_letter(options: Sequence[str], answer: str) -> list[str]:

@@ -15,6 +15,7 @@ from tutor_actors.model.questions import GAP, MAX_OPTIONS, MAX_TYPED, Question
 from tutor_actors.model.records import Kind
 from tutor_actors.refusals import Refused
 
+GAP_KEYS = 3_000  # characters in the keys of all of a question's gaps, each counted as 20 more than it has
 # What each check needs, and what else it may take.
 _FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "choice": (("options", "key"), ("also",)),
@@ -118,6 +119,8 @@ def _matching(draft: Question) -> Question:
 def _gaps(draft: Question) -> Question:
     if len(GAP.findall(draft.text)) != len(draft.parts):
         raise bad_key("key_gaps", "")
+    if sum(len(key) + 20 for each in draft.parts for key in (each.key, *each.also)) > GAP_KEYS:
+        raise bad_key("key_too_large", draft.parts[0].key)
     gaps = tuple(checked(replace(each, text="", options=_as_lines(each.options))) for each in draft.parts)
     return replace(draft, parts=gaps, key="; ".join(map(shown, gaps)))
 

@@ -50,8 +50,7 @@ def require_solver() -> None:
 
 def require(question: Question) -> None:
     """For a caller that must not wait: raises `NotLoaded` if asking or marking it would have to."""
-    if algebra.cache_info().currsize:
-        return
-    keys = (key for each in (question, *question.parts) if each.check == "text" for key in (each.key, *each.also))
-    if question.check == "math" or question.variables or any(map(is_formula, keys)):
+    typed = question.parts[0] if len(question.parts) == 1 else question
+    takes_algebra = question.check == "math" or question.variables or (typed.check == "text" and is_formula(typed.key))
+    if takes_algebra and not algebra.cache_info().currsize:
         raise NotLoaded(algebra)

@@ -5,6 +5,7 @@ A page sends a part on each line. In a chat, people also list them on one line, 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from tutor_actors.marking import characters, choice, replies
 from tutor_actors.marking.verdicts import ask_again
@@ -23,9 +24,12 @@ _LINK = re.compile(r" ?(?:->|=>|→|[=:–-]) ?")
 
 def _listings(answer: str) -> Iterator[list[str]]:
     """Each way to cut it up, the surest first."""
+    tried = []
     for text in dict.fromkeys((characters.visible(answer), replies.bare(answer))):
         for separator in (_SEPARATORS[0], _NEXT_NUMBER, *_SEPARATORS[1:]):
-            if 0 < len(pieces := [each for each in separator.split(text) if each.strip()]) <= len(choice.LETTERS):
+            pieces = [each for each in separator.split(text) if each.strip()]
+            if 0 < len(pieces) <= len(choice.LETTERS) and pieces not in tried:
+                tried.append(pieces)
                 yield list(map(on_one_line, pieces))
 
 
@@ -37,8 +41,8 @@ def chosen(options: Sequence[str], answer: str) -> list[str]:
     """In the order of the options."""
     run_together = [list(answer.strip())] if re.fullmatch("[A-Z]{2,8}", answer.strip()) else []
     for pieces in (*_listings(answer), *run_together):
-        if all(option_named(options, piece) for piece in pieces):
-            named = {option_named(options, piece) for piece in pieces}
+        named = list(takewhile(bool, (option_named(options, piece) for piece in pieces)))
+        if len(named) == len(pieces):
             return [each for each in options if each in named]
     raise ask_again("choices")
 

@@ -119,7 +119,7 @@ def loose(text: str) -> str:
     return min(spellings(text))
 
 
-def _changes_a_unit(key: str, answer: str) -> bool:
+def changes_a_unit(key: str, answer: str) -> bool:
     """mW and MW differ in meaning, and not only in case."""
     pairs = zip(_SYMBOL.findall(key), _SYMBOL.findall(answer), strict=False)
     return any(ours != theirs and all(map(unit_names.symbol, (ours, theirs))) for ours, theirs in pairs)
@@ -129,7 +129,7 @@ def _letters(text: str) -> str:
     return "".join(filter(_is_letter, text))
 
 
-def _slip(key: str, answer: str) -> NearMiss | None:
+def slip(key: str, answer: str) -> NearMiss | None:
     if characters.unaccented(key) == characters.unaccented(answer):
         return "accents"
     if key.replace(" ", "") == answer.replace(" ", ""):
@@ -145,10 +145,10 @@ def _against(key: str, answer: str, given: frozenset[str], *, exact: bool) -> Ma
     if answer.isupper() and "ß" in key:
         accepted |= spellings(key.upper())
     if not accepted & given:
-        return Mark(False, _slip(min(accepted), min(given)))
+        return Mark(False, slip(min(accepted), min(given)))
     if exact and strict(key) != strict(answer):
         return Mark(False, "punctuation" if _letters(strict(key)) == _letters(strict(answer)) else "case")
-    return Mark(False, "case") if _changes_a_unit(key, answer) else RIGHT
+    return Mark(False, "case") if changes_a_unit(key, answer) else RIGHT
 
 
 def mark(keys: Sequence[str], answer: str, *, exact: bool = False) -> Mark:

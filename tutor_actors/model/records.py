@@ -28,7 +28,7 @@ ActivityType = Literal[
     "SETUP_DOMAIN",
 ]
 AssignedEdit = Literal["added", "removed", "relabelled", "rewired", "reworded", "archived", "namesake", "restored"]
-TeacherEdit = Literal["teacher_unlocked", "teacher_reset"]
+TeacherEdit = Literal["teacher_unlocked", "teacher_reset", "teacher_accepted", "teacher_rejected"]
 Setting = Literal["real_world", "interview", "teaching", "debugging", "creative"]  # to transfer a concept to
 Challenge = Literal["teach_back", "build", Setting]
 Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]

@@ -41,13 +41,11 @@ def states_follow_the_answers(person, course, look, before):
 def mastery_says_who_vouched(person, course, look, before):
     for concept, state in look.states.items():
         shown = {basis for basis, words in _BASES.items() if any(each in text(look.rows[concept]) for each in words)}
-        passes = (
-            [each.asked for each in person.answers_on(concept) if each.right]
-            if state in (*MASTERED, "disputed")
-            else []
-        )
+        passes = [each for each in person.answers_on(concept) if each.right] if state in (*MASTERED, "disputed") else []
         judges = {
-            ("model" if each.mode == "chat" else "self") if each.question.check in SELF_JUDGED else "server"
+            ("model" if each.asked.mode == "chat" else "self")
+            if each.asked.question.check in SELF_JUDGED or each.is_own_word
+            else "server"
             for each in passes
         }
         assert shown <= judges, f"{concept} shows as {shown}, and its passes were judged by {judges}"

@@ -12,7 +12,7 @@ async def _paper(person, way=None):
     """The tab, and each question by the name of its field."""
     tab = await Tab(person, way).open(EXAM)
     cards = tab.screen.css("form.paper li.drill:not(.withdrawn)")
-    paper = {need(each, "[name^=answer]").attributes["name"]: tab.recognise(each) for each in cards}
+    paper = {need(each, "[name^=answer]").attributes["name"].partition(".")[0]: tab.recognise(each) for each in cards}
     for asked in paper.values():
         await person.notice("asked", asked, None)
     return tab, paper
@@ -23,8 +23,16 @@ def _score(tab):
     return int(heading["data-right"]), int(heading["data-count"])
 
 
+def _words(wording):
+    return wording.replace("___", "").split()
+
+
 def _card(tab, answer):
-    cards = (each for each in tab.screen.css(".paper li.drill") if text(each, ".asked") == answer.asked.wording)
+    cards = (
+        each
+        for each in tab.screen.css(".paper li.drill")
+        if _words(text(each, ".asked")) == _words(answer.asked.wording)
+    )
     card = next(
         (each for each in cards if not answer.concept.is_twin or answer.concept.heading in text(each, ".about")), None
     )
@@ -47,7 +55,8 @@ async def _sit(tab, paper, withdrawn=()):
     for name, asked in paper.items():
         right = person.knows(asked) and person.random.random() < 0.8
         blank = typed and not right and person.random.random() < 0.3
-        typed[name] = asked.question.right(asked.wording) if right else "" if blank else asked.question.wrong()
+        given = asked.question.right(asked.wording) if right else "" if blank else asked.question.wrong()
+        typed |= asked.question.entered(name, given)
         answers += [] if asked in withdrawn else [person.gives(asked, right)]
     await _hand_in(tab, paper, typed, answers)
     return answers

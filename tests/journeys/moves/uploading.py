@@ -10,7 +10,7 @@ from tests.journeys.tables import move
 from tests.support.media import png, zipped
 
 
-@move(1, by="owner", harmless=True)
+@move(2.5, by="owner", harmless=True)
 async def pastes_cards_and_thinks_better_of_it(person):
     person.says("pastes two cards, and does not add them")
     before = (await person.get("/export.json")).source

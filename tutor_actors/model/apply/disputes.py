@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from tutor_actors.model import events as ev
 from tutor_actors.model.apply import answers, bounds, drills, entered, kept, tallies
+from tutor_actors.model.apply.courses import report
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.learner import Disputable, Learner
 from tutor_actors.model.progress import Remembered, from_record
+from tutor_actors.model.records import Edit
 
 
 def _take_back_earlier(learner: Learner, answer: Disputable) -> None:
@@ -103,3 +105,5 @@ def claim_settled(learner: Learner, event: ev.ClaimSettled) -> None:
     drills.settle(learner, enrolment.id, dispute.concept)
     _close(enrolment, dispute.drill_id)
     _on_papers(learner, dispute.drill_id, fate="", correct=event.right)
+    names = (enrolment.course.concepts[dispute.concept].name,)
+    report(enrolment, event.at, (Edit("teacher_accepted" if event.right else "teacher_rejected", names),))

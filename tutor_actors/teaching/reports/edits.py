@@ -21,6 +21,8 @@ _SENTENCES = {
     "restored": "The assigned topic was deleted, and has been assigned again.",
     "teacher_unlocked": "The teacher unlocked {names}.",
     "teacher_reset": "The teacher reset {names}.",
+    "teacher_accepted": "The teacher accepted an answer on {names}.",
+    "teacher_rejected": "The teacher held an answer on {names} to be wrong.",
 }
 
 
