@@ -18,9 +18,8 @@ from tutor_actors.storage.store import Row, Statement, Store
 
 PART_BYTES = 256_000
 BATCH_BYTES = 2 * PART_BYTES
-ROWS_AT_ONCE = 100
+ROWS_AT_ONCE = 50
 LEASE_SECONDS = 3_600
-REST_SECONDS = 0.001
 MAX_NAMESAKES = 50
 
 # Whatever decides that a file or an album is wanted, or is not, takes this lock first. SQLite has one writer anyway.
@@ -40,7 +39,7 @@ _NAMED = (
 )
 _LISTING = (
     "SELECT name, digest, size, id FROM album_files JOIN media_files USING (digest)"
-    f" WHERE album = $1 AND (key, name) > ($2, $3) ORDER BY key, name LIMIT {10 * ROWS_AT_ONCE}"
+    f" WHERE album = $1 AND (key, name) > ($2, $3) ORDER BY key, name LIMIT {4 * ROWS_AT_ONCE}"
 )
 
 
@@ -137,11 +136,12 @@ class Media:
         for at in range(0, len(files), ROWS_AT_ONCE):
             lacking = await self._list(album, some := files[at : at + ROWS_AT_ONCE])
             on_progress(sum(each.size for each in some) - sum(each.size for _, each in lacking))
+            await self._store.give_way()
             batches = _batches(lacking, spool) if spool else iter(())
             while batch := await asyncio.to_thread(next, batches, None):
                 await self._store.transact(batch[0])
                 on_progress(batch[1])
-                await asyncio.sleep(REST_SECONDS)
+                await self._store.give_way()
         await renew()
         return album
 

@@ -1,8 +1,6 @@
 """Deleting the albums that nobody has, and the files that no album lists. A sweep that is cut short loses no track."""
 
-import asyncio
-
-from tutor_actors.storage.media import BATCH_BYTES, LOCK, PART_BYTES, REST_SECONDS, ROWS_AT_ONCE, UNWANTED, places
+from tutor_actors.storage.media import BATCH_BYTES, LOCK, PART_BYTES, ROWS_AT_ONCE, UNWANTED, places
 from tutor_actors.storage.store import Store
 
 _STILL_UNWANTED = f"EXISTS (SELECT 1 FROM albums WHERE id = $1 AND {UNWANTED})"
@@ -20,7 +18,7 @@ async def _drop_album(store: Store, album: str) -> None:
         await store.transact([LOCK, (unlist, (album, *rows[-1][:2], *digests)), (condemn, digests)])
         if not await store.query(f"SELECT 1 WHERE {_STILL_UNWANTED}", album):
             return
-        await asyncio.sleep(REST_SECONDS)
+        await store.give_way()
     empty = "NOT EXISTS (SELECT 1 FROM album_files WHERE album = $1)"
     await store.transact([LOCK, (f"DELETE FROM albums WHERE id = $1 AND {empty} AND {UNWANTED}", (album,))])
 
@@ -31,11 +29,12 @@ async def _drop_files(store: Store) -> None:
         for key, size in rows:
             for part in range(size // PART_BYTES, 1, -BATCH_BYTES // PART_BYTES):
                 await store.execute("DELETE FROM media_parts WHERE file = $1 AND part >= $2", key, part)
+                await store.give_way()
             keys.append(key)
             if (total := total + size) >= BATCH_BYTES:
                 break
         await store.execute(f"DELETE FROM media_files WHERE id IN ({places(len(keys))})", *keys)
-        await asyncio.sleep(REST_SECONDS)
+        await store.give_way()
 
 
 async def sweep(store: Store, now: float = 0) -> None:

@@ -238,6 +238,11 @@ class SqliteStore(Store):
     async def transact(self, statements: Sequence[Statement]) -> list[Sequence[Row]]:
         return await self._write(lambda db: [db.execute(_dialect(sql), row).fetchall() for sql, row in statements])
 
+    async def give_way(self) -> None:
+        """Many small checkpoints, in place of one in which every commit would wait for 4 MB to reach the disk."""
+        await self._on_writer(lambda db: db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall())
+        await super().give_way()
+
     async def scrub(self) -> None:
         """secure_delete zeroes the database's pages, but the write-ahead log keeps the old ones until truncated."""
 

@@ -1,5 +1,6 @@
 """What the rest of the program may ask of a database."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ Row = Sequence[Any]
 Statement = tuple[str, Sequence[Any]]
 
 KEEP_ALARM = -1.0
+REST_SECONDS = 0.001
 # A version is the digest of its body, so a stored body that differs is damaged.
 MEND_COURSE = (
     "ON CONFLICT (version) DO UPDATE SET base = excluded.base, body = excluded.body"
@@ -122,6 +124,10 @@ class Store(ABC):
 
     async def execute(self, sql: str, *parameters: Any) -> Sequence[Row]:
         return (await self.transact([(sql, parameters)]))[0]
+
+    async def give_way(self) -> None:
+        """Between the transactions of a long job, so that learners' commits never wait for much of it."""
+        await asyncio.sleep(REST_SECONDS)
 
     async def announce(self, *statements: Statement) -> list[Sequence[Row]]:
         """`transact`, for a change to a class. This process's actors then learn of it as those of any other do."""
