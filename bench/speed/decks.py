@@ -25,7 +25,7 @@ EMAIL, OTHER = "deck@example.org", "other@example.org"
 REVIEWS_A_CARD = 5
 _TYPES = {1: {"flds": [{"name": "Front"}, {"name": "Back"}], "tmpls": [{"qfmt": "{{Front}}", "afmt": "{{Back}}"}]}}
 _TABLES = """
-CREATE TABLE col (models, decks); CREATE TABLE notes (id INTEGER PRIMARY KEY, mid, flds, guid);
+CREATE TABLE col (models, decks); CREATE TABLE notes (id INTEGER PRIMARY KEY, mid, flds, guid, tags);
 CREATE TABLE cards (id INTEGER PRIMARY KEY, nid, did, odid, ord, queue);
 CREATE TABLE revlog (id INTEGER PRIMARY KEY, cid, ease, type, factor);
 """
@@ -44,7 +44,7 @@ def write_deck(path: Path, cards: int, *, answer: str = "meaning") -> Path:
         db.execute("INSERT INTO col VALUES (?, ?)", (json.dumps(_TYPES), json.dumps(decks)))
         for n in range(cards):
             db.execute(
-                "INSERT INTO notes VALUES (?1, 1, ?2, ?1)", (n, f"<div>{_front(n)}</div>\x1f<b>{answer}</b> {n}")
+                "INSERT INTO notes VALUES (?1, 1, ?2, ?1, '')", (n, f"<div>{_front(n)}</div>\x1f<b>{answer}</b> {n}")
             )
             db.execute("INSERT INTO cards VALUES (?1, ?1, ?2, 0, 0, 0)", (n, n % 20))
             log = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from urllib.parse import urljoin
 
-from tests.journeys.courses import Concept, Course, Question
+from tests.journeys.courses import SELF_JUDGED, Concept, Course, Question
 from tests.journeys.reading import attribute, fields, need, parse, text
 
 PASSWORD = "correct horse"
@@ -28,6 +28,11 @@ class Asked:
     wording: str
     source: str  # all that came with it
     mode: str  # of the page, or "chat"
+    is_flipped: bool = False
+
+    @property
+    def is_self_judged(self):
+        return self.is_flipped or self.question.check in SELF_JUDGED
 
     @property
     def identity(self):

@@ -2,7 +2,6 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.journeys.courses import SELF_JUDGED
 from tests.journeys.people import Page
 from tests.journeys.reading import attribute, fields, need, parse, pressing, text
 
@@ -59,6 +58,8 @@ class Tab:
         await self.person.notice("page", Page("/study", 200, self.source, self.screen))
         form = self.screen.css_first("form.drill")
         self.asked = form and self.recognise(form)
+        if self.asked:
+            self.asked.is_flipped = "flip" in form.attributes["class"].split()
         self.drill = form and fields(form)["drill"]
         if lesson := self.screen.css_first(".card.lesson"):
             await self.person.notice("lesson", lesson)
@@ -95,13 +96,13 @@ class Tab:
         """Stays on the mark, if there is one."""
         person, asked, form, to_go = self.person, self.asked, need(self.screen, "form.drill"), self.to_go
         right = person.knows(asked) if right is None else right
-        if asked.question.check in SELF_JUDGED:
+        if asked.is_self_judged:
             if not form.css_first("#key"):
-                await self.show(
-                    await self.send(form, **{"answer": "In my own words."} if form.css_first("textarea") else {})
-                )
+                said = pressing(form, "do", "flip") if asked.is_flipped else {"answer": "In my own words."}
+                await self.show(await self.send(form, **said))
                 form = need(self.screen, "form.drill")
-            key, typed = text(need(form, "#key")), pressing(form, "do", "knew" if right else "forgot")
+            knew = person.random.choice(["hard", "knew", "knew", "easy"]) if asked.is_flipped else "knew"
+            key, typed = text(need(form, "#key")), pressing(form, "do", knew if right else "forgot")
         elif right or wording or person.random.random() < 0.6:
             wording = wording or (asked.question.right(asked.wording) if right else asked.question.wrong())
             key, typed = "", asked.question.entered("answer", wording)

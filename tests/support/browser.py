@@ -29,9 +29,9 @@ _SMALLEST_TEXT = """Math.min(...[...document.body.querySelectorAll("*")].filter(
 
 
 @asynccontextmanager
-async def open_browser(url, *, expected="status of 40"):
+async def open_browser(url, *, expected="status of 40", watching=True):
     """Gives a maker of pages. A script's error, a breach of the content security policy, or a request to another
-    host fails the test."""
+    host fails the test, if it is `watching`."""
     complaints = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_OFFLINE)
@@ -45,7 +45,7 @@ async def open_browser(url, *, expected="status of 40"):
 
         yield new_page
         await browser.close()
-    assert complaints == [], complaints
+    assert not watching or complaints == [], complaints
 
 
 async def look(page, name):

@@ -53,7 +53,7 @@ async def answer_all(frame, keyboard, label, looked_at=SCREENS):
             await submit(frame, keyboard)
             assert LONG in await frame.inner_text(".key")
             await see("rating")
-            await submit(frame, keyboard, "2")
+            await submit(frame, keyboard, "3")
             continue
         if options := await frame.locator(".option span").all_inner_texts():
             await see("choice")

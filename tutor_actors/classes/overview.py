@@ -164,13 +164,14 @@ async def summary(register: Register) -> Summary:
 def cells(pupil: Pupil, concepts: Iterable[Concept]) -> Iterator[Cell]:
     figures = pupil.figures
     places, locked = dict(zip(figures.touched, range(len(figures.touched)), strict=True)), set(figures.locked)
+    aside = dict.fromkeys(figures.set_aside, "disputed") | dict.fromkeys(figures.suspended, "suspended")
     flagged: dict[Flag, set[int]]
     flagged = {"unvouched": set(figures.unvouched), "unlocked": set(figures.unlocked), "reset": set(figures.reset)}
     for concept in concepts:
         flags = [name for name, keys in flagged.items() if concept.id in keys]
         if (at := places.get(concept.id)) is None:
             state = "locked" if concept.id in locked else "new"
-            yield Cell(concept, "disputed" if concept.id in figures.set_aside else state, 0, 0, flags)
+            yield Cell(concept, aside.get(concept.id, state), 0, 0, flags)
         else:
             answers = figures.answers[at]
             yield Cell(concept, _STATES[figures.states[at]], answers, answers - figures.wrong[at], flags)

@@ -26,7 +26,9 @@ def _syllabus(ctx: Context, topic: str | None) -> Syllabus:
 def _written(syllabus: Syllabus, form: str) -> str:
     from tutor_actors.exchange.courses import to_anki, to_json, to_markdown  # other commands start without them
 
-    if form == "anki" and (bare := [each.name for each in syllabus.entries if not any(to_anki.cards_of(each))]):
+    if form == "anki" and (
+        bare := [each.name for each in syllabus.entries if not any(to_anki.cards_of(each, syllabus.note_types))]
+    ):
         note(f"Left out, {len(bare):,}, as they have no question or summary: {quoted(bare)}")
     return {"md": to_markdown.as_markdown, "json": to_json.as_json, "anki": to_anki.as_anki_text}[form](syllabus)
 

@@ -27,6 +27,7 @@ MARKS = {
     "new": "[>]",
     "locked": "[ ]",
     "disputed": "[?]",
+    "suspended": "[-]",
 }
 MAX_INDENT = 12
 

@@ -1,6 +1,7 @@
 """What is kept of an Anki card, so that it can be shown as its author made it. These are part of the storage format."""
 
 from hashlib import blake2b
+from typing import Literal
 
 from msgspec import Struct, json
 
@@ -32,3 +33,6 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     deck: str = ""
     suspended: bool = False  # in the file. A learner may decide otherwise
     typed: bool = False  # its author asks for the answer to be typed
+    latex: Literal["", "png", "svg"] = ""  # of the pictures that Anki drew of its LaTeX, if they came with it
+    pictures: tuple[str, ...] = ()  # the files that its front shows
+    page_only: bool = False  # its words and those pictures are not enough to ask it, or to judge an answer

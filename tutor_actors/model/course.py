@@ -166,6 +166,12 @@ class Course:
                 cards.setdefault(each.note, []).append(each.id)
         return cards
 
+    @cached_property
+    def suspended(self) -> frozenset[int]:
+        """The cards that came so from Anki."""
+        stocks = self.questions.items() if self.note_types else ()
+        return frozenset(key for key, (first, *_) in stocks if first.card and first.card.suspended)
+
     def graph(self) -> dict[int, tuple[int, ...]]:
         return {concept.id: concept.requires for concept in self.concepts.values()}
 

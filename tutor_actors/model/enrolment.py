@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -12,6 +12,7 @@ from tutor_actors.model.course import EMPTY, Course
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.questions import Question
 from tutor_actors.model.records import (
+    CardWay,
     Dispute,
     Drill,
     Edit,
@@ -25,6 +26,7 @@ from tutor_actors.model.records import (
     Transfer,
 )
 
+Aside = Literal["disputed", "suspended"]
 WON, FAILED = 1, 2
 DAWN = struct.Struct("<If")  # a concept, and its p before its first answer of a day
 
@@ -119,11 +121,13 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
     scheduler: Scheduler = "fsrs"
     archived: bool = False
     terms: Terms | None = None  # if it is a class's
+    card_way: CardWay = ""
 
     progress: dict[int, Progress] = {}
     transfers: dict[int, tuple[Transfer, ...]] = {}  # oldest first
     kept: dict[int, tuple[Question, ...]] = {}  # the tutor's latest drills, oldest first
     wordings: dict[int, tuple[str, ...]] = {}  # that the learner holds to be right, by a digest of their question
+    suspensions: dict[int, bool] = {}  # the learner's own word on cards, which outweighs the course's
     ability: Skill | None = None  # across the course, once there is an answer
     pace: Pace = Pace()
     entry_entropy: float = 0.0  # of the progress that it inherited, if any
@@ -162,18 +166,26 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
     def question(self, concept_id: int, question_id: int) -> Question | None:
         return next((each for each in self.stock(concept_id) if each.id == question_id), None)
 
+    def is_suspended(self, concept_id: int) -> bool:
+        return self.suspensions.get(concept_id, concept_id in self.course.suspended)
+
     def in_use(self, concept_id: int) -> Sequence[Question]:
-        """A concept's stock, but for what the learner has disputed."""
-        stock = self.stock(concept_id)
+        """A concept's stock, but for what the learner has disputed, unless it is suspended."""
+        stock = () if self.is_suspended(concept_id) else self.stock(concept_id)
         if not self.changes.disputes:
             return stock
         withheld = {each.question_id for each in self.changes.disputes if each.concept == concept_id}
         return [each for each in stock if each.id not in withheld]
 
-    def set_aside(self) -> set[int]:
-        """The facts whose questions are all disputed."""
+    def set_aside(self) -> dict[int, Aside]:
+        """The facts that are suspended, or whose questions are all disputed."""
         disputed = (self.course.concepts[each.concept] for each in self.changes.disputes)
-        return {each.id for each in disputed if each.kind == "fact" and not self.in_use(each.id)}
+        found: dict[int, Aside] = {
+            each.id: "disputed" for each in disputed if each.kind == "fact" and not self.in_use(each.id)
+        }
+        for key in filter(self.is_suspended, (*self.course.suspended, *self.suspensions)):
+            found[key] = "suspended"
+        return found
 
     def as_retired(self, concept_id: int) -> Retired:
         concept, stock = self.course.concepts[concept_id], self.course.questions.get(concept_id)

@@ -11,6 +11,7 @@ from tutor_actors.model.records import (
     Affect,
     Answer,
     Assignment,
+    CardWay,
     Dispute,
     Drill,
     Edit,
@@ -76,6 +77,17 @@ class GoalSet(Event):
 class ExamSet(Event):
     enrolment: str
     day: int  # 0: there is none
+
+
+class CardWaySet(Event):
+    enrolment: str
+    way: CardWay
+
+
+class CardSuspended(Event):
+    enrolment: str
+    concept: int
+    suspended: bool
 
 
 class RelevanceSet(Event):

@@ -7,6 +7,7 @@ default that means "not given", and rename or remove none. No default here is a 
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor_actors.algorithms import fsrs, sm2
 from tutor_actors.algorithms.prediction import Skill
@@ -30,6 +31,7 @@ ActivityType = Literal[
 AssignedEdit = Literal["added", "removed", "relabelled", "rewired", "reworded", "archived", "namesake", "restored"]
 TeacherEdit = Literal["teacher_unlocked", "teacher_reset", "teacher_accepted", "teacher_rejected"]
 Setting = Literal["real_world", "interview", "teaching", "debugging", "creative"]  # to transfer a concept to
+CardWay = Literal["", "flip", "type"]  # of answering a card. Empty is as its author meant
 Challenge = Literal["teach_back", "build", Setting]
 Ending = Literal["sent", "expired", "rejected", "duplicate", "faded", "obsolete"]
 Engagement = Literal["positive", "stable", "declining"]
@@ -208,6 +210,11 @@ class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_sealed(self) -> bool:
         """Its key is from stock, and has been shown to nobody."""
         return self.question.id != 0 and self.given is None
+
+    def with_key_shown(self, answer: str) -> "Drill":
+        """A card that was turned over can no longer be marked by the server, on any face."""
+        question = self.question if self.question.criteria else replace(self.question, check="self")
+        return replace(self, question=question, given=answer)
 
 
 class Probe(Struct, frozen=True, array_like=True, gc=False):

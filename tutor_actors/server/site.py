@@ -49,7 +49,8 @@ _FOR_CLIENTS = ("/.well-known/", "/register", "/token", "/revoke")  # they use n
 _HEADERS = {
     # No form-action: Chrome applies it to every redirect after a sign-in, down to a client's own scheme.
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; media-src 'self'; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "img-src 'self' data:; media-src 'self'; frame-src 'self'; manifest-src 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",

@@ -34,17 +34,26 @@ class Collection:
     def decks(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT id, coalesce(CAST(name AS TEXT), '') FROM decks NOT INDEXED"))
 
+    def note_types(self) -> Iterator[tuple[int, str, bytes]]:
+        return self._db.execute(
+            "SELECT id, coalesce(CAST(name AS TEXT), ''), coalesce(CAST(config AS BLOB), x'')"
+            " FROM notetypes NOT INDEXED"
+        )
+
     def fields(self) -> Iterator[tuple[int, str]]:
         return self._db.execute("SELECT ntid, coalesce(CAST(name AS TEXT), '') FROM fields ORDER BY ntid, ord")
 
-    def templates(self) -> Iterator[tuple[int, bytes]]:
-        return self._db.execute("SELECT ntid, coalesce(CAST(config AS BLOB), x'') FROM templates ORDER BY ntid, ord")
+    def templates(self) -> Iterator[tuple[int, str, bytes]]:
+        return self._db.execute(
+            "SELECT ntid, coalesce(CAST(name AS TEXT), ''), coalesce(CAST(config AS BLOB), x'') FROM templates"
+            " ORDER BY ntid, ord"
+        )
 
     def cards(self) -> Iterator[tuple[Any, ...]]:
-        """Each card's id, ordinal, home deck, whether it is suspended, and its note's type, guid and fields."""
+        """Each card's id, ordinal, home deck, whether it is suspended, and its note's type, guid, fields and tags."""
         return self._db.execute(
             "SELECT cards.id, coalesce(CAST(ord AS INTEGER), 0), CASE WHEN odid THEN odid ELSE did END, queue IS -1,"
-            " mid, coalesce(CAST(guid AS TEXT), ''), coalesce(CAST(flds AS TEXT), '')"
+            " mid, coalesce(CAST(guid AS TEXT), ''), coalesce(CAST(flds AS TEXT), ''), coalesce(CAST(tags AS TEXT), '')"
             " FROM cards LEFT JOIN notes ON notes.id = nid ORDER BY cards.id"
         )
 

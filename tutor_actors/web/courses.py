@@ -18,6 +18,7 @@ from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reports import summary, survey, troubles
+from tutor_actors.web import concept_cards
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.paging import Pager, whole_number
 from tutor_actors.web.sessions import Sessions
@@ -53,6 +54,7 @@ class CoursePages:
             Route("/courses/{course}", self.course),
             Route("/courses/{course}/concepts/{concept}", self.concept),
             Route("/courses/{course}/disputes", self.bring_back, methods=["POST"]),
+            concept_cards.suspension_route(self._sessions, self._pages),
         ]
 
     async def bring_back(self, request: Request) -> Response:
@@ -102,8 +104,10 @@ class CoursePages:
             concept = enrolment.course.concepts.get(whole_number(request.path_params["concept"]) or 0)
             if concept is None:
                 raise Problem("no_concept", status=404)
-            whole = survey.Survey(ctx, enrolment)
+            whole, language = survey.Survey(ctx, enrolment), self._pages.wording(request).language
+            folder = self._pages.links.of(request.state.account.id)(enrolment.course.media, ctx.now)
             values = {
+                "card": concept_cards.shown(ctx, enrolment, concept.id, folder, language),
                 "course": summary.at(ctx, enrolment),
                 "next_review": survey.next_review(ctx, enrolment, concept),
                 "beliefs": [each.misconception for each in troubles.active_on(ctx, enrolment, concept)],

@@ -26,7 +26,7 @@ from starlette.requests import ClientDisconnect, Request
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Unavailable
 from tutor_actors.exchange.courses.reader_process import SPOOL, Answer, Choices, read_in_subprocess
-from tutor_actors.exchange.courses.reading import SUFFIXES
+from tutor_actors.exchange.courses.reading import ANKI_PACKAGES, SUFFIXES
 from tutor_actors.exchange.courses.summary import Summary
 from tutor_actors.exchange.courses.table_options import TableOptions
 from tutor_actors.limits import RateLimit
@@ -145,7 +145,7 @@ class Uploads:
         if isinstance(sent, UploadFile) and sent.filename:
             if has_text:
                 raise UploadProblem("file_and_text", field="text")
-            history = bool(form["history"]) and PurePath(sent.filename).suffix.lower() in (".apkg", ".colpkg")
+            history = bool(form["history"]) and PurePath(sent.filename).suffix.lower() in ANKI_PACKAGES
             sent.file.fileno()  # which moves a spooled file to the disk
             sent.file.flush()
             choices = replace(choices, file_name=sent.filename[-300:], with_history=history)

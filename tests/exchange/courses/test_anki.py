@@ -28,12 +28,12 @@ def test_each_card_is_a_fact(tmp_path, legacy):
     found = read(".apkg", package(tmp_path, NOTES, legacy=legacy).read_bytes())
     assert cards(found) == {
         *{("x^2 < 4\nso?", "yes"), ("chat", "cat"), ("cat", "chat"), ("un", "one"), ("deux", "two")},
-        *{("[city] is in Italy", "Rome"), ("Rome is in […]", "Italy")},
+        *{("[city] is in Italy", "Rome"), ("Rome is in […]", "Italy"), ("What is ?\n[picture]", "a bird")},
     }
     assert found.syllabus.name == "Top"
-    assert [entry.heading for entry in found.syllabus.entries] == ["", "", "", "A", "A", "A", "B"]
-    assert {"It needs a picture.", "It needs a sound."} < found.left_out.keys()
-    assert sum(map(len, found.left_out.values())) == 3
+    assert [entry.heading for entry in found.syllabus.entries] == ["", "", "", "", "A", "A", "A", "B"]
+    assert "It needs a sound that the file does not hold." in found.left_out
+    assert sum(map(len, found.left_out.values())) == 4  # with the three files
 
 
 def test_a_log_leaves_out_cramming_and_what_came_before_a_reset(tmp_path):

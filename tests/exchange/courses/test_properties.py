@@ -56,7 +56,8 @@ def mutated(text, chance):
 def assert_it_reads_back(syllabus):
     syllabus = replace(syllabus, entries=tuple(replace(each, formerly=()) for each in syllabus.entries))
     assert read(".json", as_json(syllabus)).syllabus == syllabus
-    assert read(".md", as_markdown(syllabus)).syllabus == syllabus
+    words = (replace(it, questions=tuple(replace(each, card=None) for each in it.questions)) for it in syllabus.entries)
+    assert read(".md", as_markdown(syllabus)).syllabus == replace(syllabus, entries=tuple(words), note_types={})
     as_anki_text(syllabus)
     for question in (each for entry in syllabus.entries for each in entry.questions):
         assert "<script" not in rich(question.text) + to_html(question.key)

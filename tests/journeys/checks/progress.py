@@ -1,6 +1,5 @@
 """No card, answer or progress goes unless someone confirmed it, and each state is what the answers make it."""
 
-from tests.journeys.courses import SELF_JUDGED
 from tests.journeys.people import MASTERED
 from tests.journeys.reading import table, text
 from tests.journeys.tables import check
@@ -44,7 +43,7 @@ def mastery_says_who_vouched(person, course, look, before):
         passes = [each for each in person.answers_on(concept) if each.right] if state in (*MASTERED, "disputed") else []
         judges = {
             ("model" if each.asked.mode == "chat" else "self")
-            if each.asked.question.check in SELF_JUDGED or each.is_own_word
+            if each.asked.is_self_judged or each.is_own_word
             else "server"
             for each in passes
         }

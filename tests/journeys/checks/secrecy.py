@@ -2,7 +2,6 @@
 
 import json
 
-from tests.journeys.courses import SELF_JUDGED
 from tests.journeys.people import MASTERED
 from tests.journeys.tables import check
 
@@ -74,7 +73,7 @@ def no_page_shows_a_key_early(person, page):
 
 @check("answer")
 def a_key_just_shown_earns_no_clean_pass(person, answer):
-    if answer.right and answer.copied and answer.asked.question.check not in SELF_JUDGED:
+    if answer.right and answer.copied and not answer.asked.is_self_judged:
         before = person.answers[person.answers.index(answer) - 1]
         at_once = before.concept is answer.concept and not before.right and not before.taken_back
         if answer.concept.kind == "skill" or (at_once and "exam" not in (before.asked.mode, answer.asked.mode)):

@@ -29,7 +29,7 @@ async def says_i_was_right(person):
     if not (tab := await practise(person, lambda concept, _: concept.stock[0].check == "text")):
         return
     await tab.go_on()
-    if not tab.asked or tab.asked.question.check != "text" or tab.asked.question.key.isdigit():
+    if not tab.asked or tab.asked.is_flipped or tab.asked.question.check != "text" or tab.asked.question.key.isdigit():
         return
     answer = await tab.answer(False, wording := person.journey.author.word())
     person.says("says that they were right")

@@ -113,7 +113,7 @@ async def reloads(person):
 @move(1)
 async def answers_in_two_tabs(person):
     """The first answer stands. The export is held to the number of answers, so a second would be noticed."""
-    if (tab := await _at_a_question(person)) and tab.asked.question.check not in SELF_JUDGED:
+    if (tab := await _at_a_question(person)) and not tab.asked.is_self_judged:
         other = await _is_unchanged(tab, "opening a second tab")
         asked, answer = tab.asked, await tab.answer()
         late = asked.question.wrong() if answer.right else asked.question.right(asked.wording)
@@ -133,7 +133,7 @@ async def meets_a_restart(person):
 
 @move(2.5)
 async def disputes_a_mark(person):
-    if (tab := await _at_a_question(person)) and tab.asked.question.check not in SELF_JUDGED:
+    if (tab := await _at_a_question(person)) and not tab.asked.is_self_judged:
         await tab.dispute(answer := await tab.answer(person.random.random() < 0.2))
         await person.look(answer.asked.course)
         await tab.work()

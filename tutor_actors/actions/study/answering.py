@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, enact, giving
-from tutor_actors.actions.study import drills, wordings
+from tutor_actors.actions.study import drills, flashcards, wordings
 from tutor_actors.actions.study.choosing import Next, Place, Scope, next_up
 from tutor_actors.marking import answers, digests, keys, loading, replies, stock
 from tutor_actors.marking.verdicts import Mark
@@ -32,6 +32,7 @@ _CHALLENGES: dict[str, ActivityType] = {
     "teach_back": "FEYNMAN_PROMPT",
     "build": "MASTERY_CHALLENGE",
 }  # the rest transfer
+_CONFIDENCE = {"hard": 0.4, "easy": 0.95}  # which the scheduler reads as those ratings
 
 
 class Reply(Struct, frozen=True, kw_only=True, gc=False):
@@ -43,6 +44,8 @@ class Reply(Struct, frozen=True, kw_only=True, gc=False):
     hints: int = 0
     misconception: str = ""
     self_rating: float | None = None  # 1 to 5, given before the mark
+    flipped: bool = False  # they ask to see the back of a card
+    ease: Literal["", "hard", "easy"] = ""  # of recalling a card that they knew
     gave_up: bool = False  # no words can say so, as any might be the key
 
 
@@ -183,6 +186,7 @@ def record(ctx: Context, enrolment: Enrolment, drill: Drill, reply: Reply, found
         success=found.correct,
         id=drill.id,
         hints=reply.hints,
+        confidence=_CONFIDENCE.get(reply.ease) if found.correct and question.check == "self" else None,
         misconception=reply.misconception.strip(),
         words=words,
     )
@@ -223,13 +227,14 @@ def grade(ctx: Context, reply: Reply, face: Face) -> Change[Graded | ToJudge]:
         terms.check_may_relay(enrolment)
     elif not drills.suits(enrolment, drill, face):
         raise Refused("needs_tutor", name=enrolment.course.concepts[drill.concept].name)
-    if found := mark(enrolment, drill, reply, face):
+    is_turned = reply.flipped and flashcards.is_flipped(enrolment, drill)
+    if not is_turned and (found := mark(enrolment, drill, reply, face)):
         graded = record(ctx, enrolment, drill, reply, found, face)
         return Change(graded.events, graded.result)
     if not drill.is_sealed:
         return giving(ToJudge(enrolment, drill))
     shown = KeyShown(ctx.now, enrolment.id, drill.concept, reply.text)
-    return giving(ToJudge(enrolment, replace(drill, given=reply.text)), [shown])
+    return giving(ToJudge(enrolment, drill.with_key_shown(reply.text)), [shown])
 
 
 def answer(

@@ -60,7 +60,7 @@ _WRITTEN = ("question", "check", "key", "options", "also", "tolerance", "rubric"
 
 def _frozen(enrolment: Enrolment, drill: Drill, *, duplicate: bool) -> Json:
     shown = resumed_drill(enrolment, drill) if drill.is_stocked else shown_drill(enrolment, drill)
-    result = {**shown, "next": to_grade(drill)}
+    result = {**shown, "next": to_grade(enrolment, drill)}
     if doubts := [flag for flag in _NOT_CLEAN if getattr(drill, flag)]:
         result |= dict.fromkeys(doubts, True) | {"message": " ".join(_NOT_CLEAN[flag] for flag in doubts)}
     return result | {"duplicate": True} if duplicate else result
@@ -112,7 +112,7 @@ def placement(call: Call, args: TopicArguments) -> Outcome:
             "next": _STOCKED_PROBE if probe.stocked else _PROBE,
         }
         if probe.drill:
-            result["open_drill"], result["next"] = shown_drill(enrolment, probe.drill), to_grade(probe.drill)
+            result["open_drill"], result["next"] = shown_drill(enrolment, probe.drill), to_grade(enrolment, probe.drill)
         elif probe.concept is None:
             result["instruction"] = "Placement is over. What was not placed is studied, or tested again after a day."
             result["next"] = (

@@ -120,10 +120,10 @@ def _onward(enrolment: Enrolment, step: lessons.Step, *, told: bool) -> Json:
     if lesson and terms.is_entered_only(enrolment):
         return {"next": _BY_THEMSELVES}
     if drill:
-        shown = {"open_drill": resumed_drill(enrolment, drill), "next": to_grade(drill)} | shown_round(
+        shown = {"open_drill": resumed_drill(enrolment, drill), "next": to_grade(enrolment, drill)} | shown_round(
             enrolment, step.drills
         )
-        if drill.is_sealed and lesson and _teach_first(lesson, told=told):
+        if drill.is_sealed and lesson and shown["next"]["tool"] == "grade" and _teach_first(lesson, told=told):
             shown["next"] = then("grade", f"Teach first. {shown['next']['why']}")
         return shown
     if lesson:

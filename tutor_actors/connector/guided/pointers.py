@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from tutor_actors.connector import card_pictures
 from tutor_actors.connector.guided.marking_words import in_parts
 from tutor_actors.connector.results import clip, then
 from tutor_actors.connector.tool import Json
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS, Drill
 
+REST_OF_BACK = 1_000  # characters. A card's author may have meant any of its back as the answer
 DECOMPOSE = then("decompose", "Break the topic into small elements, each with what it requires.")
 DONE = then("finish", "All is mastered and nothing is due: say when to return, and close. Or review other topics.")
 _GRADE = then("grade", "Show it, wait, then send their answer uncorrected.")
@@ -17,7 +19,9 @@ _GRADE_ROUND = then("grade", "Show all of round, wait, then send the learner's a
 JUDGE = then("grade", "Judge the answer against rubric. Then send the same answer again, with criteria_met.")
 
 
-def to_grade(drill: Drill) -> Json:
+def to_grade(enrolment: Enrolment, drill: Drill) -> Json:
+    if "on_page" in card_pictures.about(enrolment, drill):
+        return card_pictures.TO_THE_PAGE
     if drill.is_sealed or drill.given:
         return JUDGE if drill.given else _GRADE_STOCKED
     return _GRADE_RUBRIC if drill.question.criteria else _GRADE
@@ -32,6 +36,7 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
         "check": "rubric" if drill.question.criteria else drill.question.check,
         "question": drill.question.text,
         "options": list(drill.question.options),
+        **card_pictures.about(enrolment, drill),
         **in_parts(drill.question),
     }
     if drill.is_stocked:
@@ -48,6 +53,8 @@ def resumed_drill(enrolment: Enrolment, drill: Drill) -> Json:
     shown = shown_drill(enrolment, drill)
     if drill.question.criteria and not drill.is_sealed:
         shown["rubric"] = list(drill.question.criteria)
+        if drill.question.check == "self" and drill.question.explanation:
+            shown["rest_of_back"] = drill.question.explanation[:REST_OF_BACK]
     return shown | {"answer": drill.given} if drill.given else shown
 
 

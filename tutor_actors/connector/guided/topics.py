@@ -95,7 +95,7 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "instruction": results.language_note(call),
         **notices(call),
         **coaching.shown(call, opening(call)),
-        "next": to_grade(drill) if drill else _AT_STAGE[started.stage],
+        "next": to_grade(enrolment, drill) if drill else _AT_STAGE[started.stage],
     }
     if (plan := call.learner.intention) and plan.enrolment == enrolment.id and call.age(plan.at) < 7 * DAY:
         result["their_plan"] = {

@@ -12,6 +12,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSI
 from msgspec import UNSET, DecodeError, Struct, json
 from pydantic import ValidationError
 
+from tutor_actors.connector import card_pictures
 from tutor_actors.connector.tool import APP_ONLY, Json
 from tutor_actors.connector.toolbox import Toolbox, failure
 from tutor_actors.engine import Engine
@@ -23,7 +24,7 @@ _MODERN = {version.encode(): version for version in MODERN_PROTOCOL_VERSIONS}
 _PREFIX = "io.modelcontextprotocol/"
 _VERSION, _CAPABILITIES, _CLIENT = (_PREFIX + name for name in ("protocolVersion", "clientCapabilities", "clientInfo"))
 _CONTENT_TYPES = {b"application/json", b"application/json; charset=utf-8", b"application/json;charset=utf-8"}
-_RESULT = b'{"jsonrpc":"2.0","id":%b,"result":{"content":[{"type":"text","text":%b}],%b%b}}'
+_RESULT = b'{"jsonrpc":"2.0","id":%b,"result":{"content":[{"type":"text","text":%b}%b],%b%b}}'
 
 
 class _Params(Struct, forbid_unknown_fields=True, gc=False, rename={"meta": "_meta"}):
@@ -45,6 +46,7 @@ _decode = json.Decoder(ToolCall).decode
 class FastPath:
     def __init__(self, engine: Engine, toolbox: Toolbox, server_info: Json, observe: Observer | None) -> None:
         self._ask, self._toolbox, self._tools, self._observe = engine.supervisor.ask, toolbox, toolbox.tools, observe
+        self._media = engine.media
         self.answering = {name for name, tool in toolbox.tools.items() if tool.takes_answers}
         self._stamp = {_PREFIX + "serverInfo": server_info}
         self._modern_tail = self._tail({}, modern=True)
@@ -92,6 +94,7 @@ class FastPath:
         """Yielding between reading, deciding and writing lets all waiting calls go through each stage together.
         Its code then stays in the processor's caches, which under load saves far more than the yields cost."""
         tool, began, outcome, private = self._tools[call.params.name], perf_counter(), "ok", None
+        images = b""
         try:
             decide = self._toolbox.decision(learner, tool, call.params.arguments)
             await sleep(0)
@@ -100,6 +103,9 @@ class FastPath:
                 await sleep(0)
             private = decided.pop(APP_ONLY, None)
             result = orjson.dumps(decided)
+            if card_pictures.SIGN in result:
+                pictures = await card_pictures.attach(self._media, learner, decided)
+                images, result = b"".join([b"," + orjson.dumps(each) for each in pictures]), orjson.dumps(decided)
             text, rest = result.decode(), b'"structuredContent":%b,"isError":false' % result
         except Exception as error:
             text, rest, outcome = failure(tool, error), b'"isError":true', "error"
@@ -107,7 +113,7 @@ class FastPath:
             self._observe(tool.name, outcome, perf_counter() - began)
         modern = headers.get(b"mcp-protocol-version") not in _LEGACY
         tail = self._tail({APP_ONLY: private}, modern=modern) if private else self._modern_tail if modern else b""
-        return _RESULT % (json.encode(call.id), orjson.dumps(text), rest, tail)
+        return _RESULT % (json.encode(call.id), orjson.dumps(text), images, rest, tail)
 
 
 @lru_cache(maxsize=1_000)

@@ -11,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 from mcp.server.stdio import stdio_server
 
-from tutor_actors.connector import catalogue, prompts
+from tutor_actors.connector import card_pictures, catalogue, prompts
 from tutor_actors.connector.tool import APP_ONLY
 from tutor_actors.connector.toolbox import Toolbox, UnknownTool, failure
 from tutor_actors.connector.transport.messages import mended
@@ -53,11 +53,14 @@ def make_server(engine: Engine, toolbox: Toolbox, *, learner: str = "") -> Serve
         try:
             caller = learner or _signed_in(ctx)
             result = await engine.supervisor.ask(caller, toolbox.decision(caller, tool, params.arguments))
+            has_pictures = card_pictures.SIGN in orjson.dumps(result)
+            pictures = await card_pictures.attach(engine.media, caller, result) if has_pictures else []
         except Exception as error:
             return types.CallToolResult(content=[types.TextContent(text=failure(tool, error))], is_error=True)
         meta = {APP_ONLY: result.pop(APP_ONLY)} if APP_ONLY in result else None
         text = types.TextContent(text=orjson.dumps(result).decode())
-        return types.CallToolResult(content=[text], structured_content=result, is_error=False, _meta=meta)
+        images = map(types.ImageContent.model_validate, pictures)
+        return types.CallToolResult(content=[text, *images], structured_content=result, is_error=False, _meta=meta)
 
     async def list_prompts(ctx: Context, params: Any) -> types.ListPromptsResult:
         texts = prompts.prompts(settings, classic=await shows_classic(ctx))
@@ -104,7 +107,7 @@ async def _read_resource(
 ) -> types.ReadResourceResult:
     if not app.is_at(params.uri):
         raise MCPError(types.INVALID_PARAMS, f"Unknown resource. Known: {app.uri()}.")
-    meta = {"ui": {"prefersBorder": True, "csp": {"resourceDomains": [origin]}}}
+    meta = {"ui": {"prefersBorder": True, "csp": {"resourceDomains": [origin], "baseUriDomains": [origin]}}}
     page = types.TextResourceContents(uri=params.uri, mime_type=APP_MIME_TYPE, text=app.document(origin), _meta=meta)
     return types.ReadResourceResult(contents=[page])
 

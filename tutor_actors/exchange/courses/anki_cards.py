@@ -1,128 +1,185 @@
-"""What an Anki card asks and what its answer is, from its note's fields and its template."""
+"""An Anki card's words: what it asks and what its answer is, for a chat, an exam, or a learner who types."""
 
-import re
-from collections.abc import Iterator, Mapping
+import sys
+from functools import partial
+from typing import Literal
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from tutor_actors.exchange.courses.decks import Card
-from tutor_actors.exchange.courses.html_text import seen
-from tutor_actors.exchange.courses.sheet import Unusable
+from tutor_actors.content.cards import cloze, latex_tags, sounds
+from tutor_actors.content.cards.templates import Filler, TooLong, Use
+from tutor_actors.exchange.courses import decks
+from tutor_actors.exchange.courses.html_text import Rules, Seen, hiding_rules, seen
+from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable
+from tutor_actors.exchange.courses.siblings import label
+from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.model.anki import Card, NoteType
 
-MAX_NOTE = 50_000  # characters, with all its markup
-MAX_TAGS = 1_000
-_TAG = re.compile(r"\{\{([^{}]*)\}\}")
-_CLOZE_PART = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::|\}\}")
-_READING = re.compile(r" ?([^ >\[\]]{1,40})\[(?!sound:)([^\[\]]{1,80})\]")
-_READING_FILTERS = {"kanji": r"\1", "kana": r"\2", "furigana": r"\1(\2)"}
-
-
-class Template(Struct, frozen=True):
-    front: str
-    back: str
-
-    @property
-    def is_cloze(self) -> bool:
-        return "cloze:" in self.front
+MAX_NOTE = 300_000  # characters, with all its markup
+MAX_STYLES = 1_000_000
+MAX_MARKUP = 100_000_000  # in all the cards and note types
+MAX_WORDS = 4_096  # characters, of a question or a key
+MAX_TAGS = 20_000  # characters, of a note's
+MAX_PICTURES = 8
+PICTURE, SOUND, NOTHING = "[picture]", "[sound]", "[blank]"
 
 
-def cloze_numbers(text: str) -> list[int]:
-    return sorted({int(each) for part in _CLOZE_PART.finditer(text) if part[1] for each in part[1].split(",")} - {0})
+def tags_in(text: str) -> tuple[str, ...]:
+    return tuple(map(sys.intern, text[:MAX_TAGS].split()))
 
 
-def _clozed(text: str, number: int) -> tuple[str, list[str]]:
-    """The text with that deletion hidden, and what it hides. Deletions can be nested."""
-    levels: list[tuple[bool, list[str]]] = [(False, [])]
-    hidden, done = [], 0
-    for part in _CLOZE_PART.finditer(text):
-        levels[-1][1].append(text[done : part.start()])
-        done = part.end()
-        if part[1]:
-            levels.append((number in map(int, part[1].split(",")), []))
-        elif len(levels) == 1:
-            levels[0][1].append(part[0])
-        else:
-            asked, pieces = levels.pop()
-            content, _, hint = "".join(pieces).partition("::")
-            hidden += [content] if asked else []
-            levels[-1][1].append(f"[{hint or '…'}]" if asked else content)
-    return "".join(piece for _, pieces in levels for piece in pieces) + text[done:], hidden
-
-
-def _parts(template: str, fields: Mapping[str, str]) -> Iterator[tuple[list[str] | None, str]]:
-    """A field's filters and name, or `None` and the template's own HTML. Sections that are off are skipped."""
-    off: list[bool] = []
-    if len(pieces := _TAG.split(template)) > 2 * MAX_TAGS:
-        raise Unusable("template_too_long")
-    for index, piece in enumerate(pieces):
-        tag = piece.strip() if index % 2 else ""
-        if tag.startswith(("#", "^")):
-            off.append(any(off[-1:]) or bool(fields.get(tag[1:].strip(), "").strip()) == (tag[0] == "^"))
-        elif tag.startswith("/"):
-            del off[-1:]
-        elif not any(off[-1:]):
-            *filters, name = tag.split(":")
-            yield (filters, name.strip()) if index % 2 else (None, piece)
-
-
-def _filtered(value: str, filters: list[str]) -> str:
-    for name in filters:
-        value = _READING.sub(_READING_FILTERS[name], value) if name in _READING_FILTERS else value
-    return value
-
-
-class _Front:
-    def __init__(self, template: str, fields: Mapping[str, str], number: int) -> None:
-        self.shown: set[tuple[str, ...]] = set()  # each field, with the way in which its readings are written
-        self.answers: list[str] = []
-        self.spoken = False
-        pieces, self.own, size = [], "", 0
-        for filters, part in _parts(template, fields):
-            value = part if filters is None else _filtered(fields.get(part, ""), filters)
-            if filters and "type" in filters:
-                self.answers += [] if "cloze" in filters else [value]
-            elif filters and any(each.startswith("tts") for each in filters):
-                self.spoken = True
-            elif not filters or "hint" not in filters:
-                if filters and "cloze" in filters:
-                    value, hidden = _clozed(value, number)
-                    self.answers += hidden
-                if filters is not None:
-                    self.shown.add(_use(part, filters))
-                    self.own += f"{value} "
-                pieces.append(value)
-                if (size := size + len(value)) > 4 * MAX_NOTE:
-                    raise Unusable("card_too_long")
-        self.html = "".join(pieces)
-
-
-def _use(name: str, filters: list[str]) -> tuple[str, ...]:
-    return (name, *(each for each in filters if each in _READING_FILTERS))
-
-
-def card_of(template: Template, fields: Mapping[str, str], number: int) -> Card:
-    """The answer is what is deleted or typed, or else the first field that only the back shows."""
-    if sum(map(len, fields.values())) > MAX_NOTE:
+def check_card(note_type: NoteType, card: Card) -> None:
+    if card.ordinal < 0 or (0 if note_type.is_cloze else card.ordinal) >= len(note_type.templates):
+        raise Unusable("template_missing")
+    if sum(map(len, card.fields)) > MAX_NOTE:
         raise Unusable("card_too_long")
-    front = _Front(template.front, fields, number)
-    uses = {
-        _use(name, filters): filters
-        for filters, name in _parts(template.back, fields)
-        if filters is not None and name in fields and "type" not in filters
-    }
-    back = [seen(_filtered(fields[use[0]], filters)) for use, filters in uses.items() if use not in front.shown]
-    asked, answers = seen(front.html), [seen(each) for each in front.answers]
-    if asked.picture or any(each.picture for each in answers):
-        raise Unusable("needs_picture")
-    own = asked if front.own.strip() == front.html.strip() else seen(front.own)
-    if not own.text:
-        raise Unusable("needs_sound" if asked.sound or front.spoken else "no_front")
-    texts = [each.text for each in back if each.text]
-    if answers or template.is_cloze:
-        key = ", ".join(dict.fromkeys(each.text for each in answers if each.text))
-    else:
-        key = texts[0] if texts else ""
-    media = any(each.picture or each.sound for each in (asked, *answers, *back))
-    if not key:
-        raise Unusable("back_is_media" if media else "no_back")
-    return Card(asked.text, key, "\n".join(text for text in texts if text != key), lost_media=media)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_WORDS else f"{text[: MAX_WORDS - 1]}…"
+
+
+def _as_shown(filled: str, rules: Rules = (), classes: str = "", *, readings: bool = True) -> Seen:
+    return seen(latex_tags.as_markup(filled).replace(">[...]<", ">[…]<"), rules, classes=classes, readings=readings)
+
+
+def _stand_in(*parts: Seen) -> str:
+    return PICTURE if any(each.picture for each in parts) else SOUND if any(each.sound for each in parts) else NOTHING
+
+
+def _is_among(part: Seen, side: Seen) -> bool:
+    """Whether a field can be seen there. It may be only in an attribute, in a script, or hidden."""
+    if part.text:
+        return "".join(part.text.split()) in "".join(side.text.split())
+    return part.sound or (part.picture and side.picture and set(part.pictures) <= set(side.pictures))
+
+
+class _Sides:
+    def __init__(self, note_type: NoteType, card: Card, rules: Rules) -> None:
+        self._filler = filler = Filler(note_type, replace(card, tags=(), deck=""))  # which are no part of a question
+        self.front_html, self.back_html = filler.front(), filler.back(filler.front(answered=True))
+        look = partial(_as_shown, rules=rules, classes=f"card card{filler.number}")
+        self.front, self.back = look(self.front_html), look(self.back_html)
+        uses = self._uses(filler.template.front)
+        self.typed = [filler.expected(use) for use in uses if "type" in use.filters]
+        self.typed = [each for each in self.typed if each.strip()]
+        gaps = (use for use in uses if "type" not in use.filters and {"cloze", "cloze-only"} & set(use.filters))
+        self.deleted = [each for use in gaps for each in cloze.deleted(filler.own[use.name], filler.number)]
+        self.is_occluded = any(each.startswith(cloze.OCCLUSION) for each in self.deleted)
+        self.asked = {use: _as_shown(filler.value(use, back=False)) for use in uses}
+
+    def _uses(self, template: str) -> list[Use]:
+        uses = (each for each in self._filler.parts(template) if isinstance(each, Use))
+        return [each for each in dict.fromkeys(uses) if each.name in self._filler.own]
+
+    def added(self) -> list[str]:
+        """The fields that only the back shows, as HTML, with those that are empty."""
+        found = []
+        for use in self._uses(self._filler.template.back):
+            is_on_front = use in self.asked and _is_among(self.asked[use], self.front)
+            if not is_on_front and {"cloze", "type", "hint"}.isdisjoint(use.filters):
+                value = self._filler.value(use, back=True)
+                found += [value] * (not value.strip() or _is_among(_as_shown(value), self.back))
+        return found
+
+    def new_lines(self) -> str:
+        known = set(self.front.text.split("\n"))
+        return "\n".join(line for line in self.back.text.split("\n") if line not in known)
+
+
+def _question(sides: _Sides, has_its_media: bool) -> tuple[str, bool]:
+    """And whether that is too little to ask it by."""
+    front, fields = sides.front, list(sides.asked.values())
+    has_words = any(each.text and _is_among(each, front) for each in fields)
+    shown = Seen("", any(each.picture for each in fields) and front.picture, front.sound)
+    if not (has_words or has_its_media) and (shown.picture or shown.sound):
+        raise Unusable("needs_picture" if shown.picture else "needs_sound")
+    if shown.picture:
+        return f"{front.text}\n{PICTURE}".strip(), sides.is_occluded or not (front.pictures and has_its_media)
+    if has_words:
+        return front.text, False
+    if shown.sound or front.picture:
+        return f"{front.text}\n{_stand_in(front)}".strip(), True
+    if "<script" in sides.front_html.lower():  # which may show what is hidden
+        return front.text or NOTHING, True
+    if not (front.text and any(each.text for each in fields)):
+        raise Unusable("no_front")
+    return front.text, False
+
+
+def _answer(sides: _Sides) -> tuple[decks.Card, bool]:
+    """What is typed or deleted, or else the first field that only the back shows. And whether it is wordless."""
+    added = sides.added()
+    given = [] if sides.is_occluded else sides.typed or sides.deleted
+    shown = [_as_shown(each) for each in added]
+    if not given and not sides.is_occluded:
+        given = [each for each, part in zip(added, shown, strict=True) if part.text or part.picture][:1]
+    parts = [_as_shown(each) for each in given]
+    words = ", ".join(dict.fromkeys(each.text for each in parts if each.text))
+    rest = "\n".join(dict.fromkeys(each.text for each in shown if each.text and each.text != words))
+    if not words:
+        words = "" if parts or sides.is_occluded or any(each.sound for each in shown) else sides.new_lines()
+        key = words or (PICTURE if sides.is_occluded else _stand_in(*parts, *shown))
+        return decks.Card("", key, rest, is_markable=False), not words
+    if any("<rt" in each for each in given):
+        bare = ", ".join(_as_shown(each, readings=False).text for each in given)
+        words, rest = bare or words, f"{words}\n{rest}".strip()
+    is_meant = bool(sides.typed or sides.deleted or added[0].strip())  # a later field is often only a remark
+    return decks.Card("", words, rest, is_markable=is_meant), False
+
+
+class AnkiCards:
+    """Those of one file. Their note types and their media are noted in its sheet."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._size = sheet, 0
+        self._rules: dict[str, Rules] = {}
+
+    def _count(self, size: int) -> None:
+        self._size += size
+        if self._size > MAX_MARKUP:
+            raise Unreadable(Sentence("too_much_text", limit=MAX_MARKUP))
+
+    def _rules_of(self, key: str, note_type: NoteType) -> Rules:
+        if key not in self._rules:
+            if len(note_type.css) > MAX_STYLES:
+                raise Unusable("template_too_long")
+            self._count(len(note_type.css) + sum(len(each.front) + len(each.back) for each in note_type.templates))
+            self._rules[key], self._sheet.note_types[key] = hiding_rules(note_type.css), note_type
+        return self._rules[key]
+
+    def _latex(self, both: str) -> Literal["", "png", "svg"]:
+        for suffix in ("png", "svg"):
+            if (names := latex_tags.pictures(both, suffix)) and all(each in self._sheet.media for each in names):
+                return suffix
+        return ""
+
+    def worded(self, line: int, note_type: NoteType, card: Card) -> decks.Card:
+        """Raises `Unusable`."""
+        check_card(note_type, card)
+        self._count(sum(map(len, card.fields)))
+        try:
+            sides = _Sides(note_type, card, self._rules_of(card.note_type, note_type))
+            answer, has_no_words = _answer(sides)
+        except TooLong:
+            raise Unusable("card_too_long") from None
+        in_fields = {name for each in sides.asked.values() for name in each.pictures}
+        needed = [*(name for name in sides.front.pictures if name in in_fields), *sounds.files(sides.front_html)]
+        used = (*needed, *sides.back.pictures, *sounds.files(sides.back_html))
+        present = {name for name in used if self._sheet.use_media(line, name)}
+        if sides.is_occluded and not present.issuperset(needed):
+            raise Unusable("needs_picture")
+        question, is_unclear = _question(sides, not needed or not present.isdisjoint(needed))
+        pictures = tuple(dict.fromkeys(name for name in sides.front.pictures if name in in_fields))
+        is_sendable = len(pictures) <= MAX_PICTURES and not any(each.startswith("data:") for each in pictures)
+        card = replace(
+            card,
+            typed=bool(sides.typed),
+            latex=self._latex(sides.front_html + sides.back_html),
+            pictures=pictures if is_sendable else (),
+            page_only=is_unclear or has_no_words or not is_sendable,
+        )
+        look = label(sides.front_html, sides.back_html)
+        return replace(
+            answer, front=_cut(question), back=_cut(answer.back), extra=_cut(answer.extra), anki=card, look=look
+        )

@@ -3,7 +3,8 @@
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,13 +17,14 @@ from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from tutor_actors.algorithms.fsrs import Rating
-from tutor_actors.exchange.courses.anki_cards import Template, card_of
+from tutor_actors.exchange.courses.anki_cards import AnkiCards, tags_in
 from tutor_actors.exchange.courses.decks import MAX_HEADING, TOO_MANY, Deck
 from tutor_actors.exchange.courses.html_text import seen
 from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable, excerpt
 from tutor_actors.exchange.courses.siblings import label
 from tutor_actors.exchange.courses.tracking import Track
 from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.model.anki import Card, NoteType, Template
 from tutor_actors.storage.anki_collection import Collection, open_collection
 from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
@@ -31,6 +33,10 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_REVIEWS = 2_000_000
 _MEMBERS = ("collection.anki21b", "collection.anki21", "collection.anki2")  # those after the first are decoys
 _CHUNK = 1 << 20
+MAX_DECK_NAME = 1_000
+_NO_TYPE = NoteType("", (), ())
+_FRONT, _BACK = 1, 2  # of the fields in a template's settings
+_KIND, _CSS = 1, 3  # and in a note type's
 _CRAMMED, _MANUAL = 3, 4
 _RATINGS = {each.value: each for each in Rating}
 _DAMAGE = (
@@ -46,23 +52,19 @@ class _Field(msgspec.Struct):
 class _OlderTemplate(msgspec.Struct):
     qfmt: str
     afmt: str
+    name: str = ""
 
 
 class _OlderType(msgspec.Struct):
     flds: list[_Field]
     tmpls: list[_OlderTemplate]
+    name: str = ""
+    css: str | None = ""
+    type: int | None = 0
 
-
-class _NoteType(msgspec.Struct):
-    fields: list[str] = []
-    templates: list[Template] = []
-
-    def template(self, ordinal: int) -> Template:
-        if self.templates and self.templates[0].is_cloze:
-            return self.templates[0]
-        if not 0 <= ordinal < len(self.templates):
-            raise Unusable("template_missing")
-        return self.templates[ordinal]
+    def note_type(self) -> NoteType:
+        templates = tuple(Template(each.name, each.qfmt, each.afmt) for each in self.tmpls)
+        return NoteType(self.name, tuple(each.name for each in self.flds), templates, self.css or "", self.type == 1)
 
 
 def _unpack(file: IO[bytes], target: Path) -> None:
@@ -80,27 +82,37 @@ def _unpack(file: IO[bytes], target: Path) -> None:
                 unpacked.write(chunk)
 
 
-def _template(config: bytes) -> Template:
-    """The first two fields of its protocol buffer are the front and the back."""
+def _numbered(config: bytes) -> dict[int, object]:
+    """The fields of a protocol buffer."""
     fields = UnknownFieldSet(Empty.FromString(config))
-    found = {fields[at].field_number: fields[at].data for at in range(len(fields))}
-    return Template(*(side.decode() if isinstance(side := found.get(n), bytes) else "" for n in (1, 2)))
+    return {fields[at].field_number: fields[at].data for at in range(len(fields))}
 
 
-def _types_and_decks(collection: Collection) -> tuple[dict[int, _NoteType], dict[int, list[str]]]:
-    types: dict[int, _NoteType] = {}
+def _text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else ""
+
+
+def _newer_types(collection: Collection) -> Iterator[tuple[int, NoteType]]:
+    fields, templates = defaultdict[int, list[str]](list), defaultdict[int, list[Template]](list)
+    for key, name in collection.fields():
+        fields[key].append(name)
+    for key, name, config in collection.templates():
+        sides = _numbered(config)
+        templates[key].append(Template(name, _text(sides.get(_FRONT)), _text(sides.get(_BACK))))
+    for key, name, config in collection.note_types():
+        found = _numbered(config)
+        css, is_cloze = _text(found.get(_CSS)), found.get(_KIND) == 1
+        yield key, NoteType(name, tuple(fields[key]), tuple(templates[key]), css, is_cloze)
+
+
+def _types_and_decks(collection: Collection) -> tuple[dict[int, NoteType], dict[int, list[str]]]:
     if collection.has_type_tables:
-        for key, name in collection.fields():
-            types.setdefault(key, _NoteType()).fields.append(name)
-        for key, config in collection.templates():
-            types.setdefault(key, _NoteType()).templates.append(_template(config))
-        return types, {key: name.split("\x1f") for key, name in collection.decks().items()}
-    older, decks = collection.older_types_and_decks()
-    for key, each in msgspec.json.decode(older, type=dict[int, _OlderType]).items():
-        types[key] = _NoteType([field.name for field in each.flds], [Template(t.qfmt, t.afmt) for t in each.tmpls])
-    return types, {
-        key: each.name.split("::") for key, each in msgspec.json.decode(decks, type=dict[int, _Field]).items()
-    }
+        return dict(_newer_types(collection)), {key: name.split("\x1f") for key, name in collection.decks().items()}
+    types, decks = collection.older_types_and_decks()
+    return (
+        {key: each.note_type() for key, each in msgspec.json.decode(types, type=dict[int, _OlderType]).items()},
+        {key: each.name.split("::") for key, each in msgspec.json.decode(decks, type=dict[int, _Field]).items()},
+    )
 
 
 def _logs(rows: Iterable[tuple[int, int, int, int, int]]) -> dict[int, list[Review]]:
@@ -124,10 +136,12 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
         sheet.remark(0, Sentence("history_ignored", count=reviews))
     (types, decks), logs = _types_and_decks(collection), _logs(collection.reviews()) if with_history else {}
     deck, paths, suspended = Deck(sheet), list[list[str]](), 0
-    for key, ordinal, home, is_suspended, note_type, guid, values in track(collection.cards(), cards, "Reading"):
-        kind, texts = types.get(note_type, _NoteType()), values.split("\x1f")
+    reader, digests = AnkiCards(sheet), {key: each.digest() for key, each in types.items()}
+    for key, ordinal, home, is_suspended, kind, guid, values, tags in track(collection.cards(), cards, "Reading"):
+        texts, where = tuple(values.split("\x1f")), "::".join(decks.get(home, []))[:MAX_DECK_NAME]
+        kept = Card(digests.get(kind, ""), texts, ordinal, tags_in(tags), where, bool(is_suspended))
         try:
-            card = card_of(kind.template(ordinal), dict(zip(kind.fields, texts, strict=False)), ordinal + 1)
+            card = reader.worded(0, types.get(kind, _NO_TYPE), kept)
         except Unusable as unusable:
             sheet.leave_out(0, unusable.reason, f"cid:{key} {seen(texts[0][:1_000]).text}")
             continue

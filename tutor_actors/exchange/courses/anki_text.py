@@ -4,12 +4,14 @@ import html
 import re
 from urllib.parse import unquote
 
-from tutor_actors.exchange.courses.anki_cards import Template, card_of, cloze_numbers
+from tutor_actors.content.cards import cloze
+from tutor_actors.exchange.courses.anki_cards import MAX_NOTE, NOTHING, AnkiCards, tags_in
 from tutor_actors.exchange.courses.decks import MAX_HEADING, Deck
 from tutor_actors.exchange.courses.rows import rows_of
 from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable
 from tutor_actors.exchange.courses.siblings import TAG, label
 from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.model.anki import Card, NoteType, Template
 
 SETTING = re.compile(
     r"#(separator|html|tags|columns|notetype|deck|if matches|match scope|(?:notetype|deck|tags|guid) column):(.*)\n?",
@@ -17,9 +19,30 @@ SETTING = re.compile(
 )
 MAX_DELETIONS = 100
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
-_FORWARD = Template("{{front}}", "{{back}}{{extra}}")
-_REVERSED = Template("{{back}}", "{{front}}")
-_CLOZE = Template("{{cloze:front}}", "{{back}}{{extra}}")
+_RULE = re.compile(r"""<hr id=["']?answer["']?\s*/?>""")
+_TYPING_MARK = re.compile(r"\[\[type:[^\[\]]*\]\]")
+_CSS = ".card { font: 20px/1.5 arial, sans-serif; text-align: center; } .cloze { font-weight: bold; color: #2563eb; }"
+_EXTRA = "{{#Extra}}<div>{{Extra}}</div>{{/Extra}}"
+
+
+def _usual(name: str, *sides: tuple[str, str]) -> tuple[NoteType, str]:
+    """The text has no templates, so these stand for those of Anki's own note types."""
+    templates = tuple(Template(f"Card {number}", *each) for number, each in enumerate(sides, 1))
+    return (made := NoteType(name, ("Front", "Back", "Extra"), templates, _CSS, name == "Cloze")), made.digest()
+
+
+_BASIC = _usual(
+    "Basic",
+    ("{{Front}}", "{{FrontSide}}<hr id=answer>{{Back}}" + _EXTRA),
+    ("{{Back}}", "{{FrontSide}}<hr id=answer>{{Front}}" + _EXTRA),
+)
+_TYPED = _usual("Typed", ("{{Front}}{{type:Back}}", "{{Front}}<hr id=answer>{{Back}}" + _EXTRA))
+_CLOZE = _usual("Cloze", ("{{cloze:Front}}", "{{cloze:Front}}<div>{{Back}}</div>" + _EXTRA))
+_MASKED = (
+    '<div hidden>{{cloze:Front}}</div><div id="image-occlusion-container">{{Back}}'
+    '<canvas id="image-occlusion-canvas"></canvas></div><script>anki.imageOcclusion.setup()</script>'
+)
+_OCCLUSION = _usual("Cloze", (_MASKED, _MASKED + _EXTRA))
 
 
 def settings_in(text: str) -> tuple[dict[str, str], str]:
@@ -37,39 +60,52 @@ def separator_in(settings: dict[str, str]) -> str | None:
     return _SEPARATORS.get(named, named) or None
 
 
-def _templates(note_type: str, fields: dict[str, str]) -> list[tuple[Template, int]]:
-    """The text has no templates, so these are those of Anki's own note types."""
-    if "image-occlusion:" in fields["front"]:
-        raise Unusable("needs_picture")
-    if numbers := cloze_numbers(fields["front"]):
+def _ordinals(named: str, front: str, extra: str) -> tuple[tuple[NoteType, str], list[int]]:
+    """The note's type, and its cards."""
+    if numbers := cloze.numbers(front) if len(front) <= MAX_NOTE else []:
         if len(numbers) > MAX_DELETIONS:
             raise Unusable("too_many_clozes", limit=MAX_DELETIONS)
-        return [(_CLOZE, number) for number in numbers]
-    optional = "optional" in note_type
-    both = "reversed" in note_type and (not optional or bool(fields["extra"]))
-    fields["extra"] = "" if optional else fields["extra"]
-    return [(_FORWARD, 1), (_REVERSED, 2)][: 1 + both]
+        return _OCCLUSION if cloze.OCCLUSION in front else _CLOZE, [number - 1 for number in numbers]
+    if "type in" in named:
+        return _TYPED, [0]
+    return _BASIC, [0, 1] if "reversed" in named and ("optional" not in named or extra) else [0]
+
+
+def answer_only(front: str, back: str) -> str:
+    """An export of cards, and not of notes, has whole sides, so its back may begin with its front."""
+    if rule := _RULE.search(back):
+        return back[rule.end() :].strip()
+    return back.removeprefix(f"{front}<br><br>") if front else back
 
 
 def read(sheet: Sheet, settings: dict[str, str], text: str, separator: str) -> None:
     if text.strip() and separator not in text:
         raise Unreadable(Sentence("unused_separator", separator=separator), 1)
     columns = {key.split()[0]: value for key, value in settings.items() if key.endswith(" column")}
-    deck, is_html = Deck(sheet), settings.get("html", "").lower() == "true"
+    deck, reader, is_html = Deck(sheet), AnkiCards(sheet), settings.get("html", "").lower() == "true"
     for line, cells in rows_of(text, separator):
         numbered = {str(number): cell for number, cell in enumerate(cells, 1)}
         about = settings | {name: numbered.pop(number, "") for name, number in columns.items()}
         values = [cell if is_html else html.escape(cell).replace("\n", "<br>") for cell in numbered.values()]
-        front, back, *extra = (*values, "", "")
-        fields = {"front": front, "back": back, "extra": "<br>".join(filter(None, extra))}
+        front, back, *more = (_TYPING_MARK.sub("", each) for each in (*values, "", ""))
+        named, extra = about.get("notetype", "").lower(), "<br>".join(filter(None, more))
+        fields = (front, answer_only(front, back), "" if "optional" in named else extra)
+        guid, tags, where = about.get("guid", ""), tags_in(about.get("tags", "")), about.get("deck", "")
+        tagged = next((unquote(tag.removeprefix(TAG))[:MAX_HEADING] for tag in tags if tag.startswith(TAG)), "")
+        note, own_tags = (
+            tagged or (label(guid) if guid else label(front, back)),
+            tuple(t for t in tags if not t.startswith(TAG)),
+        )
         try:
-            templates = _templates(about.get("notetype", "").lower(), fields)
-            cards = [card_of(template, fields, number) for template, number in templates]
+            (note_type, digest), ordinals = _ordinals(named, front, extra)
         except Unusable as unusable:
             sheet.leave_out(line, unusable.reason, front)
             continue
-        guid, tags = about.get("guid", ""), about.get("tags", "").split()
-        tagged = next((unquote(tag.removeprefix(TAG))[:MAX_HEADING] for tag in tags if tag.startswith(TAG)), "")
-        note = tagged or (label(guid) if guid else label(front, back))
-        for card, (_, number) in zip(cards, templates, strict=True):
-            deck.add(line, card, about.get("deck", ""), note=note, origin=guid and label(guid, number))
+        for ordinal in ordinals:
+            try:
+                card = reader.worded(line, note_type, Card(digest, fields, ordinal, own_tags, where[:MAX_HEADING]))
+                if card.back == NOTHING:  # the row is more likely broken than meant
+                    raise Unusable("no_back")
+                deck.add(line, card, where, note=note, origin=guid and label(guid, ordinal + 1))
+            except Unusable as unusable:
+                sheet.leave_out(line, unusable.reason, front)

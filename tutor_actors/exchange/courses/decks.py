@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from tutor_actors.exchange.courses.sheet import Json, RawConcept, RawQuestion, Sheet, Unreadable, excerpt
 from tutor_actors.exchange.sentences import Sentence
+from tutor_actors.model import anki as model
 from tutor_actors.model.names import clean
+from tutor_actors.model.questions import MAX_KEY
 from tutor_actors.teaching.graph.draft import MAX_FACTS
 from tutor_actors.teaching.mastery.review_logs import Review
 
@@ -21,14 +23,16 @@ class Card(Struct, frozen=True, gc=False):
     front: str
     back: str
     extra: str = ""
-    lost_media: bool = False  # it has a picture or a sound that it can do without
     also: Sequence[str] = ()  # other right answers
+    is_markable: bool = True  # `back` is an answer that could be typed
+    anki: model.Card | None = None
+    look: str = ""  # tells it from a card with the same words, which shows other pictures, say
 
 
 class Deck:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._size = sheet, 0
-        self._cards: dict[tuple[str, str], RawConcept] = {}
+        self._cards: dict[tuple[str, str, str], RawConcept] = {}
         self._uses: Counter[str] = Counter()
 
     def _name(self, front: str) -> str:
@@ -54,21 +58,23 @@ class Deck:
         self._size += len(card.front) + len(card.back) + len(card.extra)
         if self._size > MAX_TEXT:
             raise Unreadable(Sentence("too_much_text", limit=MAX_TEXT), line)
-        if twin := self._cards.get((card.front, card.back)):
+        if twin := self._cards.get((card.front, card.back, card.look)):
             sheet.leave_out(line, Sentence("repeated_card"), card.front)
             twin.reviews = max(twin.reviews, reviews, key=len)
             return
         if len(self._cards) == MAX_FACTS:
             raise Unreadable(TOO_MANY, line)
-        if card.lost_media:
-            sheet.leave_out(line, Sentence("media_dropped"), card.front)
         if len(card.extra) > MAX_EXPLANATION:
             sheet.leave_out(line, Sentence("explanation_cut"), card.front)
         asked: Json = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
         asked |= {"also": card.also} if card.also else {}
+        if not card.is_markable:
+            asked["check"] = "self"
+        elif card.anki and card.anki.typed and len(card.back) <= MAX_KEY:
+            asked["check"] = "text"
         fields = {"name": self._name(name or card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
         fields["siblings"] = note
-        question = RawQuestion(line, asked, foreign=True)
+        question = RawQuestion(line, asked, foreign=True, card=card.anki)
         concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True, origin=origin)
-        self._cards[card.front, card.back] = concept
+        self._cards[card.front, card.back, card.look] = concept
         sheet.concepts.append(concept)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tutor_actors.exchange.courses import anki_json
 from tutor_actors.exchange.courses.fields import ConceptFields, CourseHead, known_part
 from tutor_actors.exchange.courses.sheet import (
     Json,
@@ -21,8 +22,8 @@ from tutor_actors.model.names import NameIndex, clean
 _ALIASES = {"personal_goal": "goal", "concept": "heading"}
 _HEAD_KEYS = [*CourseHead.model_fields, "personal_goal"]
 _CONCEPT_KEYS = [*ConceptFields.model_fields, "concept", "questions"]
-_QUESTION_KEYS = [*QuestionFields.model_fields, "answer"]
-_GRAPH_KEYS = ["concepts", "prerequisites", "elements", "domain_id", "topic_id"]
+_QUESTION_KEYS = [*QuestionFields.model_fields, "answer", "card"]
+_GRAPH_KEYS = ["concepts", "prerequisites", "elements", "domain_id", "topic_id", "note_types"]
 
 
 def _within(place: Place, *steps: str | int) -> Place:
@@ -58,7 +59,8 @@ def add_to_concept(sheet: Sheet, concept: RawConcept, place: Place, given: Json)
         if isinstance(question, dict):
             known = known_part(sheet, where, question, _QUESTION_KEYS)
             answer = {"key": known.pop("answer")} if "answer" in known else {}
-            concept.questions.append(RawQuestion(where, answer | known))
+            card = anki_json.card(sheet, where, known.pop("card")) if "card" in known else None
+            concept.questions.append(RawQuestion(where, answer | known, card=card))
         else:
             sheet.fault(where, Sentence("question_shape"))
     for key, value in fields.items():
@@ -91,6 +93,7 @@ def read(sheet: Sheet, document: Any) -> None:
         raise Unreadable(Sentence("json_shape"))
     known = known_part(sheet, (0,), document, _HEAD_KEYS + _GRAPH_KEYS)
     add_to_head(sheet, (0,), {key: value for key, value in known.items() if key in _HEAD_KEYS})
+    anki_json.add_note_types(sheet, known.get("note_types", {}))
     for place, element in (*_items(sheet, (0,), known, "concepts"), *_items(sheet, (0,), known, "elements")):
         sheet.concepts.append(concept := RawConcept(place, {}))
         add_to_concept(sheet, concept, place, element if isinstance(element, dict) else {"name": element})

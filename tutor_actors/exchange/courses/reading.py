@@ -31,7 +31,8 @@ from tutor_actors.storage.media import NewFile, album_of
 from tutor_actors.teaching.graph.syllabus import Syllabus
 
 _IN_A_ZIP = (".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods", ".gift", ".xml", ".json")
-SUFFIXES = (*_IN_A_ZIP, ".apkg", ".zip")
+ANKI_PACKAGES = (".apkg", ".colpkg")
+SUFFIXES = (*_IN_A_ZIP, *ANKI_PACKAGES, ".zip")
 MAX_TEXT_BYTES = 32_000_000
 MAX_LINES = 600_000
 _FENCE = re.compile(r"\s*(`{3,})\w*[ \t]*\n")
@@ -169,9 +170,9 @@ def read_course(
         if suffix == ".zip":
             file, inner = archives.open_zip(sheet.media, file, _IN_A_ZIP, MAX_TEXT_BYTES)
             path, suffix = PurePath(inner), PurePath(inner).suffix.lower()
-        if with_history and suffix != ".apkg":
+        if with_history and suffix not in ANKI_PACKAGES:
             raise Unreadable(Sentence("no_history"))
-        if suffix == ".apkg":
+        if suffix in ANKI_PACKAGES:
             archives.offer_anki_media(sheet.media, file)
             anki_package.read(sheet, file, track, with_history=with_history)
         elif _JSON_START.match(data := _bounded(file)) or suffix == ".json":

@@ -97,7 +97,7 @@ class Sheet:
     def leave_out(self, place: Place, reason: Sentence, what: str) -> None:
         self.omissions.append(Finding(place, reason, excerpt(what)))
 
-    def use_media(self, place: Place, written: str) -> bool:  # unread: until a reader shows media
+    def use_media(self, place: Place, written: str) -> bool:
         """Whether the course has the picture or the sound of that name. One that it lacks is named, once."""
         is_remote = bool(_REMOTE.match(written))
         if written.startswith("data:") or (not is_remote and written in self.media):

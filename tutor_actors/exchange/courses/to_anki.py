@@ -3,15 +3,20 @@
 import csv
 import html
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from tutor_actors.content.cards.templates import Filler
+from tutor_actors.exchange.courses.anki_text import answer_only
 from tutor_actors.exchange.courses.siblings import TAG
 from tutor_actors.marking import choice, keys, templates
+from tutor_actors.model.anki import Card, NoteType
 from tutor_actors.model.questions import Question
 from tutor_actors.teaching.graph.syllabus import Entry, Syllabus
 
 _HEAD = "#separator:tab\n#html:true\n#deck column:3\n"
+_HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 
 
 def _sides(question: Question) -> tuple[str, str]:
@@ -28,20 +33,34 @@ def _sides(question: Question) -> tuple[str, str]:
     return front, f"{answer}\n{question.explanation}".strip()
 
 
-def cards_of(entry: Entry) -> Iterator[tuple[str, str]]:
-    """A concept with no question is asked by its name, if it has a summary to be the answer."""
-    yield from map(_sides, entry.questions)
+def _as_html(sides: Iterable[str]) -> list[str]:
+    return [html.escape(side, quote=False).replace("\n", "<br>") for side in sides]
+
+
+def _filled(note_type: NoteType, card: Card, question: Question) -> list[str]:
+    """The text has no note types, so styles go with a card if they hide a part of it."""
+    filler, styles = Filler(note_type, card), f"<style>{note_type.css}</style>" if _HIDES.search(note_type.css) else ""
+    is_gap = note_type.is_cloze and not card.page_only  # whose answer is what was deleted, and not the whole text
+    back = _as_html(_sides(question))[1] if is_gap else answer_only("", filler.back(""))
+    return [styles + filler.front().strip(), back.strip()]
+
+
+def cards_of(entry: Entry, note_types: dict[str, NoteType]) -> Iterator[tuple[list[str], tuple[str, ...]]]:
+    """With their tags. A concept with no question is asked by its name, if it has a summary to be the answer."""
+    for each in entry.questions:
+        card = each.card
+        yield (_filled(note_types[card.note_type], card, each), card.tags) if card else (_as_html(_sides(each)), ())
     if entry.summary and not entry.questions:
-        yield entry.name, entry.summary
+        yield _as_html((entry.name, entry.summary)), ()
 
 
 def as_anki_text(syllabus: Syllabus) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n")
-    tagged = any(entry.note for entry in syllabus.entries)
+    tagged = bool(syllabus.note_types) or any(entry.note for entry in syllabus.entries)
     for entry in syllabus.entries:
-        tags = [entry.note and TAG + quote(entry.note)] * tagged
+        own = [TAG + quote(entry.note)] if entry.note else []
         deck = "::".join(filter(None, (syllabus.name, entry.heading)))
-        for sides in cards_of(entry):
-            writer.writerow([*(html.escape(side, quote=False).replace("\n", "<br>") for side in sides), deck, *tags])
+        for sides, tags in cards_of(entry, syllabus.note_types):
+            writer.writerow([*sides, deck, *[" ".join([*tags, *own])] * tagged])
     return _HEAD + "#tags column:4\n" * tagged + text.getvalue()

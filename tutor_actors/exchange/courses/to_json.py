@@ -37,6 +37,14 @@ def head_fields(syllabus: Syllabus) -> Json:
     return _given(purpose | {"notes": syllabus.notes, "sources": to_builtins(syllabus.sources)})
 
 
+def _with_cards(entry: Entry) -> Json:
+    fields = concept_fields(entry)
+    for written, question in zip(fields.get("questions", ()), entry.questions, strict=True):
+        written |= _given({"card": to_builtins(question.card)})
+    return fields
+
+
 def as_json(syllabus: Syllabus) -> str:
-    document = head_fields(syllabus) | {"elements": list(map(concept_fields, syllabus.entries))}
+    head = head_fields(syllabus) | _given({"note_types": to_builtins(syllabus.note_types)})
+    document = head | {"elements": list(map(_with_cards, syllabus.entries))}
     return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tutor_actors.model import events as ev
-from tutor_actors.model.apply import answers, classwork, courses, disputes, drills, outbox, reflection
+from tutor_actors.model.apply import answers, cards, classwork, courses, disputes, drills, outbox, reflection
 from tutor_actors.model.learner import Learner
 
 HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
@@ -13,6 +13,8 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.CourseRevised: courses.revised,
     ev.GoalSet: courses.goal_set,
     ev.ExamSet: answers.exam_set,
+    ev.CardWaySet: cards.way_set,
+    ev.CardSuspended: cards.suspended,
     ev.RelevanceSet: courses.relevance_set,
     ev.Focused: courses.focused,
     ev.Archived: courses.archived,

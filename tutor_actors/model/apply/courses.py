@@ -41,6 +41,7 @@ def _retire(learner: Learner, enrolment: Enrolment, concept_id: int) -> None:
         enrolment.changes.retired[enrolment.course.concepts[concept_id].name] = enrolment.as_retired(concept_id)
     for by_concept in (enrolment.progress, enrolment.transfers, enrolment.goal.relevance, enrolment.kept):
         by_concept.pop(concept_id, None)
+    enrolment.suspensions.pop(concept_id, None)
     if enrolment.drills.open:
         drills.abandon(enrolment.drills, lambda each: each.concept == concept_id)
     if learner.disputable:

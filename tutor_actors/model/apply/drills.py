@@ -64,7 +64,7 @@ def opened(learner: Learner, event: ev.DrillOpened) -> None:
 
 def key_shown(learner: Learner, event: ev.KeyShown) -> None:
     drills = learner.enrolments[event.enrolment].drills
-    drills.open = [replace(each, given=event.answer) if each.concept == event.concept else each for each in drills.open]
+    drills.open = [each.with_key_shown(event.answer) if each.concept == event.concept else each for each in drills.open]
 
 
 def paper_set(learner: Learner, event: ev.PaperSet) -> None:

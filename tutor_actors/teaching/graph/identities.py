@@ -18,6 +18,7 @@ from tutor_actors.teaching.graph import pairing
 from tutor_actors.teaching.graph.syllabus import Entry
 
 _NUMBER = re.compile(r" \(\d+\)$")
+_LATEX = re.compile(r"\[/?latex\]|\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+")
 
 
 def _front(entry: Entry) -> str:
@@ -28,6 +29,19 @@ def _front(entry: Entry) -> str:
         return entry.name
     name = _NUMBER.sub("", entry.name)
     return name if name == text or (name.endswith("…") and text.startswith(name[:-1])) else ""
+
+
+def _letters(text: str) -> str:
+    """An earlier release kept LaTeX's tags and commands as text."""
+    return "".join(filter(str.isalnum, _LATEX.sub("", text[:1_000])))
+
+
+# For Anki's cards, of which the course had only the words, and those with any that the styles hid.
+_ONCE_ONLY_WORDS: list[pairing.Trait] = [
+    lambda each: (_letters(each.text), _letters(each.key)),
+    lambda each: _letters(each.text) or None,
+    lambda each: pairing.words(" ".join([each.text, each.key, each.explanation])),
+]
 
 
 def _are_alike(old: Question, new: Question) -> bool:
@@ -96,12 +110,22 @@ class Identities:
             is_own = all(side[card.key] == 1 for side in backs) and card.key.casefold() not in pairing.YES_OR_NO
             return (card.key, figures) if is_own else None
 
+        firsts: dict[tuple[str, str], Question] = {}
+
+        def first_with_its_words(card: Question) -> object:
+            """Of Anki's cards with the same words, an earlier release kept only the first."""
+            words = card.text, card.key
+            return words if not card.card or firsts.setdefault(words, card) is card else None
+
         traits: list[pairing.Trait] = [
             lambda each: (each.text, each.key),
+            first_with_its_words,
             lambda each: each.text,
             pairing.loose_text,
             back,
         ]
+        if cards and cards[0].questions[0].card and not self._old.note_types:
+            traits += _ONCE_ONLY_WORDS
         yield
         sides = [stock[key][0] for key in keys], [each.questions[0] for each in cards]
         for pairs in pairing.pairing(*sides, traits, _are_alike):  # noqa: B007

@@ -19,6 +19,7 @@ LETTERS: dict[standing.State, str] = {
     "new": "n",
     "locked": "x",
     "disputed": "d",
+    "suspended": "p",
 }
 CIRCLING_ANSWERS = 15  # on a concept that is still not mastered
 
@@ -45,6 +46,7 @@ class Figures(Struct, frozen=True, kw_only=True, gc=False):
 
     locked: list[int]  # of the rest
     set_aside: list[int]
+    suspended: list[int] = []  # of those
     unvouched: list[int]  # mastered, and not only on answers that the learner entered and the server marked
     unlocked: list[int]
     reset: list[int]
@@ -95,6 +97,7 @@ def of(ctx: Context, enrolment: Enrolment) -> Figures:
         wrong=[each.attempts - each.successes for each in progress.values()],
         locked=[key for key in enrolment.course.linked - progress.keys() if gate.is_locked(concepts[key])],
         set_aside=sorted(set_aside),
+        suspended=sorted(key for key, why in set_aside.items() if why == "suspended"),
         unvouched=[
             key for key, each in progress.items() if key not in unmastered and (each.placed or key in changes.unvouched)
         ],

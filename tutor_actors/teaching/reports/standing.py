@@ -1,13 +1,13 @@
 """Where a learner stands in a course and on each of its concepts, the same for every tool, page and command."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
 from tutor_actors.model.course import Course
-from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.enrolment import Aside, Enrolment
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
@@ -18,13 +18,13 @@ from tutor_actors.teaching.names import SHOWN, some
 from tutor_actors.teaching.scheduling import selection
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
-State = Literal["new", "learning", "stuck", "mastered", "due", "locked", "disputed"]
+State = Literal["new", "learning", "stuck", "mastered", "due", "locked", "disputed", "suspended"]
 Basis = Literal["", "placed", "model-graded", "self-rated", "imported"]
 
 
 class Overview(Struct, frozen=True, gc=False):
     mastered: int
-    total: int  # but for the cards that are in dispute
+    total: int  # but for the cards that are suspended or in dispute
     unlearned: int  # how many serve the goal and are not mastered
     due: int
     next_due: float | None
@@ -43,7 +43,7 @@ class Standing(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def is_open(self) -> bool:
         """It can be learned now."""
-        return self.state not in ("locked", "disputed") and not self.progress.mastered
+        return self.state not in ("locked", "disputed", "suspended") and not self.progress.mastered
 
 
 class Lock(Struct, frozen=True):
@@ -68,11 +68,11 @@ class States(Struct, frozen=True, gc=False):
 
     gate: Gate
     due: Container[int] = ()
-    set_aside: Container[int] = ()
+    set_aside: Mapping[int, Aside] = {}
 
     def of(self, concept: Concept) -> State:
         if concept.id in self.set_aside:
-            return "disputed"
+            return self.set_aside[concept.id]
         if concept.requires and self.gate.is_locked(concept):
             return "locked"
         progress = self.gate.progress.get(concept.id)

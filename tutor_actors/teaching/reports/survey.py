@@ -22,7 +22,7 @@ from tutor_actors.teaching.reports import standing
 from tutor_actors.teaching.scheduling.frontier import frontier
 
 # Each concept is in one of the last six groups. One that is due is also still mastered, or still being learnt.
-GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked", "disputed")
+GROUPS = ("due", "stuck", "learning", "new", "mastered", "locked", "disputed", "suspended")
 STEPS_A_SLICE = 2_000  # concepts and prerequisites
 
 

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.version import NAME, VERSION
+from tutor_actors.web.study import card_frames
 
 _TEXTS = ("title", "loading", "offline", "failed", "no_app", "not_opened", "open_page", "copy_link")
 _ANY_VERSION = re.compile(r"ui://tutor-actors/practice(-[0-9a-f]{12})?\.html")
@@ -22,6 +23,7 @@ def document(origin: str) -> str:
     return templates.get_template("app.html").render(
         static=lambda name: (static / name).read_text("utf-8"),
         texts={language: {key: each["study"][key] for key in _TEXTS} for language, each in CATALOGUES.items()},
+        card_holder=card_frames.holder(),
         link=f"{origin}/study",
         app_info={"name": NAME, "version": VERSION},
     )

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor_actors.actions.change import enact
-from tutor_actors.actions.study import answering, correcting, drills, mock_exams, taking_back
+from tutor_actors.actions.study import answering, correcting, drills, flashcards, mock_exams, taking_back
 from tutor_actors.actions.study.choosing import next_up
 from tutor_actors.content.media import Folders
 from tutor_actors.model.records import Paper
@@ -54,7 +54,7 @@ def _next(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> S
 
 def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     drill_id, do, before = fields.get("drill", ""), fields.get("do", ""), sitting.scope(ctx)
-    knew = {"knew": [True], "forgot": [False]}.get(do)
+    knew = {"knew": [True], "hard": [True], "easy": [True], "forgot": [False]}.get(do)
     try:
         after = sitting.after(answering.place_of(ctx, drill_id)) if sitting.left else sitting
         scope, text = (
@@ -62,6 +62,7 @@ def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) ->
             "" if do == "give_up" else answer_boxes.within_limits(fields, "answer"),
         )
         reply = answering.Reply(drill_id=drill_id, text=text, criteria_met=knew, gave_up=do == "give_up")
+        reply = replace(reply, flipped=do == "flip", ease=do if do in ("hard", "easy") else "")
         outcome = enact(ctx, answering.answer(ctx, [reply], PAGE, scope=scope))
     except Refused as refused:
         if refused.code in _OVERTAKEN:
@@ -118,6 +119,19 @@ def _correct(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -
     return Shown(screens.mark(sitting, graded, marked, progress), screens.onward(sitting, following, progress))
 
 
+def _card_option(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
+    try:
+        enrolment, drill = drills.find(ctx, fields.get("drill", ""))
+    except Refused:  # it was sent twice, or answered in another tab
+        return _next(ctx, screens, sitting, fields)
+    if fields["do"] == "suspend":
+        enact(ctx, flashcards.suspend(ctx, enrolment, drill.concept, suspended=True))
+        notice = screens.suspended(enrolment, drill) if enrolment.is_suspended(drill.concept) else ""
+        return Shown(notice + _next(ctx, screens, sitting.after((enrolment.id, drill.concept)), fields).screen)
+    enact(ctx, flashcards.choose_way(ctx, enrolment, drill, "type" if fields["do"] == "type_cards" else "flip"))
+    return Shown(screens.question(sitting, enrolment, drill, screens.progress(sitting, sitting.scope(ctx))))
+
+
 def _preview(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
     try:
         question = answering.asked(ctx, fields.get("drill", ""))
@@ -134,6 +148,9 @@ _STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Shown]] = {
     "was_right": _correct,
     "was_wrong": _correct,
     "preview": _preview,
+    "type_cards": _card_option,
+    "flip_cards": _card_option,
+    "suspend": _card_option,
 }
 
 

@@ -6,7 +6,7 @@ from starlette.routing import Route
 
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.sessions import Sessions
-from tutor_actors.web.study import forms, screens
+from tutor_actors.web.study import card_frames, forms, screens
 from tutor_actors.web.study.sitting import CHOICES, Fields
 
 
@@ -19,6 +19,7 @@ class StudyPages:
         return [
             Route("/study", self.begin),
             Route("/study", self.submit, methods=["POST"]),
+            card_frames.ROUTE,
             Route("/manifest.webmanifest", self.manifest),
         ]
 

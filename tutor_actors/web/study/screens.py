@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from tutor_actors.actions.courses import stocking
-from tutor_actors.actions.study import agenda, answering, correcting, taking_back
+from tutor_actors.actions.study import agenda, answering, correcting, flashcards, taking_back
 from tutor_actors.actions.study.choosing import Next, Scope
 from tutor_actors.content import embeds, markdown, markup
 from tutor_actors.content.media import Folders
@@ -28,7 +28,7 @@ from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.reports import habits, practised
-from tutor_actors.web.study import answer_boxes
+from tutor_actors.web.study import answer_boxes, card_frames
 from tutor_actors.web.study.difference import difference
 from tutor_actors.web.study.direction import direction
 from tutor_actors.web.study.sitting import MODES, Fields, Sitting, address
@@ -36,6 +36,7 @@ from tutor_actors.web.study.sitting import MODES, Fields, Sitting, address
 MISSES_SHOWN = 5
 LESSON_CHARACTERS = 6_000  # the rest is on the concept's page, as it would take long to set here
 LESSON_FORMULAS = 80
+_NO_FACE = Markup()
 
 
 @cache
@@ -141,9 +142,30 @@ class Screens:
     def question(
         self, sitting: Sitting, enrolment: Enrolment, drill: Drill, progress: Markup, typed: str = "", doubt: str = ""
     ) -> str:
+        hidden, way = self._hidden(sitting), flashcards.other_way(self._ctx, enrolment, drill)
+        face = self._face(enrolment, drill, back=drill.given is not None)
+        if flashcards.is_flipped(enrolment, drill):
+            may_suspend = flashcards.may_suspend(self._ctx, enrolment, drill.concept)
+            return self._placed(
+                self._macros.flip(enrolment, drill, hidden, progress, face, way, may_suspend), enrolment
+            )
         return self._placed(
-            self._macros.question(enrolment, drill, self._hidden(sitting), progress, typed, doubt), enrolment
+            self._macros.question(enrolment, drill, hidden, progress, typed, doubt, face, way), enrolment
         )
+
+    def _face(self, enrolment: Enrolment | None, drill: Drill, *, back: bool, on_paper: int = 0) -> Markup:
+        """Empty unless it is an Anki card. `on_paper` is its number in an exam."""
+        if not (enrolment and enrolment.course.note_types):
+            return _NO_FACE
+        stocked, course = enrolment.question(drill.concept, drill.question.id), enrolment.course
+        if not stocked or stocked.text != drill.question.text:
+            return _NO_FACE
+        live, name = ("", f"question-{on_paper}") if on_paper else (drill.id, "question")
+        folder = self.media(course)
+        return card_frames.frame(stocked, course.note_types, folder, self._language, back=back, drill=live, name=name)
+
+    def suspended(self, enrolment: Enrolment, drill: Drill) -> str:
+        return str(self._macros.suspended(enrolment, drill))
 
     def _lesson(self, sitting: Sitting, enrolment: Enrolment, concept: Concept, drill: Drill, progress: Markup) -> str:
         blocks = notes.lesson(enrolment.course, concept)
@@ -165,10 +187,10 @@ class Screens:
         return lesson or self.question(sitting, enrolment, drill, progress)
 
     def mark(self, sitting: Sitting, graded: answering.Graded, marked: Disputable, progress: Markup) -> str:
-        shown = self._macros.mark(
-            graded, marked, correcting.is_open(self._ctx, marked), self._hidden(sitting), progress
+        face, is_open = self._face(graded.enrolment, marked.drill, back=True), correcting.is_open(self._ctx, marked)
+        return self._placed(
+            self._macros.mark(graded, marked, is_open, self._hidden(sitting), progress, face), graded.enrolment
         )
-        return self._placed(shown, graded.enrolment)
 
     def gains(self, graded: answering.Graded) -> str:
         feedback = graded.feedback
@@ -181,10 +203,16 @@ class Screens:
         if not paper:
             return str(self._macros.no_exam())
         ctx, hidden = self._ctx, self._hidden(Sitting("exam", paper.scope, paper=paper.id))
+        faces = [
+            self._face(ctx.learner.enrolments.get(each.enrolment), each.drill, back=paper.handed_in, on_paper=number)
+            for number, each in enumerate(paper.questions, 1)
+        ]
         if not paper.handed_in:
-            return str(self._macros.paper(paper, ctx.learner.enrolments, hidden, typed, doubts, is_blank, self._placed))
+            return str(
+                self._macros.paper(paper, ctx.learner.enrolments, hidden, typed, doubts, is_blank, self._placed, faces)
+            )
         disputable = {each.drill.id: correcting.is_open(ctx, each) for each in ctx.learner.disputable if each}
-        return str(self._macros.results(paper, ctx.learner.enrolments, hidden, disputable, self._placed))
+        return str(self._macros.results(paper, ctx.learner.enrolments, hidden, disputable, self._placed, faces))
 
     def preview(self, latex: str) -> str:
         return str(self._macros.preview(latex))

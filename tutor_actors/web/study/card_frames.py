@@ -1,0 +1,97 @@
+"""The sandbox in which a side of an Anki card is shown, on any page and in the app.
+
+A page that shows one loads `cards.js` and `cards.css`. The frame has no origin, so it can read no cookie, and its
+policy lets it fetch nothing but its own course's files.
+"""
+
+from functools import cache
+from hashlib import sha256
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
+from msgspec import json
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from tutor_actors.content.cards.sides import side
+from tutor_actors.content.markup import rich
+from tutor_actors.messages import say
+from tutor_actors.model.anki import NoteType
+from tutor_actors.model.questions import Question
+
+PATH = "/card-frame"
+_SCRIPTS = ("guards.js", "sounds.js", "occlusion.js", "card.js")
+_HEADERS = {
+    "Content-Security-Policy": "sandbox allow-scripts; frame-src 'none'; frame-ancestors 'self'",  # it adds the rest
+    "Connection-Allowlist": "(response-origin)",  # which also stops WebRTC
+    "X-DNS-Prefetch-Control": "off",
+    "X-Frame-Options": "SAMEORIGIN",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+@cache
+def holder() -> str:
+    """The frame's document, which is the same for every card."""
+    loader = PackageLoader(__package__, "sandbox")
+    templates = Environment(loader=loader, autoescape=True)
+    style, *scripts = (loader.get_source(templates, name)[0] for name in ("card.css", *_SCRIPTS))
+    inside = f'<!doctype html><style>{style}</style><body><div id="qa" dir="auto"></div>'
+    inside += f'<script nonce="NONCE">{"".join(scripts)}</script>'
+    return templates.get_template("holder.html").render(inside=inside)
+
+
+@cache
+def _version() -> str:
+    return sha256(holder().encode()).hexdigest()[:10]
+
+
+async def _serve(request: Request) -> Response:
+    keep = "max-age=31536000, immutable" if request.query_params.get("v") == _version() else "no-cache"
+    return HTMLResponse(holder(), headers=_HEADERS | {"Cache-Control": keep})
+
+
+ROUTE = Route(PATH, _serve)
+
+
+@cache
+def _common(language: str, back: bool) -> Markup:
+    said = {
+        "address": f"{PATH}?v={_version()}",
+        "label": say(language, "cards.back" if back else "cards.front"),
+        "play-label": say(language, "cards.play"),
+        "blocked": say(language, "cards.blocked"),
+    }
+    return Markup(" ").join(Markup('data-{}="{}"').format(*each) for each in said.items())
+
+
+def frame(
+    question: Question,
+    note_types: dict[str, NoteType],
+    folder: str,
+    language: str,
+    *,
+    back: bool,
+    drill: str = "",
+    name: str = "",
+) -> Markup:
+    """Empty unless the question is a card. `folder` is that of the course's media. In a `drill`, its sounds play.
+
+    `name` is an id for its question's words.
+    """
+    if not (card := question.card) or not (note_type := note_types.get(card.note_type)):
+        return Markup()
+    words = Markup('<div class="asked"{} dir="auto">{}</div>').format(
+        Markup(' id="{}"').format(name) if name else "", rich(question.text)
+    )
+    if back:
+        words += Markup('<div class="key" dir="auto">{}</div>').format(rich(question.key))
+        words += Markup('<div dir="auto">{}</div>').format(rich(question.explanation))
+    return Markup('<anki-card {}{} data-folder="{}" data-side="{}"><div class="words">{}</div></anki-card>').format(
+        _common(language, back),
+        Markup(' data-sounds data-drill="{}"').format(drill) if drill else "",
+        folder,
+        json.encode(side(note_type, card, back=back)).decode(),
+        words,
+    )
