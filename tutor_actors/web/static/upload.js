@@ -44,6 +44,11 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
     panel.hidden = true;
   };
 
+  addEventListener("pageshow", () => {
+    button.disabled = false;
+    panel.hidden = true;
+  });
+
   field.addEventListener("change", () => field.setCustomValidity(size() > form.dataset.most ? words.too_large : ""));
 
   form.addEventListener("submit", (event) => {
