@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tests.support.classes import classroom
-from tests.support.media import eventually, files_of, noise, png, rows, zipped
+from tests.support.media import deck_with, eventually, files_of, noise, png, rows, zipped
 from tests.support.tutor import ANA, Tutor
 from tests.support.web import hidden_fields, running_site, text_of
 from tutor_actors.actions.courses import editing
@@ -106,6 +106,17 @@ async def test_a_course_is_exported_with_its_files_and_reads_back(tutor, tmp_pat
         assert "rouge-gorge" in archive.read("out.md").decode()
     await cli("assign", out, BEN)
     assert await files_of(tutor, BEN) == FILES
+
+
+async def test_an_anki_deck_is_exported_with_its_look_and_its_files(tutor, tmp_path, cli):
+    await tutor.engine.accounts.ensure_all([ANA, BEN], 0)
+    files = {"fr é.png": png(), "_deck.js": b"let a;"}
+    deck_with(tmp_path, [('<img src="fr é.png"><object data="_deck.js"></object>', "<i>France</i>")], files)
+    await cli("assign", tmp_path / "deck.apkg", ANA)
+    await cli("course", "export", "--learner", ANA, "-o", out := tmp_path / "out.zip")
+    assert "Left out" not in await cli("assign", out, BEN)
+    ((question,),) = (await tutor.state(BEN)).current().course.questions.values()
+    assert question.card.fields[1] == "<i>France</i>" and await files_of(tutor, BEN) == files
 
 
 async def test_a_class_has_it_while_its_teacher_or_a_pupil_does(tmp_path, clock, cli, store, birds):

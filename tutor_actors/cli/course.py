@@ -62,7 +62,7 @@ async def export(topic: str | None, learner: str | None, form: str | None, outpu
     An output that ends in .zip also has its pictures and sound.
     """
     is_zip = bool(output and output.suffix.lower() == ".zip")
-    if not (form := form or _FORMATS.get(output.suffix.lower() if output and not is_zip else ".md")):
+    if not is_zip and not (form := form or _FORMATS.get(output.suffix.lower() if output else ".md")):
         raise Refusal(f"End the file's name in one of {', '.join(_FORMATS)} or .zip, or add --format.")
     if output and output.exists():
         raise Refusal(f"{output} exists. Choose another name.")
@@ -70,11 +70,11 @@ async def export(topic: str | None, learner: str | None, form: str | None, outpu
         account = await only_learner(engine, learner)
         syllabus = await engine.supervisor.ask(account.id, lambda ctx: _syllabus(ctx, topic))
         if output and is_zip:
-            await _write_zip(engine, syllabus, form, output)
+            await _write_zip(engine, syllabus, form or ("json" if syllabus.note_types else "md"), output)
             return
     if syllabus.media:
         note("Its pictures and sound are left out. To have them too, give an --output that ends in .zip.")
-    content = _written(syllabus, form).encode()
+    content = _written(syllabus, form or "md").encode()
     if output:
         output.write_bytes(content)
     else:

@@ -145,7 +145,7 @@ class Uploads:
         if isinstance(sent, UploadFile) and sent.filename:
             if has_text:
                 raise UploadProblem("file_and_text", field="text")
-            history = bool(form["history"]) and PurePath(sent.filename).suffix.lower() in ANKI_PACKAGES
+            history = bool(form["history"]) and PurePath(sent.filename).suffix.lower() in (*ANKI_PACKAGES, ".zip")
             sent.file.fileno()  # which moves a spooled file to the disk
             sent.file.flush()
             choices = replace(choices, file_name=sent.filename[-300:], with_history=history)

@@ -39,6 +39,7 @@ def decks(tmp_path_factory):
 @pytest.mark.parametrize("generation", ["oldest", "older", "newer"])
 def test_each_generation_of_package_gives_its_files(decks, generation):
     assert unpacked(".apkg", zipped(decks[generation]))[0] == FILES
+    assert unpacked(".zip", zipped(decks[generation]))[0] == FILES
 
 
 def test_a_file_that_is_damaged_or_longer_than_was_declared_is_named_and_the_rest_is_kept(decks):

@@ -108,6 +108,14 @@ def offer_anki_media(media: MediaFiles, file: IO[bytes]) -> None:
         return
 
 
+def is_anki_package(file: IO[bytes]) -> bool:
+    """Some browsers save one under the name `.zip`."""
+    try:
+        return any(name.startswith("collection.anki2") for name in zipfile.ZipFile(_ShortReads(file)).namelist())
+    except DAMAGE:
+        return False
+
+
 def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:
     """macOS writes names in UTF-8 without saying so."""
     name = entry.filename

@@ -167,10 +167,12 @@ def read_course(
     sheet, suffix, syllabus = Sheet(), path.suffix.lower(), None
     media: list[NewFile] = []
     try:
-        if suffix == ".zip":
+        if suffix == ".zip" and archives.is_anki_package(file):
+            suffix = ".apkg"
+        elif suffix == ".zip":
             file, inner = archives.open_zip(sheet.media, file, _IN_A_ZIP, MAX_TEXT_BYTES)
             path, suffix = PurePath(inner), PurePath(inner).suffix.lower()
-        if with_history and suffix not in ANKI_PACKAGES:
+        if with_history and suffix not in ANKI_PACKAGES and not file_name.lower().endswith(".zip"):
             raise Unreadable(Sentence("no_history"))
         if suffix in ANKI_PACKAGES:
             archives.offer_anki_media(sheet.media, file)
