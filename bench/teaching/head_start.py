@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from bench.teaching.courses import read_courses
+from bench.teaching.courses import long_course
 from bench.teaching.datasets import data_parser
 from bench.teaching.learners import KINDS, Student
 from bench.teaching.markdown import print_header, print_row
@@ -13,13 +13,13 @@ DAYS = (30, 90)
 
 
 def main() -> None:
-    course = next(each for each in read_courses(data_parser(__doc__).parse_args().data) if each.title == "Metacademy")
+    course = long_course(data_parser(__doc__).parse_args().data)
     print_header("Flow", *(f"Answers by day {day}" for day in DAYS), "Of that half, mastered", "Answers for each")
     for flow in (Classic, Guided):
         rows = []
         for seed, kind in enumerate(KINDS.values()):
             tutor, student = flow(course.graph), Student(course.graph, kind._replace(knows=0.5), "strong", seed)
-            spent = [each.spent_on_prior for each in study(course.graph, course.timetable, tutor, student, DAYS)]
+            spent = [each.spent_on_prior for each in study(course.graph, course.offered, tutor, student, DAYS)]
             mastered = len(tutor.mastered() & student.knew)
             rows.append((*spent, mastered, spent[-1] / mastered))
         print_row(flow.__name__, *(f"{fmean(column):.1f}" for column in zip(*rows, strict=True)))

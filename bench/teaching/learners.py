@@ -38,6 +38,11 @@ KINDS = {
     "performance": Kind(memories.Performance, held_out=True, lesson=2.0, skips=0.25),
     "two strengths": Kind(memories.TwoStrengths, held_out=True, knows=0.2, carry_over=0.3),
 }
+FLASHCARD_KINDS = {
+    "flashcards": Kind(memories.Flashcard),
+    "flashcards, some known": Kind(memories.Flashcard, spread=0.4, knows=0.2),
+    "flashcards, uneven": Kind(memories.Flashcard, held_out=True, spread=0.7),
+}
 
 
 def known_part(graph: Graph, share: float, dice: Random) -> set[str]:
@@ -66,11 +71,6 @@ class Student:
 
     def recall(self, concept: str, now: float) -> float:
         return self._memories[concept].recall(now)
-
-    def brush_up(self, concept: str, now: float) -> None:
-        """An exercise on something else really needed it."""
-        recalled = self._dice.random() < self.recall(concept, now)
-        self._memories[concept].practise(now, readiness=1.0, recalled=recalled)
 
     def answer(self, concept: str, now: float) -> bool:
         """Answer one exercise, then learn from its feedback."""

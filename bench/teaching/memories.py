@@ -1,13 +1,15 @@
-"""Nine theories of how one concept is learnt and forgotten. None is the model that the tutor uses.
+"""Theories of how one concept is learnt and forgotten. Only FSRS is related to the model that the tutor uses.
 
-Their constants are not fitted to people, and were set before our policy was tuned. Changing them to suit a policy
-would void the comparison. Times are seconds since the first session began.
+The others' constants are not fitted to people, and were set before our policy was tuned. Changing them to suit a
+policy would void the comparison. Times are seconds since the first session began.
 """
 
 from bisect import bisect_left
 from math import exp, log, log1p
 from random import Random
 from typing import Protocol
+
+from tutor_actors.algorithms import fsrs
 
 HOUR, DAY = 3_600.0, 86_400.0
 
@@ -246,6 +248,21 @@ class TwoStrengths:
         self._storage += effort * (self.LEAST_GAIN + 1 - retrieval) * (1 if recalled else self.UNRECALLED_GAIN)
         self._retrieval = retrieval + (1 - retrieval) * min(1.0, self.RELEARNING * (effort + self._storage))
         self._seen_at = now
+
+
+class Flashcard:
+    """FSRS-6 with its default parameters, which were fitted to real reviews. Aptitude scales its stability."""
+
+    def __init__(self, aptitude: float, dice: Random) -> None:
+        self._aptitude = aptitude
+        self._card: fsrs.Card | None = None
+
+    def recall(self, now: float) -> float:
+        card = self._card
+        return fsrs.recall_after((now - card.reviewed_at) / DAY, card.stability * self._aptitude) if card else 0.0
+
+    def practise(self, now: float, *, readiness: float, recalled: bool) -> None:
+        self._card = fsrs.review(self._card, fsrs.Rating.Good if recalled else fsrs.Rating.Again, now // DAY * DAY)
 
 
 class LongKnown:

@@ -8,6 +8,7 @@ from tutor_actors.actions.change import Change
 from tutor_actors.config import Settings
 from tutor_actors.connector.tool import Json
 from tutor_actors.connector.toolbox import Toolbox
+from tutor_actors.errors import NotLoaded
 from tutor_actors.model.apply import apply
 from tutor_actors.model.learner import Learner
 from tutor_actors.teaching.context import context_at
@@ -26,7 +27,11 @@ class OfflineTutor:
 
     def call(self, name: str, /, **arguments: Any) -> Json:
         decide = self._toolbox.decision(self.learner.id, self._toolbox.tool(name), arguments)
-        outcome = decide(context_at(self.now, self.learner, self._rules, lambda: f"id{next(self._ids)}"))
+        try:
+            outcome = decide(context_at(self.now, self.learner, self._rules, lambda: f"id{next(self._ids)}"))
+        except NotLoaded as missing:
+            missing.load()
+            return self.call(name, **arguments)
         if not isinstance(outcome, Change):
             return outcome
         for event in outcome.events:

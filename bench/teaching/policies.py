@@ -1,16 +1,18 @@
-"""Two simple tutors to compare ours with. Like ours, they see only right and wrong, and neither stops early."""
+"""The rivals: two simple tutors that never stop early, and Anki's rule. Like ours, they see only right and wrong."""
 
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from heapq import heappop, heappush
 from typing import Protocol
 
 from bench.teaching.datasets import Graph
 from bench.teaching.memories import DAY
+from tutor_actors.algorithms import fsrs
 
 
 class Policy(Protocol):
-    def choose(self, now: float) -> str: ...
+    def choose(self, now: float) -> str | None: ...
 
     def record(self, concept: str, right: bool, now: float) -> None: ...
 
@@ -115,16 +117,37 @@ class ThreeInARow:
         return set(self._due)
 
 
-# Each baseline's settings, of which the simulation takes the best for each graph.
-BASELINES: dict[str, list[partial[Policy]]] = {
-    "Syllabus": [
-        partial(Syllabus, exercises=exercises, revisions=revisions)
-        for exercises in (1, 2, 3, 5, 8)
-        for revisions in (0, 1, 2, 4, 8)
-    ],
-    "Three in a row": [
+class Anki:
+    """What FSRS-6 has due at 90%, the longest overdue first, then new cards, then nothing."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._new = deque(graph)
+        self._cards: dict[str, fsrs.Card] = {}
+        self._due: list[tuple[float, float, str]] = []
+
+    def choose(self, now: float) -> str | None:
+        if self._due and self._due[0][0] <= now // DAY:
+            return heappop(self._due)[2]
+        return self._new.popleft() if self._new else None
+
+    def record(self, concept: str, right: bool, now: float) -> None:
+        rating = fsrs.Rating.Good if right else fsrs.Rating.Again
+        card = self._cards[concept] = fsrs.review(self._cards.get(concept), rating, now // DAY * DAY)
+        heappush(self._due, (now // DAY + fsrs.days_until(0.9, card.stability), now, concept))
+
+    def close_session(self) -> None:
+        pass
+
+    def mastered(self) -> set[str]:
+        return set()
+
+
+# Every setting of each. The guided flow has three rungs, so the syllabus too must set at least three exercises.
+SIMPLE_TUTORS: list[Maker] = [
+    *(partial(Syllabus, exercises=each, revisions=revisions) for each in (3, 5, 8) for revisions in (0, 1, 2, 4, 8)),
+    *(
         partial(ThreeInARow, days=days, repair=repair)
         for days in ((3,), (7,), (14,), (1, 3, 7, 14, 30), (2, 6, 18, 54))
         for repair in (1, 3)
-    ],
-}
+    ),
+]

@@ -79,7 +79,7 @@ def replay_schedule(rows: Iterable[Row], rules: Rules) -> list[Forecast]:
             trace = traces.get(key) or memory.learnt(
                 rules, "fact", misses=ratings.count(fsrs.Rating.Again), cold=ratings[0] == fsrs.Rating.Easy
             )
-            forecasts.append((memory.recall(rules, fit, trace, days), recalled))
+            forecasts.append((memory.recall(rules, fit, trace, days) * (1 - rules.review_slip), recalled))
             fit = memory.refitted(rules, fit, trace, days, recalled=recalled)
             traces[key] = memory.reviewed(rules, "fact", trace, days, rating)
         elif key not in traces:

@@ -1,76 +1,59 @@
-"""Simulate study under our tutor and two simple ones, with the same number of answers for each."""
+"""Simulate study under our tutor and under its rivals, with the same answers on offer to each."""
 
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
+from itertools import groupby
 from statistics import fmean, geometric_mean
 
 from bench.teaching import yardstick
-from bench.teaching.courses import read_courses
+from bench.teaching.courses import read_cases
 from bench.teaching.datasets import data_parser
 from bench.teaching.markdown import print_header, print_row
-from bench.teaching.policies import BASELINES
 from bench.teaching.tutors import Classic, Guided
-from bench.teaching.yardstick import Case
+from bench.teaching.yardstick import Score
 
-FLOWS = {"Classic": Classic, "Guided": Guided}
-POOR = 0.9
-
-
-def _mean(ratios: list[float]) -> str:
-    return f"{geometric_mean(ratios):.2f}" if ratios else "none"
+FLOWS = {"guided": Guided, "classic": Classic}
 
 
-def print_summary(flows: dict[str, list[Case]], days: list[int]) -> None:
-    print_header("Flow", "Day", "Cases", "Tuned on", "Held out", "Worst", f"Under {POOR}", "Over each learner's best")
-    for flow, cases in flows.items():
-        for day in days:
-            counted = [case for case in cases if case.day == day and not case.finished]
-            ratios = [case.ratio for case in counted]
-            groups = ([case.ratio for case in counted if case.held_out == held] for held in (False, True))
-            worst, poor = f"{min(ratios):.2f}", sum(ratio < POOR for ratio in ratios)
-            print_row(
-                flow, day, len(counted), *map(_mean, groups), worst, poor, _mean([c.ratio_to_best for c in counted])
-            )
+def print_each(scores: list[Score]) -> None:
+    print_header("Case", "Day", "Learner", "Ours", "Rival", "Ratio", "Our answers", "The rival's")
+    for each in scores:
+        marks = (f"{figure:.2f}" for figure in (each.ours.mark, each.rival.mark, each.ratio))
+        print_row(each.case, each.day, ", ".join(each.who), *marks, round(each.ours.answers), round(each.rival.answers))
 
 
-def print_false_mastery(flows: dict[str, list[Case]], days: list[int]) -> None:
-    print_header("False mastery, %", "Day", "Ours", *BASELINES)
-    for flow, cases in flows.items():
-        for day in days:
-            rows = [(case.ours, *case.baselines.values()) for case in cases if case.day == day]
-            print_row(flow, day, *(f"{fmean(o.false_mastery for o in each):.0f}" for each in zip(*rows, strict=True)))
-
-
-def print_cases(flows: dict[str, list[Case]]) -> None:
-    print_header("Flow", "Day", "Course", "Learner", "Ours", *BASELINES, "Ratio")
-    for flow, cases in flows.items():
-        for case in cases:
-            known = (f"{each.known:.1f}" for each in (case.ours, *case.baselines.values()))
-            ratio = "all finish" if case.finished else f"{case.ratio:.2f}"
-            print_row(flow, case.day, case.course, ", ".join(case.who), *known, ratio)
+def print_summary(scores: list[Score]) -> None:
+    """All but the first ratio are for the learners that were held out."""
+    marks, answers = ("Our mark", "The rival's"), ("Our answers", "The rival's")
+    print_header("Case", "Day", "Tuned on", "Held out", "Worst", *marks, *answers, "False mastery")
+    for (case, day), group in groupby(scores, key=lambda each: (each.case, each.day)):
+        tuned, held = [list[Score](), list[Score]()]
+        for each in group:
+            (held if each.held_out else tuned).append(each)
+        print_row(
+            case,
+            day,
+            *(f"{geometric_mean([each.ratio for each in kinds]):.3f}" for kinds in (tuned, held)),
+            f"{min(each.ratio for each in held):.2f}",
+            f"{fmean(each.ours.mark for each in held):.2f}",
+            f"{fmean(each.rival.mark for each in held):.2f}",
+            f"{fmean(each.ours.answers for each in held):,.0f}",
+            f"{fmean(each.rival.answers for each in held):,.0f}",
+            f"{fmean(each.ours.false_mastery for each in held):.1f}%",
+        )
 
 
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=2)
-    parser.add_argument("--days", type=int, nargs="+", default=[30, 90, 365], help="when the exams are held")
+    parser.add_argument("--flow", choices=FLOWS, default="guided")
     parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
-    parser.add_argument("--plot", type=Path, help="write a plot of day 90, or else of the last day, to this file")
-    args = parser.parse_args()
-    days, flows = sorted(set(args.days)), {flow: list[Case]() for flow in FLOWS}
+    args, scores = parser.parse_args(), list[Score]()
     with ProcessPoolExecutor(args.jobs) as pool:
-        for course in read_courses(args.data):
-            baselines = yardstick.Baselines(pool, course, days, args.seeds)
-            for flow, make in FLOWS.items():
-                ours = yardstick.results(pool, course, make, days, args.seeds)
-                flows[flow] += baselines.cases(ours, guided=make is Guided)
-    print_cases(flows)
-    print_summary(flows, days)
-    print_false_mastery(flows, days)
-    if args.plot:
-        from bench.teaching.ratio_plot import draw  # only this needs matplotlib
-
-        draw(flows, 90 if 90 in days else days[-1], args.plot)
+        for case in read_cases(args.data):
+            ours = yardstick.ours(pool, case, FLOWS[args.flow], args.seeds)
+            scores += yardstick.scores(case, ours, yardstick.rivals(pool, case, args.seeds))
+    print_each(scores)
+    print_summary(scores)
 
 
 if __name__ == "__main__":

@@ -1,83 +1,67 @@
-"""Concepts known under our tutor, over those known under the better of two simple tutors."""
+"""A learner's expected mark under our tutor, over their mark under the best rival."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
-from bench.teaching.courses import Course
-from bench.teaching.learners import KINDS, TALENTS, Student
-from bench.teaching.policies import BASELINES, Maker
+from bench.teaching.courses import Case
+from bench.teaching.learners import TALENTS, Student
+from bench.teaching.policies import Maker, Policy
 from bench.teaching.study import Outcome, study
 
-FINISHED = 0.95  # of a course. Where every tutor gets so far, the case cannot tell them apart
-RUNGS = 3
-
 Who = tuple[str, str]  # a kind of learner, and their talent
-Results = dict[Who, list[Outcome]]  # the mean over seeds, for each exam
-EVERYONE = [(kind, talent) for kind in KINDS for talent in TALENTS]
+Results = dict[Who, list[Outcome]]  # the mean over seeds, for each test
 
 
-class Case(NamedTuple):
-    course: str
-    who: Who
+class Score(NamedTuple):
+    case: str
     day: int
+    who: Who
+    held_out: bool
     ours: Outcome
-    baselines: dict[str, Outcome]  # each at its best setting for this course and day, over all learners
-    best_known: float  # under whichever setting suits this very learner
-    finished: bool
-
-    @property
-    def held_out(self) -> bool:
-        return KINDS[self.who[0]].held_out
+    rival: Outcome
 
     @property
     def ratio(self) -> float:
-        return max(1.0, self.ours.known) / max(1.0, *(each.known for each in self.baselines.values()))
-
-    @property
-    def ratio_to_best(self) -> float:
-        return max(1.0, self.ours.known) / max(1.0, self.best_known)
+        return self.ours.mark / self.rival.mark
 
 
-def cohort(course: Course, make: Maker, days: Sequence[int], seeds: int, who: Who) -> list[Outcome]:
-    students = (Student(course.graph, KINDS[who[0]], who[1], seed) for seed in range(seeds * course.repeats))
-    runs = [study(course.graph, course.timetable, make(course.graph), student, days) for student in students]
+def students(case: Case, seeds: int, who: Who) -> Iterator[Student]:
+    return (Student(case.graph, case.kinds[who[0]], who[1], seed) for seed in range(seeds * case.repeats))
+
+
+def cohort(case: Case, make: Maker, seeds: int, who: Who) -> list[Outcome]:
+    runs = [study(case.graph, case.offered, make(case.graph), each, case.tests) for each in students(case, seeds, who)]
     return [Outcome(*map(fmean, zip(*outcomes, strict=True))) for outcomes in zip(*runs, strict=True)]
 
 
-def results(
-    pool: Executor, course: Course, make: Maker, days: Sequence[int], seeds: int, learners: Sequence[Who] = EVERYONE
-) -> Results:
-    return dict(zip(learners, pool.map(partial(cohort, course, make, days, seeds), learners), strict=True))
+def results(pool: Executor, case: Case, make: Maker, seeds: int) -> Results:
+    learners = [(kind, talent) for kind in case.kinds for talent in TALENTS]
+    return dict(zip(learners, pool.map(partial(cohort, case, make, seeds), learners), strict=True))
 
 
-class Baselines:
-    """Every setting of both simple tutors on one course. The best is picked in hindsight, which favours them."""
+def ours(pool: Executor, case: Case, flow: Callable[..., Policy], seeds: int) -> Results:
+    return results(pool, case, partial(flow, exam=max(case.tests) if case.exam else None), seeds)
 
-    def __init__(self, pool: Executor, course: Course, days: Sequence[int], seeds: int) -> None:
-        self._course, self._days = course, days
-        self._runs = {
-            name: [(make.keywords, results(pool, course, make, days, seeds)) for make in settings]
-            for name, settings in BASELINES.items()
-        }
 
-    def cases(self, ours: Results, *, guided: bool) -> Iterable[Case]:
-        """Against the guided flow, a simple tutor too must set at least as many exercises as there are rungs."""
-        allowed = {
-            name: [run for setting, run in runs if not guided or setting.get("exercises", RUNGS) >= RUNGS]
-            for name, runs in self._runs.items()
-        }
-        for exam, day in enumerate(self._days):
+def rivals(pool: Executor, case: Case, seeds: int) -> list[list[Results]]:
+    """For each kind of rival, the results of each of its settings."""
+    found: dict[object, list[Results]] = {}
+    for make in case.rivals:
+        found.setdefault(getattr(make, "func", make), []).append(results(pool, case, make, seeds))
+    return list(found.values())
 
-            def taught(run: Results, exam: int = exam) -> float:
-                return geometric_mean([max(1.0, outcomes[exam].known) for outcomes in run.values()])
 
-            best = {name: max(runs, key=taught) for name, runs in allowed.items()}
-            for who, outcomes in ours.items():
-                theirs = {name: run[who][exam] for name, run in best.items()}
-                most = max(run[who][exam].known for runs in allowed.values() for run in runs)
-                least = min(each.known for each in (outcomes[exam], *theirs.values()))
-                finished = least >= FINISHED * len(self._course.graph)
-                yield Case(self._course.title, who, day, outcomes[exam], theirs, most, finished)
+def scores(case: Case, own: Results, theirs: list[list[Results]]) -> Iterator[Score]:
+    """Each rival has its best setting for the case, picked in hindsight, and each learner has the better rival."""
+    for test, day in enumerate(case.tests):
+
+        def taught(run: Results, test: int = test) -> float:
+            return geometric_mean([outcomes[test].mark for outcomes in run.values()])
+
+        best = [max(settings, key=taught) for settings in theirs]
+        for who, outcomes in own.items():
+            rival = max(run[who][test] for run in best)
+            yield Score(case.title, day, who, case.kinds[who[0]].held_out, outcomes[test], rival)

@@ -4,17 +4,17 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import log
 from random import Random
-from statistics import fmean
+from statistics import fmean, geometric_mean
 
 import pytest
 
 from bench.teaching import placement, replay, scores, yardstick
-from bench.teaching.courses import Course
+from bench.teaching.courses import Case, deck
 from bench.teaching.datasets import GRAPHS, read_graph
-from bench.teaching.learners import KINDS, Student, known_part
+from bench.teaching.learners import FLASHCARD_KINDS, KINDS, Student, known_part
 from bench.teaching.memories import DAY
-from bench.teaching.policies import Syllabus, ThreeInARow, course_order
-from bench.teaching.study import Timetable, study
+from bench.teaching.policies import Anki, Syllabus, ThreeInARow, course_order
+from bench.teaching.study import study
 from bench.teaching.tutors import Classic, Guided
 from tests.support import data
 from tutor_actors.teaching.rules import Rules
@@ -109,31 +109,44 @@ def test_three_in_a_row_waits_for_its_run_and_repairs_a_missed_review():
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("policy", POLICIES)
 def test_every_policy_teaches_a_small_graph_repeatably(policy, kind):
-    course = Course("Small", GRAPH, Timetable(answers=10, every_days=1))
-    first, again = (yardstick.cohort(course, POLICIES[policy], [12], 1, (kind, "strong")) for _ in range(2))
+    course = Case("Small", GRAPH, 10, [12])
+    first, again = (yardstick.cohort(course, POLICIES[policy], 1, (kind, "strong")) for _ in range(2))
     assert first == again
-    assert first[0].known >= 4
+    assert first[0].mark >= 0.7
 
 
 @pytest.mark.parametrize("flow", [Classic, Guided])
 def test_our_policy_gets_its_answers_even_past_a_break(flow):
-    policy = flow(GRAPH)
-    study(GRAPH, Timetable(answers=40, every_days=1), policy, Student(GRAPH, KINDS["traces"], "weak", 0), [1])
-    assert policy.tutor.learner.current().pace.answers == 80
+    policy = flow(graph := deck(100))
+    (outcome,) = study(graph, 40, policy, Student(graph, KINDS["traces"], "weak", 0), [2])
+    assert outcome.answers == policy.tutor.learner.current().pace.answers == 80
 
 
 def test_mastery_without_knowledge_counts_as_false():
     policy, student = Syllabus(GRAPH, exercises=1, revisions=0), Student(GRAPH, KINDS["traces"], "weak", 0)
-    (outcome,) = study(GRAPH, Timetable(answers=5, every_days=90), policy, student, [90])
-    assert (outcome.known, outcome.false_mastery, outcome.spent_on_known) == (0, 100, 0)
+    (outcome,) = study(GRAPH, 5, policy, student, [1])
+    assert outcome.mark < 0.2 and outcome.false_mastery == 100
 
 
-def test_a_baseline_does_not_beat_its_own_best_setting():
-    course = Course("Small", {f"fact {n}": [] for n in range(12)}, Timetable(answers=5, every_days=1))
+def test_ankis_rule_asks_what_is_due_then_what_is_new_and_then_nothing():
+    policy = Anki(deck(2))
+    assert taught(policy, [0, 1]) == ["fact 0", "fact 1"] and policy.choose(0) is None
+    assert taught(policy, [1], now=DAY) == ["fact 0"] and policy.choose(DAY) is None
+
+
+def test_a_rival_does_not_beat_its_own_best_setting():
+    settings = [partial(Syllabus, exercises=3, revisions=revisions) for revisions in (0, 1, 4)]
+    case = Case("Small", deck(12), 5, [6], kinds={"traces": KINDS["traces"]}, rivals=settings)
     with ThreadPoolExecutor(1) as pool:
-        baselines = yardstick.Baselines(pool, course, [6], 1)
-        ours = yardstick.results(pool, course, POLICIES["syllabus"], [6], 1)
-    assert all(case.ratio_to_best <= min(1, case.ratio) for case in baselines.cases(ours, guided=False))
+        (theirs,) = yardstick.rivals(pool, case, 1)
+    ratios = [geometric_mean(each.ratio for each in yardstick.scores(case, own, [theirs])) for own in theirs]
+    assert min(ratios) < max(ratios) == 1
+
+
+def test_with_time_to_spare_a_deck_is_held_as_well_as_anki_holds_it():
+    case = Case("Small", deck(40), 20, [60], kinds=FLASHCARD_KINDS)
+    ours, anki = (yardstick.cohort(case, make, 2, ("flashcards", "strong"))[0] for make in (Guided, Anki))
+    assert ours.mark > 0.92 and ours.answers < 1.3 * anki.answers
 
 
 @pytest.mark.parametrize("share", placement.SHARES.values())
