@@ -65,7 +65,9 @@ async def old(request, tmp_path, url):
 
 
 def differences(then, now, path):
-    """An object may have gained keys. All else must be equal."""
+    """An object may have gained keys, and a stock may have gained the drills of past chats. All else must be equal."""
+    if path.endswith(".questions") and isinstance(then, list):
+        now = now[: len(then)]
     if isinstance(then, dict) and isinstance(now, dict):
         for key in then.keys() - BY_THE_RULES:
             yield from differences(then[key], now.get(key, "(absent)"), f"{path}.{key}")

@@ -268,7 +268,8 @@ def test_regulation_fade(serve, usual):
 
 
 def test_regulation_goal(serve, usual):
-    assert usual.tools() - serve("off").new_learner().tools() == {"set_goal_relevance", "get_goal_relevance"}
+    listed = [after_two_right_answers(site).tools() for site in (usual, serve("off"))]
+    assert listed[0] - listed[1] == {"set_goal_relevance", "get_goal_relevance"}
 
 
 def test_regulation_action(serve, usual):
