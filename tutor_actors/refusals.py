@@ -47,6 +47,10 @@ Code = Literal[
     "rung_needs_rubric",
     "question_used",
     "exam_out_of_range",
+    "retention_out_of_range",
+    "retention_with_sm2",
+    "two_goals",
+    "day_over",
     "self_rated_skill",
     "fact_rung",
     # Stocked questions

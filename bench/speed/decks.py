@@ -25,8 +25,8 @@ EMAIL, OTHER = "deck@example.org", "other@example.org"
 REVIEWS_A_CARD = 5
 _TYPES = {1: {"flds": [{"name": "Front"}, {"name": "Back"}], "tmpls": [{"qfmt": "{{Front}}", "afmt": "{{Back}}"}]}}
 _TABLES = """
-CREATE TABLE col (models, decks); CREATE TABLE notes (id INTEGER PRIMARY KEY, mid, flds, guid, tags);
-CREATE TABLE cards (id INTEGER PRIMARY KEY, nid, did, odid, ord, queue);
+CREATE TABLE col (models, decks, crt); CREATE TABLE notes (id INTEGER PRIMARY KEY, mid, flds, guid, tags);
+CREATE TABLE cards (id INTEGER PRIMARY KEY, nid, did, odid, ord, queue, type, due, odue, ivl, data);
 CREATE TABLE revlog (id INTEGER PRIMARY KEY, cid, ease, type, factor);
 """
 
@@ -41,12 +41,12 @@ def write_deck(path: Path, cards: int, *, answer: str = "meaning") -> Path:
     with closing(sqlite3.connect(collection)) as db, db:
         db.executescript(_TABLES)
         decks = {n: {"name": f"Words::Part {n:02}"} for n in range(20)}
-        db.execute("INSERT INTO col VALUES (?, ?)", (json.dumps(_TYPES), json.dumps(decks)))
+        db.execute("INSERT INTO col VALUES (?, ?, 0)", (json.dumps(_TYPES), json.dumps(decks)))
         for n in range(cards):
             db.execute(
                 "INSERT INTO notes VALUES (?1, 1, ?2, ?1, '')", (n, f"<div>{_front(n)}</div>\x1f<b>{answer}</b> {n}")
             )
-            db.execute("INSERT INTO cards VALUES (?1, ?1, ?2, 0, 0, 0)", (n, n % 20))
+            db.execute("INSERT INTO cards VALUES (?1, ?1, ?2, 0, 0, 0, 0, 0, 0, 0, '')", (n, n % 20))
             log = [
                 (began + (k * k + n % 7 * k) * 86_400_000 + n, n, 1 if (n + k) % 9 == 0 else 3)
                 for k in range(REVIEWS_A_CARD)

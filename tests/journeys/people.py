@@ -85,7 +85,7 @@ class Person:
         self.http = journey.server.client(accept="text/html", **{"accept-language": journey.language})
         self.token, self.accuracy = "", self.random.choice([0.5, 0.7, 0.85, 0.85, 1])
         self.courses, self.archived, self.addresses = [], [], {}
-        self.answers, self.looks, self.promise = [], {}, None
+        self.answers, self.looks, self.promise, self.goal = [], {}, None, 60
         self.keys_seen = {}  # the last day on which each was shown
         self.disputed = {}  # each question, with its concept
         self.taught, self.hard, self.unsettled = (

@@ -81,6 +81,10 @@ class Tutor:
     async def domain(self, graph=CHAIN, name="Subject", **more):
         return (await self("init_domain", name=name, **graph, **more))["domain_id"]
 
+    async def pressed(self, **more):
+        """Gives the learner so much to learn that it competes with their reviews."""
+        await self.domain(flat(*(f"later {n}" for n in range(30))), name="Later", **more)
+
     async def answer(self, concept, success=True, times=1, **more):
         for _ in range(times):
             result = await self("record_interaction", concept=concept, success=success, **more)

@@ -70,7 +70,7 @@ async def test_after_mastery_come_challenge_explanation_and_transfer(tutor):
     await tutor.domain(flat("a"))
     await tutor.master("a")
     result = await tutor("get_next_activity")
-    assert (result["done"], result["phase"], result["next_due"]) == (True, "MAINTENANCE", "2027-03-08T04:00:00Z")
+    assert (result["done"], result["phase"], result["next_due"]) == (True, "MAINTENANCE", "2027-03-02T04:00:00Z")
     assert ("MASTERY_READY", "a") in await tutor.alerts()
     assert types(await follow(tutor, 4)) == [
         "MASTERY_CHALLENGE",
@@ -104,28 +104,30 @@ async def test_fading_takes_maintenance_back_to_instruction(tutor, clock):
     assert phases == [("MAINTENANCE", "RECALL_EXERCISE"), ("INSTRUCTION", "RECALL_EXERCISE")]
 
 
-async def test_a_long_time_away_leaves_no_wall(tutor, clock):
-    names = [f"c{n:03}" for n in range(105)]
-    await tutor.domain(flat(*names))
-    await tutor.master(*names)
-    clock.advance(60 * DAY)
-    assert types(await follow(tutor, 100)) == ["RECALL_EXERCISE"] * 100
-    capped = await tutor("get_next_activity")
-    assert capped["activity"]["type"] != "RECALL_EXERCISE" and capped["reviews_waiting"].startswith("5 ")
-    assert (await tutor.activity(more_reviews=True))["type"] == "RECALL_EXERCISE"
+async def test_the_classic_tools_say_that_the_day_is_over_and_still_go_on(tutor, clock):
+    await tutor("update_learner_profile", daily_answers=2)
+    await tutor.domain(flat("a", "b"))
+    await follow(tutor, 1)
+    assert "day_over" not in await tutor("get_next_activity")
+    await follow(tutor, 1)
+    result = await tutor("get_next_activity")
+    assert "more_reviews" in result["day_over"] and result["activity"]["concept"]
+    assert "day_over" not in await tutor("get_next_activity", more_reviews=True)
 
 
 async def test_drilling_in_one_sitting_does_not_balloon_the_interval(tutor, clock):
+    await tutor.pressed()
     await tutor.domain(flat("a"))
     at_mastery = (await tutor.master("a"))["next_review_in_hours"]
     assert (await tutor.answer("a", times=10))["next_review_in_hours"] == at_mastery > 48
-    assert (await tutor.answer("a", False))["next_review_in_hours"] == 0
-    assert 48 < (await tutor.answer("a"))["next_review_in_hours"] < at_mastery
+    assert (await tutor.answer("a", False))["next_review_in_hours"] < 48
+    assert 48 < (await tutor.answer("a"))["next_review_in_hours"] <= at_mastery
 
 
 async def test_confidence_and_hints_set_the_rating(tutor, clock):
     ways = {"sure": {"confidence": 0.9}, "plain": {}, "unsure": {"confidence": 0.4}, "hinted": {"hints_requested": 1}}
     ids = {}
+    await tutor.pressed()
     for name in ways:
         ids[name] = await tutor.domain(flat("a"), name)
         await tutor.master("a")
@@ -134,7 +136,7 @@ async def test_confidence_and_hints_set_the_rating(tutor, clock):
         name: (await tutor.answer("a", domain_id=ids[name], **more))["next_review_in_hours"]
         for name, more in ways.items()
     }
-    assert hours["sure"] > hours["plain"] > hours["unsure"] >= hours["hinted"] > 7 * 24
+    assert hours["sure"] > hours["plain"] > hours["unsure"] >= hours["hinted"] > 4 * 24
 
 
 async def test_a_misconception_is_taken_up_until_stuck_and_only_success_resolves_it(tutor):

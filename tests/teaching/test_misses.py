@@ -26,7 +26,7 @@ async def test_a_miss_leads_to_an_explanation_and_a_new_question_on_the_same_ele
 
 
 async def test_a_repaired_concept_waits_two_days_while_others_go_on(tutor, clock):
-    await tutor.topic(independent(12))
+    await tutor.topic(independent(30))
     await tutor.drilled("e0", False)
     await tutor.drilled("e0")
     for days, offered in ((0, False), (1, False), (1, True)):
@@ -41,7 +41,17 @@ async def test_a_missed_review_is_retried_at_once_and_one_pass_repairs_it(tutor,
     missed = await tutor.drilled("e0", False)
     assert (missed["mastered"], missed["standing"], missed["step"]["element"]["name"]) == (True, "due", "e0")
     assert (await tutor.drilled("e0"))["standing"] == "mastered"
-    clock.advance(3 * DAY)
+
+
+async def test_while_much_is_left_to_learn_a_missed_review_of_a_skill_is_retried_on_a_later_day(tutor, clock):
+    await tutor.topic(independent(30))
+    await tutor.master_by_drills("e0")
+    clock.advance(7 * DAY)
+    missed = await tutor.drilled("e0", False)
+    assert "Work through" in missed["instruction"] and missed["step"]["element"]["name"] == "e1"
+    clock.advance(2 * DAY)
+    assert (await step(tutor))["name"] == "e0" and (await tutor.drilled("e0"))["standing"] == "mastered"
+    clock.advance(2 * DAY)
     assert (await tutor("review"))["due"] == []  # so it did not start again
 
 
@@ -80,6 +90,8 @@ async def test_being_stuck_checks_a_prerequisite_then_rests_for_longer_each_time
     days = []
     for day in range(1, 8):
         clock.advance(DAY)
+        if (await step(tutor))["name"] == "base":
+            await tutor.drilled("base")
         if (await step(tutor))["name"] == "hard":
             days.append(day)
             await tutor.drilled("hard", False)

@@ -30,7 +30,7 @@ async def test_a_learner_who_forgets_is_given_shorter_intervals(tutor, clock):
 async def test_a_review_is_due_for_the_whole_of_its_day(tutor, clock):
     await tutor.domain(flat("a"))
     await tutor.master("a")
-    clock.time = at("2027-03-08T03:59:00Z")
+    clock.time = at("2027-03-02T03:59:00Z")
     assert await due(tutor) == []
     clock.advance(60)
     assert await due(tutor) == ["a"]
@@ -39,6 +39,7 @@ async def test_a_review_is_due_for_the_whole_of_its_day(tutor, clock):
 async def test_reviews_that_would_pile_up_are_spread_repeatably(tutor):
     days = {}
     for learner in (ANA, BEN):
+        await tutor.pressed(learner=learner)
         await tutor.domain(flat(*NAMES), learner=learner)
         await tutor.master(*NAMES, learner=learner)
         days[learner] = [row["next_review"] for row in (await tutor.rows(learner=learner)).values()]
@@ -48,7 +49,7 @@ async def test_reviews_that_would_pile_up_are_spread_repeatably(tutor):
 async def test_what_would_fade_by_an_exam_is_reviewed_just_before_it(tutor, clock):
     await tutor.topic([{"name": "sums"}], exam_date="2027-03-11")
     await tutor.master_by_drills("sums")
-    clock.time = at("2027-03-08T09:00:00Z")
+    clock.time = at("2027-03-09T09:00:00Z")
     assert await due(tutor) == []
     await tutor("edit_graph", exam_date="none")
     assert await due(tutor) == ["sums"] and "exam" not in await tutor("next_step")
@@ -75,9 +76,10 @@ async def test_an_exam_date_that_is_past_or_unclear_is_refused(tutor, date):
 
 @pytest.fixture
 async def nearly_due(tutor, clock):
+    await tutor.pressed()
     await tutor.domain(CHAIN)
     await tutor.master("a")
-    clock.advance(5 * DAY + HOUR)
+    clock.advance(3 * DAY + HOUR)
     assert (await tutor("get_next_activity"))["fold_in"] == ["a"]
     return (await tutor.rows())["a"]
 

@@ -32,6 +32,8 @@ class ProfileChange(Struct, frozen=True, kw_only=True):
     preferred_windows: tuple[Window, ...] | None = None
     calibration_bias: float | None = None
     autonomy_score: float | None = None
+    daily_answers: int | None = None  # either one replaces the other
+    daily_minutes: int | None = None
     clear_language: bool = False
 
 
@@ -63,8 +65,13 @@ def update(ctx: Context, change: ProfileChange) -> Change[Updated]:
         given["timezone"] = _timezone(change.timezone, ctx.now)
     if url := given.get("webhook"):
         given["webhook"] = "" if url.lower() == NO_WEBHOOK else parse_webhook(url)
+    if change.daily_answers and change.daily_minutes:
+        raise Refused("two_goals")
     old = ctx.learner.profile
-    new = replace(old, **given)
+    new = replace(
+        old,
+        **({"daily_answers": 0, "daily_minutes": 0} if change.daily_answers or change.daily_minutes else {}) | given,
+    )
     acknowledges_dead_webhook = "webhook" in given and ctx.learner.outbox.webhook_died_at is not None
     if new == old and not acknowledges_dead_webhook:
         return giving(Updated(new, len(given)))

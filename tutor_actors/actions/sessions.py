@@ -17,6 +17,7 @@ from tutor_actors.teaching.mastery import placement
 from tutor_actors.teaching.names import nearest
 from tutor_actors.teaching.reflection import sessions
 from tutor_actors.teaching.reports import habits, standing, troubles
+from tutor_actors.teaching.scheduling.activity import next_choice
 
 Stage = Literal["research", "outline", "placement", "study", "done"]
 
@@ -43,7 +44,7 @@ def _stage(ctx: Context, enrolment: Enrolment) -> Stage:
     if placement.is_under_way(ctx, enrolment):
         return "placement"
     done = standing.overview(ctx, enrolment).done and not any(troubles.active(ctx, enrolment))
-    return "done" if done else "study"
+    return "done" if done and not next_choice(ctx, enrolment) else "study"
 
 
 def _started(ctx: Context, enrolment: Enrolment, *, resumed: bool) -> Started:

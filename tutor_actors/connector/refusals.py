@@ -53,6 +53,10 @@ TEXTS: dict[Code, str] = {
         '"rubric" and 1 to 6 criteria.'
     ),
     "exam_out_of_range": "exam_date: today is {today} for the learner. Send a date from then to ten years on.",
+    "retention_out_of_range": "retention: send a share from {least} to {most}, or 0 to let it follow their time.",
+    "retention_with_sm2": "retention: this topic uses SM-2, whose gaps are fixed. Leave it out.",
+    "two_goals": "Send daily_answers or daily_minutes, not both. Nothing was changed.",
+    "day_over": "Today's goal is met: call finish. Only if the learner wants more, call next_step with keep_going.",
     "question_used": "question: already used today on this element. Write a new one.",
     "self_rated_skill": 'check: "{name}" is a skill, and only a fact can be self-rated. Use another check.',
     "fact_rung": 'rung: "{name}" is a fact, which is only ever recalled. Leave rung out.',

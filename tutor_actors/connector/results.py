@@ -10,8 +10,8 @@ from tutor_actors.connector.tool import Call, Json
 from tutor_actors.model.calendar import DAY, MINUTE, iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept, Feedback
-from tutor_actors.teaching.reports import habits, standing
-from tutor_actors.teaching.reports.outlook import Outlook, for_exam
+from tutor_actors.teaching.reports import day, habits, standing
+from tutor_actors.teaching.reports.outlook import Outlook, Plan, for_exam, plan
 
 T = TypeVar("T")
 PAGE_ROWS = 200
@@ -93,11 +93,27 @@ def notices(call: Call) -> Json:
     return {"notices": found} if found else {}
 
 
-def _exam_advice(exam: Outlook) -> str:
+def _exam_advice(exam: Outlook, plan: Plan) -> str:
     if not exam.days_left:
         return "The exam is today: review what is due, and begin little that is new."
-    verdict = "They are giving enough." if exam.on_course else "Tell the learner so, once."
-    return f"Being ready takes about {exam.answers_a_day} answers a day. {verdict}"
+    if plan.with_more:
+        return "Unless you have today, say what mark to expect, and offer to raise daily_answers in their profile."
+    return "They are giving enough." if exam.on_course else "Their daily goal is enough, if they keep to it."
+
+
+def _marks(plan: Plan) -> Json:
+    prospects = {"at_recent_pace": plan.at_pace, "with_more": plan.with_more}
+    return {"expected_mark": plan.at_goal.mark} | {
+        name: {"answers_a_day": each.answers_a_day, "expected_mark": each.mark}
+        for name, each in prospects.items()
+        if each
+    }
+
+
+def today(call: Call) -> Json:
+    so_far = day.so_far(call)
+    unit = "minutes" if so_far.in_minutes else "answers"
+    return {"today": {f"goal_{unit}": so_far.goal, unit: so_far.done}}
 
 
 def outlook(call: Call, enrolment: Enrolment) -> Json:
@@ -112,7 +128,8 @@ def outlook(call: Call, enrolment: Enrolment) -> Json:
             "on_course": exam.on_course,
             "answers_a_day": exam.answers_a_day,
             "answers_a_day_lately": exam.pace,
-            "advice": _exam_advice(exam),
+            **_marks(planned := plan(call, enrolment, exam)),
+            "advice": _exam_advice(exam, planned),
         }
     return found
 

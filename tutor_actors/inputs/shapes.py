@@ -16,6 +16,7 @@ from tutor_actors.model.questions import MAX_ALSO, MAX_KEY, MAX_OPTIONS, Form, Q
 from tutor_actors.model.records import APPLY, EXPLAIN_BACK, RECALL, RUNGS, Kind, Window
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, NewConcept
 from tutor_actors.teaching.nudging.windows import WEEKDAYS
+from tutor_actors.teaching.rules import MAX_ANSWERS, MAX_MINUTES
 
 MAX_WINDOWS = 28
 MAX_NAME = 200
@@ -179,6 +180,8 @@ class StudyWindow(Strict):
 class ProfileFields(Strict):
     language: Short = Field("", description="To teach in")
     objective: Long = ""
+    daily_answers: int | None = Field(None, ge=1, le=MAX_ANSWERS, description="Daily goal")
+    daily_minutes: int | None = Field(None, ge=1, le=MAX_MINUTES)
     timezone: Short = Field("", description="IANA name")
     webhook_url: Paragraph = Field("", description='A Discord webhook for reminders, or "off"')
     do_not_disturb: bool | None = None
@@ -195,6 +198,8 @@ class ProfileFields(Strict):
         return ProfileChange(
             language=self.language,
             objective=self.objective,
+            daily_answers=self.daily_answers,
+            daily_minutes=self.daily_minutes,
             device=self.device,
             affect_baseline=self.affect_baseline,
             timezone=self.timezone,

@@ -40,6 +40,7 @@ class Goal(Struct, omit_defaults=True):
     scored_at: float | None = None
     scored_graph: int = 0  # the number of graph changes when it was last scored
     exam_day: int = 0
+    retention: float = 0.0  # at which reviews fall due, if it is fixed
 
 
 class Upcoming(Struct, omit_defaults=True):

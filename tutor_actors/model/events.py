@@ -90,6 +90,11 @@ class CardSuspended(Event):
     suspended: bool
 
 
+class RetentionSet(Event):
+    enrolment: str
+    retention: float  # 0: it follows the learner's time
+
+
 class RelevanceSet(Event):
     enrolment: str
     scores: dict[int, float]
@@ -269,6 +274,13 @@ class Imported(Event):
 class ProfileSet(Event):
     profile: Profile
     webhook_given: bool = False
+
+
+class KeptGoing(Event):
+    """The day was over, and the learner asked for more."""
+
+    day: int
+    until: int  # answers on that day
 
 
 class SessionClosed(Event):

@@ -103,6 +103,7 @@ class Learner(Struct, omit_defaults=True):
     closed_at: float = 0.0
     recent: list[Recent] = []
     tallies: list[Tally] = []
+    kept_going: tuple[int, int] = (0, 0)  # a day, and the count of its answers that the learner asked to go on to
     receipts: Receipts = field(default_factory=Receipts)
     undo: Undo | None = None
     disputable: list[Disputable | None] = []  # one for each of the latest answers

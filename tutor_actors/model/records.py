@@ -39,7 +39,7 @@ ErrorType = Literal["", "SYNTAX_ERROR", "LOGIC_ERROR", "KNOWLEDGE_GAP"]
 Kind = Literal["skill", "fact"]
 Level = Literal["none", "moderate", "high"]
 Phase = Literal["DIAGNOSTIC", "INSTRUCTION", "MAINTENANCE"]
-Reason = Literal["agreed", "repair", "prerequisite", "misconception", "review", "probe", "learn", "optional"]
+Reason = Literal["agreed", "repair", "prerequisite", "misconception", "review", "probe", "learn", "early", "optional"]
 Scheduler = Literal["fsrs", "sm2"]
 Voucher = Literal["learner", "relayed", "model", "self-rated", "teacher"]
 
@@ -422,6 +422,8 @@ class Profile(Struct, frozen=True, omit_defaults=True, gc=False):
     webhook: str = ""  # the part of the URL after /webhooks/
     do_not_disturb: bool = False
     preferred_windows: tuple[Window, ...] = ()
+    daily_answers: int = 0  # the daily goal is this or the next, or else the usual one
+    daily_minutes: int = 0
 
 
 class Affect(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -35,6 +35,7 @@ from tutor_actors.web.home import HomePages
 from tutor_actors.web.media import MediaPages
 from tutor_actors.web.own_courses import OwnCoursePages
 from tutor_actors.web.pages import Pages
+from tutor_actors.web.plan import PlanPages
 from tutor_actors.web.sessions import Sessions, SignedOut
 from tutor_actors.web.sign_in import SignInPages
 from tutor_actors.web.study.endpoint import StudySteps
@@ -146,6 +147,7 @@ async def open_site(engine: Engine, tokens: Tokens, metrics: Metrics | None) -> 
             *SignInPages(engine.settings, authenticator, sessions, pages).routes(),
             *HomePages(school, tokens, sessions, pages).routes(),
             *CoursePages(engine, sessions, pages).routes(),
+            *PlanPages(sessions, pages).routes(),
             *StudyPages(sessions, pages).routes(),
             *OwnCoursePages(uploads, sessions, pages).routes(),
             *AccountPages(engine, tokens, authenticator, sessions, pages).routes(),

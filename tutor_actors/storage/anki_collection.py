@@ -57,6 +57,16 @@ class Collection:
             " FROM cards LEFT JOIN notes ON notes.id = nid ORDER BY cards.id"
         )
 
+    def created(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(CAST(crt AS INTEGER)), 0) FROM col").fetchone()[0])
+
+    def schedules(self) -> Iterator[tuple[int, int, int, int, str]]:
+        """Of each card that is not new: its id, type, due date in its home deck, interval and extra data."""
+        return self._db.execute(
+            "SELECT id, type, coalesce(CAST(CASE WHEN odid AND odue THEN odue ELSE due END AS INTEGER), 0),"
+            " coalesce(CAST(ivl AS INTEGER), 0), coalesce(CAST(data AS TEXT), '') FROM cards WHERE type IN (1, 2, 3)"
+        )
+
     def reviews(self) -> Iterator[tuple[int, int, int, int, int]]:
         """Each review's time in milliseconds, card, button, kind and ease factor, oldest first."""
         return self._db.execute(

@@ -8,6 +8,8 @@ from tutor_actors.model.calendar import HOUR, MINUTE
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Kind
 
+MAX_ANSWERS, MAX_MINUTES = 2_000, 600  # in a daily goal
+
 
 @dataclass(frozen=True, kw_only=True)
 class Curve:
@@ -20,6 +22,7 @@ class Curve:
     difficulty: float = 8.7  # on FSRS's scale of 1 to 10
     growth: float = 0.4  # the power of FSRS's growth that a review gives
     kept_on_lapse: float = 0.85
+    held_ease: tuple[float, float] = (-2.3, 2.3)  # the bounds of the log of the learner's factor, with time to spare
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +60,9 @@ class Rules:
 
     # Memory.
     skills: Curve = Curve()
-    facts: Curve = Curve(if_unmissed=1.8, kept_per_miss=0.6, difficulty=7.0, growth=0.6)
+    facts: Curve = Curve(if_unmissed=1.8, kept_per_miss=0.6, difficulty=9.0, growth=1.0, held_ease=(-0.5, 0.0))
     least_stability: float = 0.2
+    review_slip: float = 0.04  # the share of reviews that are missed although they are remembered
     level_variance: float = 0.3
     slope_variance: float = 0.11
     level_drift: float = 0.001
@@ -66,9 +70,9 @@ class Rules:
     fit_gain: float = 1.8
     max_ease: float = 2.3
 
-    # Cut-offs of retention, reached at about 3, 5, 7 and 16 times a card's stability.
-    early_review_at: float = 0.82
-    review_at: float = 0.76
+    # Cut-offs of retention, reached at about 1, 3, 7 and 16 times a card's stability.
+    hold_at: float = 0.90  # for a review when there is time to spare
+    review_at: float = 0.80  # and when new material competes for it
     fading: float = 0.73
     critical: float = 0.65
 
@@ -76,21 +80,25 @@ class Rules:
     leeway: float = 0.15  # the share of its interval by which a review may be moved to a quieter day
     max_leeway_days: int = 7
     placed_checks_a_day: int = 10
-    days_after_repair: int = 2
+    rest_days: int = 2  # between the answers on a hard concept, while other work fills the time
     stuck_after: int = 3  # misses in a row
     max_rest_days: int = 16
-    fold_below: float = 0.80  # the retention under which an exercise is asked to use a prerequisite
+    fold_below: float = 0.84  # the retention under which an exercise is asked to use a prerequisite
     fold_credit: float = 0.2  # the share of the time since its last review that a pass then takes off
     max_folded: int = 2
     exam_lead: float = 0.25  # the last review comes this share of its interval before an exam
     exam_days: int = 4  # but no more than this
+    exam_gaps: int = 8  # with time to spare, no gap is longer than the days to the exam divided by this
+    exam_near_days: int = 30
     exam_delay: float = 1.5  # by how many intervals a review may be put off to become that one
 
     # Which concept comes next.
     max_in_progress: int = 8
     max_review_run: int = 6
-    max_reviews_a_day: int = 100
-    new_a_day: int = 20  # concepts of each course, in practice with no model, unless the learner asks for more
+    daily_answers: int = 60  # the goal of a learner who has set none
+    keep_going: int = 10  # the fewest answers that are added when they ask for more
+    turn: int = 10  # answers of new material in one course, before another has its turn
+    exam_first_days: int = 7  # so near its exam, a course goes before the others' reviews
     max_debug_run: int = 3
     anti_repeat: int = 3  # how many of the last concepts are skipped if there is another
     diagnostic_answers: int = 8

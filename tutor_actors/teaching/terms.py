@@ -26,9 +26,13 @@ def check_may_archive(enrolment: Enrolment) -> None:
         check_may_change(enrolment)
 
 
+def may_set_date(enrolment: Enrolment) -> bool:
+    return not (enrolment.terms and enrolment.terms.due_day and not enrolment.terms.ended)
+
+
 def check_may_set_date(enrolment: Enrolment) -> None:
-    if enrolment.terms and enrolment.terms.due_day:
-        check_may_archive(enrolment)
+    if not may_set_date(enrolment):
+        check_may_change(enrolment)
 
 
 def has_teacher(enrolment: Enrolment) -> bool:

@@ -29,7 +29,7 @@ MAX_SEARCH = 200
 CHART_POINTS = 60
 
 
-def _enrolment(request: Request, ctx: Context) -> Enrolment:
+def enrolment_of(request: Request, ctx: Context) -> Enrolment:
     if enrolment := ctx.learner.enrolments.get(request.path_params["course"]):
         return enrolment
     raise Problem("no_course", status=404)
@@ -59,12 +59,12 @@ class CoursePages:
 
     async def bring_back(self, request: Request) -> Response:
         drill_id = (await self._pages.form(request, await self._sessions.account(request)))["drill"]
-        await self._sessions.ask(request, lambda ctx: taking_back.bring_back(ctx, _enrolment(request, ctx), drill_id))
+        await self._sessions.ask(request, lambda ctx: taking_back.bring_back(ctx, enrolment_of(request, ctx), drill_id))
         return self._pages.redirect(request.url.path.removesuffix("/disputes"), "brought_back")
 
     async def course(self, request: Request) -> Response:
         def read(ctx: Context) -> tuple[survey.Survey, dict[str, Any]]:
-            enrolment = _enrolment(request, ctx)
+            enrolment = enrolment_of(request, ctx)
             changes, ids = enrolment.changes, enrolment.course.ids
             beliefs = islice(troubles.active(ctx, enrolment), MISCONCEPTIONS_SHOWN)
             return survey.Survey(ctx, enrolment), {
@@ -100,7 +100,7 @@ class CoursePages:
 
     async def concept(self, request: Request) -> Response:
         def read(ctx: Context) -> tuple[survey.Survey, survey.Row, int, dict[str, Any]]:
-            enrolment = _enrolment(request, ctx)
+            enrolment = enrolment_of(request, ctx)
             concept = enrolment.course.concepts.get(whole_number(request.path_params["concept"]) or 0)
             if concept is None:
                 raise Problem("no_concept", status=404)

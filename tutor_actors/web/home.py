@@ -18,7 +18,7 @@ from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import PAGE
 from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import habits, summary
+from tutor_actors.teaching.reports import day, habits, summary
 from tutor_actors.web.pages import Pages
 from tutor_actors.web.paging import Pager
 from tutor_actors.web.sessions import Sessions
@@ -34,6 +34,7 @@ def _of_the_learner(ctx: Context) -> dict[str, Any]:
         "needs_assistant": not all(map(terms.is_entered_only, learner.active())),
         "today": ctx.day,
         "answers_today": habits.answers_today(ctx, ctx.learner.tallies),
+        "day": day.so_far(ctx),
         "streak": sessions.streak_days(ctx),
         "calibration": metacognition.calibration(ctx) if learner.calibrations else None,
         "bias_points": abs(metacognition.bias(learner)) * 4,

@@ -135,7 +135,7 @@ class OwnCoursePages:
         return done
 
     async def _bring_history(self, request: Request, done: Installed, syllabus: Syllabus) -> int:
-        logged, count = [each for each in syllabus.entries if each.reviews], 0
+        logged, count = [each for each in syllabus.entries if each.history], 0
         for at in range(0, len(logged), LOGS_AT_ONCE):
             bring = partial(installing.bring_history, installed=done, entries=logged[at : at + LOGS_AT_ONCE])
             count += await self._sessions.ask(request, bring)

@@ -40,8 +40,8 @@ def test_a_log_leaves_out_cramming_and_what_came_before_a_reset(tmp_path):
     reviews = [(100, 3, 0, 0), (200, 0, 4, 0), (300, 1, 0, 0), (400, 3, 3, 0), (500, 4, 1, 2500), (600, 0, 4, 2500)]
     content = package(tmp_path, NOTES[:1], reviews=reviews).read_bytes()
     (entry,) = read(".apkg", content, with_history=True).syllabus.entries
-    assert [(each.at, each.rating) for each in entry.reviews] == [(300, Rating.Again), (500, Rating.Easy)]
-    assert not read(".apkg", content).syllabus.entries[0].reviews
+    assert [(each.at, each.rating) for each in entry.history.log] == [(300, Rating.Again), (500, Rating.Easy)]
+    assert not read(".apkg", content).syllabus.entries[0].history
 
 
 def zipped(name, content):

@@ -38,7 +38,15 @@ async def home_agrees_with_the_end_of_today(person, tab):
     assert not day or day > today, f"the day to come back is {day}"
     before = week[1 : (day - today).days] if day else week[1:]
     assert sum(before) <= _beyond_the_page(person), f"the day to come back is {day}, and the forecast is {week}"
-    assert not week[0] or tab.screen.css_first(".card.tutor"), f"Today is over, with {week[0]} reviews forecast for it"
+    if not tab.screen.css_first(".goal-met, .card.tutor"):
+        assert not week[0], f"Today is over, with {week[0]} reviews forecast for it"
+
+
+@check("asked")
+def the_day_ends_at_its_goal(person, asked, tab):
+    given = sum(each.day == person.journey.today and not each.taken_back for each in person.answers)
+    if asked.mode == "today" and "chatter" not in person.roles and not person.disputed:
+        assert given < person.goal, f"the goal is {person.goal}, and there is a question after {given} answers"
 
 
 @check("opened")
@@ -66,9 +74,7 @@ async def the_forecast_comes_true(person, promise, tab):
             f"on {promise.made} the forecast was {promise.week}, and today has {now}"
         )
         if tab.asked and person.answers_on(tab.asked.concept):
-            assert promise.week[ahead], (
-                f"{tab.asked.concept} has come back, and the forecast left it out: {promise.week}"
-            )
+            assert now, f"{tab.asked.concept} has come back, and the forecast left it out: {promise.week}"
 
 
 @check("home")

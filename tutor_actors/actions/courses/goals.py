@@ -7,13 +7,14 @@ from msgspec import Struct
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import Event, ExamSet, GoalSet, RelevanceSet
+from tutor_actors.model.events import Event, ExamSet, GoalSet, RelevanceSet, RetentionSet
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.names import find
 
 MAX_EXAM_DAYS = 3_660
+LEAST_RETENTION, MOST_RETENTION = 0.7, 0.99
 
 
 class Purpose(Struct, frozen=True):
@@ -22,6 +23,7 @@ class Purpose(Struct, frozen=True):
     goal: str = ""
     framings: Mapping[str, str] = {}
     exam_day: int | None = None  # 0 calls the exam off
+    retention: float | None = None  # 0 lets it follow the learner's time
 
 
 def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list[Event]:
@@ -35,6 +37,12 @@ def purpose_events(ctx: Context, enrolment: Enrolment, purpose: Purpose) -> list
         if day and not ctx.day <= day <= ctx.day + MAX_EXAM_DAYS:
             raise Refused("exam_out_of_range", today=iso_day(ctx.day))
         events.append(ExamSet(ctx.now, enrolment.id, day))
+    if (retention := purpose.retention) is not None and retention != old.retention:
+        if retention and not LEAST_RETENTION <= retention <= MOST_RETENTION:
+            raise Refused("retention_out_of_range", least=LEAST_RETENTION, most=MOST_RETENTION)
+        if enrolment.scheduler == "sm2":
+            raise Refused("retention_with_sm2")
+        events.append(RetentionSet(ctx.now, enrolment.id, retention))
     return events
 
 

@@ -81,7 +81,7 @@ def basis(ctx: Context, name: str, order: Order) -> Basis:
 
 def _history(ctx: Context, enrolment: Enrolment, version: Version, entries: Sequence[Entry]) -> list[ev.ProgressSet]:
     """What a learner did here counts for more than a log from elsewhere."""
-    logs = ((version.ids[each.name], each.reviews) for each in entries if each.reviews)
+    logs = ((version.ids[each.name], each.history) for each in entries if each.history)
     recalled, studied = version.basis.studied, enrolment.progress
     found = [(key, progress_from(ctx, log)) for key, log in logs if key not in studied and key not in recalled]
     return [ev.ProgressSet(ctx.now, enrolment.id, dict(found[at : at + SLICE])) for at in range(0, len(found), SLICE)]

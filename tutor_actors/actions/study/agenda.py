@@ -22,7 +22,7 @@ from tutor_actors.teaching.graph import notes
 from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.mastery.update import passes_to_go
 from tutor_actors.teaching.reports import reviews
-from tutor_actors.teaching.scheduling import selection
+from tutor_actors.teaching.scheduling import daily_goal, selection
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 ON_ONE_SKILL = 5  # questions, when the learner chooses it
@@ -44,8 +44,9 @@ class Ending(Struct, frozen=True, kw_only=True):
 
     unasked: list[Unasked]
     comes_back: int | None  # the next day with a question
-    held_reviews: int  # by the day's limit
-    more_new: int  # the limit that would bring another day's worth of new concepts, if any are held back
+    goal_met: bool
+    held_reviews: int  # as the day's goal is met
+    may_go_on: bool  # there is a question, if the learner asks for more
 
 
 def on_concept(ctx: Context, enrolment_id: str, name: str) -> list[Place]:
@@ -91,6 +92,8 @@ def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, wr
         return int(written is not None)
     if concept.kind == "fact":
         options = (len(stock[0].options),) * MAX_PASSES if stock[0].options else ()
+        if key in view.missed and not selection.is_worth_more_today(view, concept):
+            return 1
         return passes_to_go(ctx, progress, enrolment.pace, options, taught=False)
     coming, options = rotation.coming(ctx, enrolment, concept, PAGE), ()
     if written or any(map(_OPTIONS, stock)):  # their order may change, so the least telling go first
@@ -103,12 +106,14 @@ def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, wr
 
 
 def _answers_on_all(
-    ctx: Context, enrolment: Enrolment, view: Frontier, keys: Iterable[int], written: Mapping[int, Drill]
+    ctx: Context, enrolment: Enrolment, view: Frontier, keys: Iterable[int], written: Mapping[int, Drill], most: int
 ) -> int:
     """Most are new cards with no options, which all take the same."""
     count, usual = 0, passes_to_go(ctx, ctx.rules.untouched, enrolment.pace, (), taught=False)
     progress, concepts, stock = enrolment.progress, view.course.concepts, view.course.questions
     for key in keys:
+        if count >= most:
+            break
         if key in progress or key in written or concepts[key].kind != "fact" or stock[key][0].options:
             count += _answers_on(ctx, enrolment, view, key, written.get(key))
         else:
@@ -125,70 +130,91 @@ def _spoilt(ctx: Context, enrolment: Enrolment) -> set[int]:
     }
 
 
+def _in_progress(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[int]:
+    woken = (key for key in view.waiting if selection.may_wake(ctx, view, view.course.concepts[key], PAGE, on=ctx.day))
+    return islice(_stocked(enrolment, chain(view.missed, view.started, woken)), MAX_TRIED)
+
+
+def _to_go_in(ctx: Context, enrolment: Enrolment, most: int) -> int:
+    """It stops counting at about `most`."""
+    view, concepts, in_chat = frontier(ctx, enrolment), enrolment.course.concepts, _in_chat(ctx, enrolment)
+    first = drills.begun(ctx, enrolment, PAGE)
+    written = {one.concept: one for one in first if not one.is_stocked}
+    begun: dict[str | int, int] = {}
+    for key in filterfalse(
+        in_chat.__contains__, chain([one.concept for one in first], _in_progress(ctx, enrolment, view))
+    ):
+        if (sibling := begun.setdefault(note := concepts[key].note or key, key)) != key:
+            begun[note] = max(sibling, key, key=partial(_answers_on, ctx, enrolment, view))  # only one is asked today
+    reviews = islice(_stocked(enrolment, chain(view.due, view.early_today())), 2 * most)
+    reviewed = {concepts[key].note or key for key in reviews if key not in in_chat}
+    count = len(reviewed - begun.keys())
+    if view.stuck and (weak := selection.prerequisite_to_check(ctx, enrolment, view)):
+        key = weak.concept.id
+        count += bool(enrolment.in_use(key)) and key not in in_chat and (weak.concept.note or key) not in reviewed
+    count += _answers_on_all(ctx, enrolment, view, begun.values(), written, most - count)
+    spoilt = _spoilt(ctx, enrolment)
+    for key in spoilt.intersection(begun.values()):  # that pass is one more, and breaks the run
+        count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
+
+    def new() -> Iterator[int]:
+        for key in _new(enrolment, view):
+            if (note := concepts[key].note or key) not in reviewed and key not in in_chat and note not in begun:
+                begun[note] = key
+                yield from (key,) * (1 + (key in spoilt))
+
+    return count + _answers_on_all(ctx, enrolment, view, new(), written, most - count)
+
+
 def to_go(ctx: Context, scope: Scope) -> int:
     """How many answers are left today if all are right, but for those on what a mastery will open."""
     if scope.chosen is not None:
         return len(scope.chosen)
-    count, room = 0, selection.room_for_reviews(ctx, scope.limits)
-    for each in (each for each in scope.enrolments if each.has_stock or each.drills.open):
-        view, concepts, in_chat = frontier(ctx, each), each.course.concepts, _in_chat(ctx, each)
-        first = drills.begun(ctx, each, PAGE)
-        written = {one.concept: one for one in first if not one.is_stocked}
-        learning = chain(
-            [one.concept for one in first], islice(_stocked(each, chain(view.missed, view.started)), MAX_TRIED)
-        )
-        begun: dict[str | int, int] = {}
-        for key in filterfalse(in_chat.__contains__, learning):
-            if (sibling := begun.setdefault(note := concepts[key].note or key, key)) != key:
-                begun[note] = max(sibling, key, key=partial(_answers_on, ctx, each, view))  # only one is asked today
-        due = {concepts[key].note or key for key in islice(_stocked(each, view.due), 2 * room) if key not in in_chat}
-        reviewed, met = min(room, len(due - begun.keys())), len(begun) + selection.room_for_new(ctx, each, scope.limits)
-        if view.stuck and (weak := selection.prerequisite_to_check(ctx, each, view)) and not weak.is_due:
-            count += bool(each.in_use(weak.concept.id)) and weak.concept.id not in in_chat
-        for key in _new(each, view):
-            if len(begun) >= met:
-                break
-            if (note := concepts[key].note or key) not in due and key not in in_chat:
-                begun.setdefault(note, key)
-        count += reviewed + _answers_on_all(ctx, each, view, begun.values(), written)
-        for key in _spoilt(ctx, each).intersection(begun.values()):  # that pass is one more, and breaks the run
-            count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
-        room -= reviewed
-    return count
+    count, most = 0, daily_goal.left(ctx)
+    if daily_goal.extra(ctx):
+        return most
+    for each in scope.enrolments:
+        if count < most and (each.has_stock or each.drills.open):
+            count += _to_go_in(ctx, each, most - count)
+    return min(count, most)
 
 
-def _returns(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[tuple[int, int]]:
-    """The day on which each concept that is being learnt can next be asked."""
+def _returns(ctx: Context, enrolment: Enrolment, view: Frontier, *, spare: bool) -> Iterator[tuple[int, int]]:
+    """The day on which each concept that is being learnt can next be asked, with or without time to `spare`."""
     for key in chain(view.started, view.waiting, view.buried):
         concept, progress = view.course.concepts[key], view.progress(key)
-        if progress.attempts and rotation.lack(ctx, enrolment, concept) != "one_question":
-            is_spent = bool(enrolment.in_use(key)) and not _answers_on(ctx, enrolment, view, key)
-            was_last = key not in view.missed and selection.is_last_card(ctx, enrolment, concept)
-            is_over = key in view.buried or is_spent or was_last
-            yield key, progress.wait_until if key in view.waiting else ctx.day + is_over
+        if not progress.attempts or rotation.lack(ctx, enrolment, concept) == "one_question":
+            continue
+        is_spent = bool(enrolment.in_use(key)) and not _answers_on(ctx, enrolment, view, key)
+        was_last = key not in view.missed and selection.is_last_card(ctx, enrolment, concept)
+        day = ctx.day + (key in view.buried or is_spent or was_last)
+        if key in view.waiting:
+            days = range(day, ctx.day + 2) if spare else ()
+            day = next((on for on in days if selection.may_wake(ctx, view, concept, PAGE, on=on)), progress.wait_until)
+        yield key, day
 
 
 def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
     """How many concepts come back on each day from today, to be reviewed or to go on being learnt."""
     view = frontier(ctx, enrolment)
+    spare = not any(_new(enrolment, view))
+    lane = view.early if spare else view.scheduled
     more = Counter(
         day
-        for key, day in _returns(ctx, enrolment, view)
-        if key not in view.due and (key not in view.scheduled or day < view.scheduled[key][0])
+        for key, day in _returns(ctx, enrolment, view, spare=spare)
+        if key not in view.due and (key not in lane or day < lane[key][0])
     )
-    return [
-        more[ctx.day] + len(view.due),
-        *(more[day] + view.reviews_on(day) for day in range(ctx.day + 1, ctx.day + days)),
-    ]
+    more[ctx.day] += len(view.due)
+    return [more[day] + lane.count_below(day + 1) - lane.count_below(day) for day in range(ctx.day, ctx.day + days)]
 
 
 def _comes_back(ctx: Context, enrolment: Enrolment) -> Iterator[int]:
     view = frontier(ctx, enrolment)
     unburied = (key for key in view.buried if not view.progress(key).attempts)
     if any(_stocked(enrolment, chain(view.due, unburied))) or any(_new(enrolment, view)):
-        yield ctx.day + 1
-    yield from (max(day, ctx.day + 1) for key, day in _returns(ctx, enrolment, view) if enrolment.in_use(key))
-    yield from (int(view.scheduled[key][0]) for key in islice(_stocked(enrolment, view.scheduled), 1))
+        yield ctx.day
+    yield from (day for key, day in _returns(ctx, enrolment, view, spare=True) if enrolment.in_use(key))
+    yield from (int(view.early[key][0]) for key in islice(_stocked(enrolment, view.early), 1))
 
 
 def _unasked(ctx: Context, enrolment: Enrolment, keys: Iterable[int]) -> Iterator[Unasked]:
@@ -201,6 +227,12 @@ def _unasked(ctx: Context, enrolment: Enrolment, keys: Iterable[int]) -> Iterato
             yield Unasked(enrolment, concept, why)
 
 
+def _may_go_on(ctx: Context, enrolment: Enrolment, view: Frontier) -> bool:
+    offered = (each.node.concept.id for each in selection.anything(ctx, enrolment, view))
+    stocked = chain(_new(enrolment, view), _stocked(enrolment, offered))
+    return enrolment.has_stock and any(filterfalse(_in_chat(ctx, enrolment).__contains__, stocked))
+
+
 def ending(ctx: Context, scope: Scope) -> Ending:
     views = [(each, frontier(ctx, each)) for each in scope.enrolments]
     if scope.chosen is None:
@@ -208,13 +240,12 @@ def ending(ctx: Context, scope: Scope) -> Ending:
     else:
         wanted = [(each, chain([one.node.concept.id])) for each, one in choosing.chosen(ctx, scope, PAGE)]
     unasked = chain.from_iterable(_unasked(ctx, each, keys) for each, keys in wanted)
-    at_limit = [
-        each for each, view in views if not selection.room_for_new(ctx, each, scope.limits) and any(_new(each, view))
-    ]
-    has_room = selection.room_for_reviews(ctx, scope.limits)
+    back, goal_met = (day for each in scope.enrolments for day in _comes_back(ctx, each)), not daily_goal.short_by(ctx)
+    is_over = scope.chosen is None and not daily_goal.left(ctx)
     return Ending(
-        unasked=list(islice(unasked, MAX_UNASKED)),
-        comes_back=min((day for each in scope.enrolments for day in _comes_back(ctx, each)), default=None),
-        held_reviews=0 if has_room else sum(len(list(_stocked(each, view.due))) for each, view in views),
-        more_new=min((selection.met_today(ctx, each) + ctx.rules.new_a_day for each in at_limit), default=0),
+        unasked=[] if is_over else list(islice(unasked, MAX_UNASKED)),
+        comes_back=min((max(day, ctx.day + 1) for day in back), default=None),
+        goal_met=goal_met,
+        held_reviews=sum(len(list(_stocked(each, view.due))) for each, view in views) if is_over else 0,
+        may_go_on=any(_may_go_on(ctx, each, view) for each, view in views),
     )

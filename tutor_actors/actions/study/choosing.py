@@ -7,18 +7,17 @@ from msgspec import Struct, json
 from tutor_actors.actions.change import Change, giving
 from tutor_actors.actions.study import drills
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.model.events import DrillOpened
+from tutor_actors.model.events import DrillOpened, KeptGoing
 from tutor_actors.model.records import Concept, Drill
 from tutor_actors.refusals import Refused
 from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import CHAT, ROUND, Face
 from tutor_actors.teaching.mastery import rotation
-from tutor_actors.teaching.scheduling import selection
+from tutor_actors.teaching.scheduling import daily_goal, day_plan
 from tutor_actors.teaching.scheduling.activity import next_choice
 from tutor_actors.teaching.scheduling.frontier import frontier
 from tutor_actors.teaching.scheduling.selection import Choice
-from tutor_actors.teaching.scheduling.selection import Limits as Limits
 
 MAX_ROUND = 10
 ROUND_BYTES = 16_000  # so that a round of long questions, or its marks, fits in one result
@@ -29,7 +28,6 @@ Place = tuple[str, int]  # an enrolment, and one of its concepts
 class Scope(Struct, frozen=True, gc=False):
     enrolments: Sequence[Enrolment]  # in a chat, just one
     chosen: Sequence[Place] | None = None  # the learner's own choice, in place of today's work
-    limits: Limits = Limits()
 
 
 class Next(Struct, frozen=True, gc=False):
@@ -39,16 +37,6 @@ class Next(Struct, frozen=True, gc=False):
     drills: Sequence[Drill] = ()
     choice: Choice | None = None  # for the tutor to teach, and to ask about
     was_open: bool = False
-
-
-def _by_urgency(ctx: Context, enrolments: Sequence[Enrolment]) -> Sequence[Enrolment]:
-    """A miss is put right first. Then come reviews, in the course that has the most forgotten one."""
-
-    def urgency(enrolment: Enrolment) -> float:
-        view = frontier(ctx, enrolment)
-        return -1.0 if view.missed else next((view.progress(key).recall(view.day_end) for key in view.due), 2.0)
-
-    return sorted(enrolments, key=urgency) if len(enrolments) > 1 else enrolments
 
 
 def chosen(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, Choice]]:
@@ -63,27 +51,21 @@ def chosen(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, 
 
 
 def _today(ctx: Context, scope: Scope, face: Face) -> Iterator[tuple[Enrolment, Choice]]:
-    stocked = _by_urgency(ctx, [each for each in scope.enrolments if each.has_stock])
     just_shown = []  # a card whose answer was taken back
-    for each in stocked:
-        for choice in selection.ready(ctx, each, frontier(ctx, each), face, scope.limits):
-            concept = choice.node.concept
-            cards = each.in_use(concept.id) if concept.kind == "fact" else ()
-            if len(cards) == 1 and rotation.is_repeat(ctx, each, concept, cards[0].text, face):
-                just_shown.append((each, choice))
-            elif face.teaches or concept.kind == "fact" or concept.id in each.progress:
-                yield each, choice
-    left = [
-        (each, one) for each in stocked for one in selection.just_answered(ctx, each, frontier(ctx, each), scope.limits)
-    ]
-    yield from sorted(left, key=lambda pair: pair[1].node.progress.seen_at)
+    for each, choice in day_plan.choices(ctx, [each for each in scope.enrolments if each.has_stock], face):
+        concept = choice.node.concept
+        cards = each.in_use(concept.id) if concept.kind == "fact" else ()
+        if len(cards) == 1 and rotation.is_repeat(ctx, each, concept, cards[0].text, face):
+            just_shown.append((each, choice))
+        elif face.teaches or concept.kind == "fact" or concept.id in each.progress:
+            yield each, choice
     yield from just_shown
 
 
 def _drill(ctx: Context, enrolment: Enrolment, choice: Choice, face: Face) -> Drill | None:
     """A repeat proves nothing, so it is asked only of a card, on request, or for a review that nobody can write."""
     concept, reason = choice.node.concept, choice.reason
-    repeats = concept.kind == "fact" or reason == "agreed" or (reason == "review" and not face.writes)
+    repeats = concept.kind == "fact" or reason == "agreed" or (reason in ("review", "optional") and not face.writes)
     if not face.writes and (old := enrolment.drills.on(concept.id)) and old in drills.all_awaiting(ctx, enrolment):
         is_apt = not old.repeated or (repeats and rotation.may_be_copied(ctx, enrolment, concept, old.question, face))
         if is_apt and drills.suits(enrolment, old, face):
@@ -129,6 +111,7 @@ def _with_a_tutor(ctx: Context, scope: Scope, count: int) -> Change[Next]:
     enrolment = scope.enrolments[0]
     if scope.chosen is None and enrolment.drills.open and (waiting := drills.all_awaiting(ctx, enrolment)):
         return giving(Next(enrolment, waiting, was_open=True))
+    count = count if scope.chosen else min(count, daily_goal.left(ctx))
     choice = next_choice(ctx, enrolment) if scope.chosen is None else next(chosen(ctx, scope, CHAT))[1]
     found = _filled(ctx, scope, [], count) if count > 1 and scope.chosen is None else []
     if count and choice and not found and (drill := _drill(ctx, enrolment, choice, CHAT)):
@@ -140,6 +123,16 @@ def _with_a_tutor(ctx: Context, scope: Scope, count: int) -> Change[Next]:
 def next_up(ctx: Context, scope: Scope, face: Face, count: int = 1) -> Change[Next]:
     """Opens up to `count` drills. Until they are answered, asking again gives the same."""
     return _with_a_tutor(ctx, scope, count) if face.writes else _alone(ctx, scope, face)
+
+
+def keep_going(ctx: Context, scope: Scope, face: Face) -> Change[None]:
+    """Adds some answers to a day that is over, and as many as a whole day's if so many reviews are waiting."""
+    following = next_up(ctx, scope, face, 0).result()
+    if daily_goal.extra(ctx) or following.drills or following.choice:
+        return giving(None)
+    due = sum(len(frontier(ctx, each).due) for each in scope.enrolments)
+    added = max(ctx.rules.keep_going, min(due, daily_goal.answers(ctx)))
+    return giving(None, [KeptGoing(ctx.now, ctx.day, daily_goal.today(ctx).answers + added)])
 
 
 def serve(ctx: Context, enrolment: Enrolment, wanted: Concept | None, count: int) -> Change[Next]:
@@ -156,5 +149,7 @@ def serve(ctx: Context, enrolment: Enrolment, wanted: Concept | None, count: int
         drills.pass_gate(ctx, enrolment, wanted)
         change = next_up(ctx, Scope([enrolment], [(enrolment.id, wanted.id)]), CHAT, count)
     if not change.result().drills:
+        if not (wanted or daily_goal.left(ctx)):
+            raise Refused("day_over")
         raise Refused("no_stock", name=wanted.name) if wanted else Refused("nothing_stocked")
     return change

@@ -26,9 +26,9 @@ class Verdict(Struct, frozen=True, kw_only=True):
     retention_lost: float | None  # by the planned concept if it waits a day
 
 
-def assignment(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Assignment | None:
+def assignment(ctx: Context, enrolment: Enrolment) -> Assignment | None:
     """`None` if the course has no concepts. It stays the same until it is answered."""
-    activity = next_activity(ctx, enrolment, more_reviews=more_reviews)
+    activity = next_activity(ctx, enrolment)
     if activity is None:
         return None
     attempt_id = f"{enrolment.id}.{enrolment.upcoming.attempt}"

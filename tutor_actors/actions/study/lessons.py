@@ -12,6 +12,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.events import ProbePicked
 from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept, Drill, Reason
+from tutor_actors.teaching import terms
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.graph import notes
@@ -19,7 +20,7 @@ from tutor_actors.teaching.mastery import misconceptions, rotation
 from tutor_actors.teaching.mastery.update import asks_first, rung_of
 from tutor_actors.teaching.reflection import metacognition
 from tutor_actors.teaching.reports import standing
-from tutor_actors.teaching.scheduling import folding
+from tutor_actors.teaching.scheduling import daily_goal, day_plan, folding
 
 
 class Lesson(Struct, frozen=True, kw_only=True, gc=False):
@@ -42,6 +43,8 @@ class Step(Struct, frozen=True, gc=False):
     overview: standing.Overview
     lesson: Lesson | None
     drills: Sequence[Drill]  # that await an answer
+    is_day_over: bool = False  # its goal is met
+    elsewhere: Enrolment | None = None  # where today's plan goes on
 
 
 def _lesson(
@@ -63,13 +66,22 @@ def _lesson(
     )
 
 
+def first_in_plan(ctx: Context, *, besides: Enrolment | None = None) -> Enrolment | None:
+    """The course that has the day's most valuable work."""
+    courses = [each for each in ctx.learner.active() if each is not besides and not terms.is_entered_only(each)]
+    return next((each for each, _ in day_plan.choices(ctx, courses, CHAT)), None)
+
+
 def step_to(ctx: Context, enrolment: Enrolment, following: Next) -> Step:
     drill, choice, lesson = next(iter(following.drills), None), following.choice, None
     if drill and not drill.probe:
         lesson = _lesson(ctx, enrolment, enrolment.course.concepts[drill.concept], None, asked=drill)
     elif choice and not drill:
         lesson = _lesson(ctx, enrolment, choice.node.concept, choice.reason, asked=None)
-    return Step(standing.overview(ctx, enrolment), lesson, following.drills)
+    overview = standing.overview(ctx, enrolment)
+    if lesson or drill:
+        return Step(overview, lesson, following.drills)
+    return Step(overview, None, (), not daily_goal.left(ctx), first_in_plan(ctx, besides=enrolment))
 
 
 def peek(ctx: Context, enrolment: Enrolment, wanted: Concept | None = None) -> Step:

@@ -19,7 +19,7 @@ from tutor_actors.connector.tool import Call, Json
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Reason
 from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import alerts, standing, troubles
+from tutor_actors.teaching.reports import alerts, day, standing, troubles
 
 _NEW_ANGLE = "Progress has stalled, so change the angle:"
 TASKS = {  # by the exercise's format
@@ -49,6 +49,7 @@ RATIONALES: dict[Reason, str] = {
     "review": "It is due for review.",
     "probe": "Finding out what the learner already knows.",
     "learn": "Its prerequisites are mastered, and it is next in the course.",
+    "early": "There is time to spare, so it is reviewed before it is due.",
     "optional": "Nothing is left for now, so this is optional.",
 }
 _HINTS = {"full": "", "partial": " Give at most one hint.", "none": " Give no hints."}
@@ -99,7 +100,7 @@ def describe(call: Call, enrolment: Enrolment, assigned: exercises.Assignment, s
 
 
 def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = False) -> Json:
-    assigned = exercises.assignment(call, enrolment, more_reviews=more_reviews)
+    assigned = exercises.assignment(call, enrolment)
     if assigned is None:
         return SETUP_ACTIVITY | {"domain_id": enrolment.id, "next": carry_on(call, enrolment)}
     activity, overview = assigned.activity, standing.overview(call, enrolment)
@@ -133,8 +134,8 @@ def next_activity(call: Call, enrolment: Enrolment, *, more_reviews: bool = Fals
         result["next_due"] = time_or_none(overview.next_due)
     if activity.choice.reason == "optional":
         result["next"] = _OPTIONAL
-        if overview.due:
-            result["reviews_waiting"] = f"{overview.due} are held for another day. more_reviews=true serves them."
+    if day.is_over(call) and not more_reviews:
+        result["day_over"] = "Their daily goal is met. Offer to close. If they go on, send more_reviews=true."
     if call.rules.fade:
         result["autonomy_score"] = round(metacognition.autonomy(call, call.learner.tallies).score, 4)
         result["autonomy_trend"] = metacognition.autonomy_trend(call.learner)

@@ -22,7 +22,7 @@ LOCKED_TRADEOFF = 0.2  # shown for each missing prerequisite; the gate refuses w
 
 
 class NextActivity(Arguments):
-    more_reviews: bool = Field(False, description="Only if the learner asks for reviews past the day's limit")
+    more_reviews: bool = Field(False, description="Only if the learner asks to go past their daily goal")
 
 
 @tool("sets")

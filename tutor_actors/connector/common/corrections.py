@@ -25,6 +25,7 @@ class Edit(TopicArguments):
     summaries: dict[Name, Paragraph] = Field(default_factory=dict, max_length=MAX_CONCEPTS, description="By new names")
     goal: Paragraph = ""
     exam_date: ExamDate = ""
+    retention: Share | None = Field(None, description="Fixed, such as 0.9; 0: automatic")
     value_framings: Framings | None = None
     relevance: dict[Name, Share] = Field(
         default_factory=dict, max_length=MAX_CONCEPTS, description="To the goal, 0 to 1"
@@ -68,12 +69,12 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
         rename=args.rename,
         prerequisites=args.prerequisites,
         summaries=args.summaries,
-        purpose=Purpose(args.goal.strip(), dict(args.value_framings or ()), exam_day(args.exam_date)),
+        purpose=Purpose(args.goal.strip(), dict(args.value_framings or ()), exam_day(args.exam_date), args.retention),
     )
     if [repair != editing.Repair(remove=[]), bool(args.relevance), bool(args.put_away)].count(True) != 1:
         raise Refusal(
-            "Send at least one of remove, rename, prerequisites, summaries, goal, exam_date, value_framings. "
-            "Or send relevance or put_away, each in a call of its own."
+            "Send at least one of remove, rename, prerequisites, summaries, goal, exam_date, retention, "
+            "value_framings. Or send relevance or put_away, each in a call of its own."
         )
     if args.put_away:
         return _put_away(call, enrolment, args.put_away)

@@ -46,6 +46,8 @@ def _onward(call: Call, choice: Json, studying: Json) -> Json:
     if _has_questions(call, choice):
         return then(studying["tool"], f"{_SHOW} {studying['why']}")
     ending = agenda.ending(call, sitting.begun(call, sitting.read(choice)).scope(call))
+    if ending.goal_met and ending.may_go_on and not (choice["mode"] or choice["concept"]):
+        return then(studying["tool"], "Today's goal is met. Give url only if they want more: it offers to keep going.")
     lacking = [each for each in ending.unasked if each.why != "in_chat" and stocking.is_own(call, each.enrolment)]
     if lacking and call.settings.toolset != "classic":
         first = lacking[0].enrolment

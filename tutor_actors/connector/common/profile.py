@@ -15,13 +15,14 @@ class ProfileArguments(ProfileFields, Arguments):
 
 def _shown(stored: Profile) -> Json:
     fields = asdict(stored) | {"preferred_windows": [asdict(window) for window in stored.preferred_windows]}
+    fields |= {name: fields[name] or None for name in ("daily_answers", "daily_minutes")}
     fields["webhook_set"] = bool(fields.pop("webhook"))
     return {name: value for name, value in fields.items() if value is not None and value != ""}
 
 
 @tool("sets", flow="both")
 def update_learner_profile(call: Call, args: ProfileArguments) -> Outcome:
-    """Save what the learner tells you of their language, goal, time zone and reminders. Other fields stay."""
+    """Save what the learner tells you of their language, goals, time zone and reminders. Other fields stay."""
     return profile.update(call, args.change()).then(
         lambda updated: {
             "updated": True,

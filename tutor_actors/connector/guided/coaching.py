@@ -23,8 +23,8 @@ WORDS: dict[Kind, str] = {
         'challenge "teach_back".'
     ),
     "transfer": (
-        'Offer to make this review a new situation that needs "{about}" without naming it: if so, write that drill, with a '
-        'challenge such as "real_world".'
+        'Offer to make this review a new situation that needs "{about}" without naming it. If so, write that '
+        'drill, with a challenge such as "real_world".'
     ),
     "mirror": "Relay this word for word, without judging, and end on its question: {about}",
     "alert": "{about}",

@@ -18,7 +18,6 @@ from tutor_actors.errors import Refusal
 from tutor_actors.inputs.shapes import Short
 from tutor_actors.model.calendar import iso_day, iso_time
 from tutor_actors.model.enrolment import Enrolment
-from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.reflection import sessions as sittings
 from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.reports.habits import Recap
@@ -69,7 +68,7 @@ def _finished(call: Call, args: Finish, enrolment: Enrolment, recap: Recap, remi
     }
     if remind_at:
         result["reminder"] = why_unsent(call) or f"Queued for {iso_time(remind_at)}."
-    unstocked = (each for each in reviews.coming(call, enrolment) if rotation.lack(call, enrolment, each))
+    unstocked = reviews.unaskable(call, enrolment)
     return result | to_stock(call, enrolment, islice(unstocked, UNSTOCKED_NAMED))
 
 

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from tutor_actors.actions import lookup, reflection
 from tutor_actors.actions.change import enact
-from tutor_actors.actions.study import lessons
+from tutor_actors.actions.study import choosing, lessons
 from tutor_actors.actions.study.answering import Graded
+from tutor_actors.actions.study.choosing import Scope
 from tutor_actors.connector import misses
 from tutor_actors.connector.guided import coaching
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, shown_round, to_grade
@@ -29,9 +30,10 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Mistake
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching import terms
+from tutor_actors.teaching.faces import CHAT
 from tutor_actors.teaching.reflection import sessions
 from tutor_actors.teaching.reflection.coaching import for_step
-from tutor_actors.teaching.reports import reviews, standing
+from tutor_actors.teaching.reports import day, reviews, standing
 
 _TASKS = (
     "Teach this element, and nothing beyond it. Then ask them to recall its main point.",
@@ -50,8 +52,9 @@ _GENTLY = {
 }
 _DRILL = then("drill", "Send element, question and key before you show it.")
 _BY_THEMSELVES = then("practice", "Teach, but ask nothing: the teacher counts only answers that the learner enters.")
-_REVIEWS_SPENT = then("finish", "Today's reviews are done. Close, unless the learner asks for more: review lists them.")
-_RESTING = then("finish", "What is left must wait for another day: say so, and close. Or review other topics.")
+_MORE = "Only if they want more: next_step with keep_going."
+_DAY_OVER = then("finish", f"Today's goal is met: say so, and close. {_MORE}")
+_RESTING = then("finish", f"What is left must wait for another day: say so, and close. {_MORE}")
 _FROM_STOCK = then("drill", "It has stocked questions, so send only element. For a round, send only count.")
 Rating = Annotated[int, Field(ge=1, le=4)]
 
@@ -130,9 +133,12 @@ def _onward(enrolment: Enrolment, step: lessons.Step, *, told: bool) -> Json:
         return {"next": _FROM_STOCK if lesson.stocked else _DRILL} | fold_in([] if lesson.stocked else lesson.fold_in)
     if not enrolment.course.concepts:
         return {"next": DECOMPOSE}
-    overview = step.overview
-    onward = _REVIEWS_SPENT if overview.due else _RESTING if overview.unlearned else DONE
-    return {"next_due": time_or_none(overview.next_due), "next": onward}
+    onward = _DAY_OVER if step.is_day_over else _RESTING if step.overview.unlearned else DONE
+    if step.elsewhere:
+        onward = then("next_step", f"Nothing more here today. Today's plan goes on in topic_id {step.elsewhere.id}.")
+    return {"next_due": time_or_none(step.overview.next_due), "next": onward} | (
+        {"day_over": True} if step.is_day_over else {}
+    )
 
 
 def shown_step(call: Call, enrolment: Enrolment, step: lessons.Step, answered: Sequence[Graded] = ()) -> Json:
@@ -165,6 +171,7 @@ def _shown_lock(call: Call, enrolment: Enrolment, lock: standing.Lock) -> Json:
 
 class NextStep(TopicArguments):
     element: Short = Field("", description="Only if the learner asks for one")
+    keep_going: bool = Field(False, description="The day is over, but they want more")
     energy: Rating = Field(0, description="Check-in: 1 tired, 4 fired up")
     confidence: Rating = Field(0, description="Check-in: 1 anxious, 4 confident")
 
@@ -183,6 +190,8 @@ def next_step(call: Call, args: NextStep) -> Outcome:
     if args.energy or args.confidence:
         feelings = reflection.Feelings(session_id=sessions.label(call), energy=args.energy, confidence=args.confidence)
         enact(call, reflection.check_in(call, feelings))
+    if args.keep_going and not wanted:
+        enact(call, choosing.keep_going(call, Scope([enrolment]), CHAT))
     return lessons.take(call, enrolment, wanted).then(shown)
 
 
@@ -220,6 +229,8 @@ def review(call: Call, args: Review) -> Outcome:
         onward = then("next_step", f"Nothing is due. There is more to learn in topic_id {learning.id}.")
     else:
         onward = then("finish", "Nothing is due. Close, or start a new topic if the learner wants one.")
+    if day.is_over(call):
+        onward = _DAY_OVER
     missed = (
         {"topic_id": each.enrolment.id, "element": each.concept, "standing": each.state, **_mistake(each.mistake)}
         for each in (reviews.missed(call, enrolments) if args.missed else ())

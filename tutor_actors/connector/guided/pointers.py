@@ -11,7 +11,7 @@ from tutor_actors.model.records import RUNGS, Drill
 
 REST_OF_BACK = 1_000  # characters. A card's author may have meant any of its back as the answer
 DECOMPOSE = then("decompose", "Break the topic into small elements, each with what it requires.")
-DONE = then("finish", "All is mastered and nothing is due: say when to return, and close. Or review other topics.")
+DONE = then("finish", "All is mastered and nothing is due: say when to return, and close. Or keep_going in next_step.")
 _GRADE = then("grade", "Show it, wait, then send their answer uncorrected.")
 _GRADE_RUBRIC = then("grade", "Show it, wait, then send their words, with criteria_met.")
 _GRADE_STOCKED = then("grade", "Show it, wait, then send their answer uncorrected, with next_count=1.")

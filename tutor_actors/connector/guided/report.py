@@ -4,12 +4,12 @@ from msgspec.structs import asdict
 
 from tutor_actors.actions import lookup
 from tutor_actors.connector import signals
-from tutor_actors.connector.results import START, carry_on, clip, outlook, page
+from tutor_actors.connector.results import START, carry_on, clip, outlook, page, today
 from tutor_actors.connector.tool import Call, Json, Offset, Outcome, TopicArguments, tool
 from tutor_actors.model.calendar import iso_day
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.reflection import metacognition, sessions
-from tutor_actors.teaching.reports import alerts, edits, standing, troubles
+from tutor_actors.teaching.reports import alerts, day, edits, standing, troubles
 
 _HOW = "Tell it in plain words, briefly: what is solid, what needs work, and what comes next. Invent no figures."
 
@@ -64,6 +64,8 @@ def progress(call: Call, args: Report) -> Outcome:
     return {
         **_topic(call, enrolment),
         "goal": enrolment.goal.text,
+        **today(call),
+        "retention": {"target": day.retention(call, enrolment), "fixed": bool(enrolment.goal.retention)},
         **outlook(call, enrolment),
         "elements": rows,
         **more,

@@ -7,6 +7,7 @@ from pydantic import Field
 from tutor_actors.actions import lookup, sessions
 from tutor_actors.actions.courses import editing, notes
 from tutor_actors.actions.courses.goals import Purpose
+from tutor_actors.actions.study import lessons
 from tutor_actors.connector import results
 from tutor_actors.connector.guided import coaching
 from tutor_actors.connector.guided.pointers import DECOMPOSE, DONE, resumed_drill, to_grade
@@ -63,11 +64,12 @@ def _due_elsewhere(call: Call, enrolment: Enrolment) -> list[Json]:
             "topic": each.name,
             "due_count": reviews.count_due(call, [each]),
             "half_learnt": reviews.count_begun(call, each),
+            **({"exam_date": iso_day(each.goal.exam_day)} if each.goal.exam_day >= call.day else {}),
         }
         for each in others
         if each.progress
     )
-    return clip((row for row in rows if row["due_count"] or row["half_learnt"]), limit=10)
+    return clip((row for row in rows if row["due_count"] or row["half_learnt"] or "exam_date" in row), limit=10)
 
 
 def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
@@ -80,6 +82,7 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         "goal": enrolment.goal.text,
         "scheduler": enrolment.scheduler,
         "progress": {"mastered": overview.mastered, "total": overview.total},
+        **results.today(call),
         "due_count": overview.due,
         "due_elsewhere": _due_elsewhere(call, enrolment),
         **results.outlook(call, enrolment),
@@ -97,6 +100,11 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
         **coaching.shown(call, opening(call)),
         "next": to_grade(enrolment, drill) if drill else _AT_STAGE[started.stage],
     }
+    if not (drill or args.topic.strip() or args.domain_id) and started.stage in ("study", "done"):
+        first = lessons.first_in_plan(call)
+        if first and first is not enrolment:
+            why = f"Today's plan begins in topic_id {first.id}: send that, unless the learner wants this topic."
+            result["next"] = then("next_step", why)
     if (plan := call.learner.intention) and plan.enrolment == enrolment.id and call.age(plan.at) < 7 * DAY:
         result["their_plan"] = {
             "made_on": iso_day(call.day_of(plan.at)),

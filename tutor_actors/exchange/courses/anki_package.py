@@ -4,7 +4,7 @@ import sqlite3
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +16,8 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from tutor_actors.algorithms.fsrs import Rating
 from tutor_actors.exchange.courses.anki_cards import AnkiCards, tags_in
+from tutor_actors.exchange.courses.anki_history import histories
 from tutor_actors.exchange.courses.decks import MAX_HEADING, TOO_MANY, Deck
 from tutor_actors.exchange.courses.html_text import seen
 from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable, excerpt
@@ -27,7 +27,6 @@ from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.model.anki import Card, NoteType, Template
 from tutor_actors.storage.anki_collection import Collection, open_collection
 from tutor_actors.teaching.graph.draft import MAX_FACTS
-from tutor_actors.teaching.mastery.review_logs import Review
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_REVIEWS = 2_000_000
@@ -37,8 +36,6 @@ MAX_DECK_NAME = 1_000
 _NO_TYPE = NoteType("", (), ())
 _FRONT, _BACK = 1, 2  # of the fields in a template's settings
 _KIND, _CSS = 1, 3  # and in a note type's
-_CRAMMED, _MANUAL = 3, 4
-_RATINGS = {each.value: each for each in Rating}
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError, RuntimeError),
     *(sqlite3.Error, msgspec.DecodeError, DecodeError, ValueError, OverflowError),
@@ -115,17 +112,6 @@ def _types_and_decks(collection: Collection) -> tuple[dict[int, NoteType], dict[
     )
 
 
-def _logs(rows: Iterable[tuple[int, int, int, int, int]]) -> dict[int, list[Review]]:
-    """With no ease factor, a crammed review left the schedule alone, and a manual entry reset the card."""
-    logs: dict[int, list[Review]] = {}
-    for milliseconds, card, button, kind, factor in rows:
-        if kind == _MANUAL and not factor:
-            logs.pop(card, None)
-        elif button in _RATINGS and (kind != _CRAMMED or factor):
-            logs.setdefault(card, []).append(Review(milliseconds / 1_000, _RATINGS[button]))
-    return logs
-
-
 def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_history: bool) -> None:
     cards, reviews = collection.counts()
     if cards > 2 * MAX_FACTS:  # some may be left out
@@ -134,7 +120,7 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
         raise Unreadable(Sentence("too_many_reviews", count=reviews, limit=MAX_REVIEWS))
     if reviews and not with_history:
         sheet.remark(0, Sentence("history_ignored", count=reviews))
-    (types, decks), logs = _types_and_decks(collection), _logs(collection.reviews()) if with_history else {}
+    (types, decks), past = _types_and_decks(collection), histories(collection) if with_history else {}
     deck, paths, suspended = Deck(sheet), list[list[str]](), 0
     reader, digests = AnkiCards(sheet), {key: each.digest() for key, each in types.items()}
     for key, ordinal, home, is_suspended, kind, guid, values, tags in track(collection.cards(), cards, "Reading"):
@@ -145,9 +131,7 @@ def _read_cards(sheet: Sheet, collection: Collection, track: Track, *, with_hist
         except Unusable as unusable:
             sheet.leave_out(0, unusable.reason, f"cid:{key} {seen(texts[0][:1_000]).text}")
             continue
-        deck.add(
-            0, card, reviews=logs.get(key, ()), note=guid and label(guid), origin=guid and label(guid, ordinal + 1)
-        )
+        deck.add(0, card, history=past.get(key), note=guid and label(guid), origin=guid and label(guid, ordinal + 1))
         paths += [decks.get(home, [])] * (len(sheet.concepts) - len(paths))
         suspended += is_suspended
     if suspended:

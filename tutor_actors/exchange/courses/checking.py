@@ -111,7 +111,7 @@ def entry_of(sheet: Sheet, raw: RawConcept, usual: Kind) -> Entry | None:
     requires, formerly = tuple(fields.requires), tuple(map(clean, fields.formerly))
     described = (clean(fields.heading), fields.summary.strip(), kind)
     held = (tuple(questions), tuple(fields.notes))
-    entry = Entry(name, requires, *described, *held, formerly, raw.reviews, clean(fields.siblings), raw.origin)
+    entry = Entry(name, requires, *described, *held, formerly, raw.history, clean(fields.siblings), raw.origin)
     return entry if name else None
 
 

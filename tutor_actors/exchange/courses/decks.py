@@ -11,7 +11,7 @@ from tutor_actors.model import anki as model
 from tutor_actors.model.names import clean
 from tutor_actors.model.questions import MAX_KEY
 from tutor_actors.teaching.graph.draft import MAX_FACTS
-from tutor_actors.teaching.mastery.review_logs import Review
+from tutor_actors.teaching.mastery.review_logs import History
 
 NAME_LENGTH = 150
 MAX_TEXT = 32_000_000  # characters, in all the cards
@@ -48,7 +48,7 @@ class Deck:
         line: int,
         card: Card,
         heading: str = "",
-        reviews: Sequence[Review] = (),
+        history: History | None = None,
         *,
         note: str = "",
         origin: str = "",
@@ -60,7 +60,7 @@ class Deck:
             raise Unreadable(Sentence("too_much_text", limit=MAX_TEXT), line)
         if twin := self._cards.get((card.front, card.back, card.look)):
             sheet.leave_out(line, Sentence("repeated_card"), card.front)
-            twin.reviews = max(twin.reviews, reviews, key=len)
+            twin.history = max(twin.history, history, key=lambda each: len(each.log) if each else -1)
             return
         if len(self._cards) == MAX_FACTS:
             raise Unreadable(TOO_MANY, line)
@@ -75,6 +75,6 @@ class Deck:
         fields = {"name": self._name(name or card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
         fields["siblings"] = note
         question = RawQuestion(line, asked, foreign=True, card=card.anki)
-        concept = RawConcept(line, fields, [question], reviews=reviews, needs_a_question=True, origin=origin)
+        concept = RawConcept(line, fields, [question], history=history, needs_a_question=True, origin=origin)
         self._cards[card.front, card.back, card.look] = concept
         sheet.concepts.append(concept)

@@ -17,7 +17,7 @@ from tutor_actors.model.questions import MAX_QUESTIONS
 from tutor_actors.refusals import Refused
 from tutor_actors.storage.media import NewFile
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS, MAX_FACTS
-from tutor_actors.teaching.mastery.review_logs import Review
+from tutor_actors.teaching.mastery.review_logs import History
 
 Json = dict[str, Any]
 Place = int | tuple[str | int, ...]  # a line, or a path into a JSON file; 0 is the whole file
@@ -59,7 +59,7 @@ class RawConcept(Struct):
     fields: Json
     questions: list[RawQuestion] = []
     places: Places = {}
-    reviews: Sequence[Review] = ()
+    history: History | None = None
     needs_a_question: bool = False  # it is left out with its last question
     origin: str = ""
 

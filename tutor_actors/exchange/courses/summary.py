@@ -72,7 +72,7 @@ def summary_of(read: Reading | FaultyFile) -> Summary:
         name=syllabus.name,
         concepts=len(syllabus.entries),
         questions=sum(len(each.questions) for each in syllabus.entries),
-        with_history=sum(bool(each.reviews) for each in syllabus.entries),
+        with_history=sum(bool(each.history) for each in syllabus.entries),
         files=len(read.media),
         media_bytes=sum({each.digest: each.size for each in read.media}.values()),
         samples=samples_of((each.questions for each in syllabus.entries), syllabus.note_types, syllabus.media),

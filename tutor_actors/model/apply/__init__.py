@@ -15,6 +15,8 @@ HANDLERS: dict[type[ev.Event], Callable[[Learner, Any], None]] = {
     ev.ExamSet: answers.exam_set,
     ev.CardWaySet: cards.way_set,
     ev.CardSuspended: cards.suspended,
+    ev.RetentionSet: answers.retention_set,
+    ev.KeptGoing: answers.kept_going,
     ev.RelevanceSet: courses.relevance_set,
     ev.Focused: courses.focused,
     ev.Archived: courses.archived,

@@ -20,6 +20,16 @@ def exam_set(learner: Learner, event: ev.ExamSet) -> None:
     enrolment.drop_cache()
 
 
+def retention_set(learner: Learner, event: ev.RetentionSet) -> None:
+    enrolment = learner.enrolments[event.enrolment]
+    enrolment.goal.retention = event.retention
+    enrolment.drop_cache()
+
+
+def kept_going(learner: Learner, event: ev.KeptGoing) -> None:
+    learner.kept_going = event.day, event.until
+
+
 def concept_agreed(learner: Learner, event: ev.ConceptAgreed) -> None:
     learner.focus(event.enrolment).upcoming.agreed = event.concept
 

@@ -1,14 +1,12 @@
 """A course as its author sees it, by names and not ids."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 from tutor_actors.model.anki import NoteType
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Kind, Source
-from tutor_actors.teaching.mastery.review_logs import Review
+from tutor_actors.teaching.mastery.review_logs import History
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -22,7 +20,7 @@ class Entry(Struct, frozen=True, gc=False):
     questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()  # passages, without the heading that names the concept
     formerly: tuple[str, ...] = ()
-    reviews: Sequence[Review] = ()
+    history: History | None = None
     note: str = ""  # these two are as in a `Concept`
     origin: str = ""
 

@@ -1,4 +1,4 @@
-"""The progress that a card's reviews in another program imply."""
+"""The progress that a card's history in another program implies."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tutor_actors.algorithms import fsrs
 from tutor_actors.algorithms.fsrs import Rating
-from tutor_actors.model.calendar import learner_day
+from tutor_actors.model.calendar import DAY
 from tutor_actors.model.progress import to_record
 from tutor_actors.model.records import ProgressRecord
 from tutor_actors.teaching.context import Context
@@ -16,22 +16,48 @@ from tutor_actors.teaching.context import Context
 class Review(Struct, frozen=True, gc=False):
     at: float
     rating: Rating
+    day: int  # as that program counted days
 
 
-def progress_from(ctx: Context, log: Sequence[Review]) -> ProgressRecord:
-    """`log` is in order, and not empty. A card is learnt once it was passed twice or found easy, until it is lost."""
-    card, successes, clean_run, fail_run, days = None, 0, 0, 0, set()
+class History(Struct, frozen=True, gc=False):
+    """It has a log, or else it `is_learnt`."""
+
+    log: Sequence[Review] = ()  # in order
+    due: float | None = None  # some time on that day
+    interval: int = 0  # in days, up to that one
+    is_learnt: bool = False  # by that program's own account
+    memory: tuple[float, float] | None = None  # FSRS's stability and difficulty
+
+
+def _replayed(log: Sequence[Review]) -> fsrs.Card | None:
+    """Gaps are counted by the turns of the day that they hold, so 23 hours can be a day."""
+    card = None
     for review in log:
-        at, passed = min(review.at, ctx.now), review.rating != Rating.Again
-        card = fsrs.review(card, review.rating, at)
+        card = fsrs.review(card, review.rating, review.day * DAY)
+    return card
+
+
+def _card(ctx: Context, history: History) -> fsrs.Card:
+    card = _replayed(history.log) or fsrs.Card(max(1, history.interval), ctx.rules.facts.difficulty, 0.0, 0.0)
+    stability, difficulty = history.memory or (card.stability, card.difficulty)
+    at = min(ctx.now, history.log[-1].at if history.log else (history.due or ctx.now) - history.interval * DAY)
+    due = at + card.due - card.reviewed_at if history.due is None else history.due
+    return fsrs.Card(stability, difficulty, at, ctx.start_of(ctx.day_of(due)), card.relearning, card.lapses)
+
+
+def progress_from(ctx: Context, history: History) -> ProgressRecord:
+    """A card is learnt once it was passed twice, found easy or called learnt, until it is lost."""
+    card, log, successes, clean_run, fail_run = _card(ctx, history), history.log, 0, 0, 0
+    for review in log:
+        passed = review.rating != Rating.Again
         successes += passed
         clean_run, fail_run = (clean_run + 1, 0) if passed else (0, fail_run + 1)
-        days.add(learner_day(at, ctx.learner.profile.timezone))
-    learnt = successes >= 2 or any(review.rating == Rating.Easy for review in log)
+    learnt = history.is_learnt or successes >= 2 or any(review.rating == Rating.Easy for review in log)
     mastered = learnt and fail_run < ctx.rules.failures_to_revoke
-    p = ctx.rules.placed_p if mastered else ctx.rules.prior
+    p, at = ctx.rules.placed_p if mastered else ctx.rules.prior, card.reviewed_at
     estimated = replace(
         ctx.rules.untouched, p=p, best_p=p, card=card, mastered=mastered, applied=mastered, imported=True
     )
     counted = replace(estimated, attempts=len(log), successes=successes, clean_run=clean_run, fail_run=fail_run)
-    return to_record(replace(counted, mastery_changed_at=at * mastered, seen_at=at, seen_day=max(days), days=len(days)))
+    days = len({review.day for review in log})
+    return to_record(replace(counted, mastery_changed_at=at * mastered, seen_at=at, seen_day=ctx.day_of(at), days=days))

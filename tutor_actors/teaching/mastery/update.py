@@ -75,11 +75,11 @@ def run_to_master(rules: Rules, progress: Progress) -> int:
 
 
 def passes_to_go(ctx: Context, progress: Progress, pace: Pace, options: tuple[int, ...], *, taught: bool) -> int:
-    """Until it is mastered, or rests after a miss that was put right.
+    """Until it is mastered.
 
     The next questions have so many `options`, and any after them have none. A choice can be guessed, so it shows less.
     """
-    if progress.mastered or (progress.fail_run and ctx.is_today(progress.seen_day)):
+    if progress.mastered:
         return 1
     rules, cold = ctx.rules, not taught and is_cold(ctx, progress, pace)
     run = run_to_master(rules, progress) - progress.clean_run - cold

@@ -1,16 +1,32 @@
-"""Whether a learner will be ready for their exam, at their own pace and their own cost in answers."""
+"""Whether a learner will be ready for their exam, and what mark to expect, at their own cost in answers."""
 
-from math import ceil
+from math import ceil, exp
 
 from msgspec import Struct
 
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.scheduling import exam
+from tutor_actors.teaching.rules import MAX_ANSWERS
+from tutor_actors.teaching.scheduling import daily_goal, exam
 from tutor_actors.teaching.scheduling.frontier import frontier
 
 PACE_DAYS = 7
 USUAL_COST, USUAL_WEIGHT = 6, 8  # answers a concept, reviews included, and how many concepts that guess counts for
+
+# Recall on the day, of what has been covered: with no review, with the planned ones, and with time to spare.
+UNREVIEWED, REVIEWED, POLISHED = 0.7, 0.85, 0.97
+POLISH_ANSWERS = 4  # on each concept, for most of that last gain
+
+
+class Prospect(Struct, frozen=True, gc=False):
+    answers_a_day: int
+    mark: float  # to the nearest 0.05
+
+
+class Plan(Struct, frozen=True, gc=False):
+    at_goal: Prospect
+    at_pace: Prospect | None  # if they have lately given fewer answers, and that would lower the mark
+    with_more: Prospect | None  # if more would raise it
 
 
 class Outlook(Struct, frozen=True, kw_only=True, gc=False):
@@ -31,16 +47,22 @@ class Workload(Struct, frozen=True, array_like=True, gc=False):
     is_met: bool = False  # a class's date asks only that everything be mastered
 
 
-def workload(ctx: Context, enrolment: Enrolment) -> Workload | None:
-    if not (day := exam.day(ctx, enrolment)) or not enrolment.course.concepts:
-        return None
+def _cost(ctx: Context, enrolment: Enrolment) -> tuple[float, float, int]:
+    """How many concepts are covered, the answers that the rest would take, and the reviews before the exam."""
     view = frontier(ctx, enrolment)
     begun = (len(view.started) + len(view.waiting)) / 2
     cost = (enrolment.pace.answers + USUAL_COST * USUAL_WEIGHT) / (view.mastered + begun + USUAL_WEIGHT)
-    answers = (view.unlearned - begun) * max(ctx.rules.least_run, cost) + len(view.due) + view.reviews_before(day)
+    learning = (view.unlearned - begun) * max(ctx.rules.least_run, cost)
+    return view.mastered + begun, learning, len(view.due) + view.reviews_before(enrolment.goal.exam_day)
+
+
+def workload(ctx: Context, enrolment: Enrolment) -> Workload | None:
+    if not (day := exam.day(ctx, enrolment)) or not enrolment.course.concepts:
+        return None
+    view, (_, learning, reviews) = frontier(ctx, enrolment), _cost(ctx, enrolment)
     is_met = bool(enrolment.terms and enrolment.terms.due_day) and view.mastered == len(view.course.concepts)
     tallies = [(each.day, each.answers) for each in enrolment.diary.tallies]
-    return Workload(day, answers, view.reviews_on(day), tallies, is_met)
+    return Workload(day, learning + reviews, view.reviews_on(day), tallies, is_met)
 
 
 def on_day(work: Workload | None, today: int) -> Outlook | None:
@@ -58,3 +80,23 @@ def on_day(work: Workload | None, today: int) -> Outlook | None:
 
 def for_exam(ctx: Context, enrolment: Enrolment) -> Outlook | None:
     return on_day(workload(ctx, enrolment), ctx.day)
+
+
+def prospect(ctx: Context, enrolment: Enrolment, answers_a_day: int) -> Prospect:
+    """The mark on a test of all that serves the goal, if so many answers go to this course on each day before it."""
+    view, (covered, learning, reviews) = frontier(ctx, enrolment), _cost(ctx, enrolment)
+    total, answers = max(1, view.mastered + view.unlearned), answers_a_day * max(1, enrolment.goal.exam_day - ctx.day)
+    if learning > 0:
+        covered += (total - covered) * min(1.0, answers / (learning + reviews))
+    recall = UNREVIEWED + (REVIEWED - UNREVIEWED) * min(1.0, answers / max(1, reviews))
+    recall += (POLISHED - REVIEWED) * (1 - exp(-max(0.0, answers - learning - reviews) / total / POLISH_ANSWERS))
+    return Prospect(answers_a_day, round(20 * recall * min(1.0, covered / total)) / 20)
+
+
+def plan(ctx: Context, enrolment: Enrolment, outlook: Outlook) -> Plan:
+    at_goal = prospect(ctx, enrolment, goal := daily_goal.answers(ctx))
+    has_pace = any(each.day < ctx.day for each in enrolment.diary.tallies[:1])
+    at_pace = prospect(ctx, enrolment, outlook.pace)
+    more = prospect(ctx, enrolment, min(MAX_ANSWERS, max(outlook.answers_a_day, goal + goal // 2)))
+    is_short = outlook.answers_a_day > goal and more.mark > at_goal.mark
+    return Plan(at_goal, at_pace if has_pace and at_pace.mark < at_goal.mark else None, more if is_short else None)

@@ -12,6 +12,7 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.progress import Mistake
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
+from tutor_actors.teaching.mastery import rotation
 from tutor_actors.teaching.mastery.update import rung_of
 from tutor_actors.teaching.reports.standing import State, state_of
 from tutor_actors.teaching.scheduling.frontier import Frontier, Node, frontier
@@ -82,11 +83,11 @@ def earliest(ctx: Context, enrolment: Enrolment) -> Review | None:
     return next(_reviews(enrolment, view, islice(chain(view.due, view.scheduled), 1)), None)
 
 
-def coming(ctx: Context, enrolment: Enrolment, *, limit: int = 50) -> Iterator[Concept]:
-    """The concepts that are half learnt, and those whose reviews are soonest."""
+def unaskable(ctx: Context, enrolment: Enrolment, *, limit: int = 50) -> Iterator[Concept]:
+    """Of what is half learnt or soonest due, the concepts that lack a question for the page to go on with."""
     view = frontier(ctx, enrolment)
     keys = dict.fromkeys(islice(chain(view.due, view.started, view.waiting, view.scheduled), limit))
-    return (view.course.concepts[key] for key in keys)
+    return (each for each in map(view.course.concepts.__getitem__, keys) if rotation.lack(ctx, enrolment, each))
 
 
 def falls_below(ctx: Context, card: fsrs.Card, retention: float) -> float:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept
 from tutor_actors.teaching.context import Context
-from tutor_actors.teaching.reports import outlook, standing
+from tutor_actors.teaching.reports import day, outlook, standing
 from tutor_actors.teaching.reports.survey import Row, row_of
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
@@ -23,6 +23,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     is_empty: bool
     overview: standing.Overview
     exam: outlook.Outlook | None
+    plan: outlook.Plan | None
+    retention: float | None
     due: list[Row]  # the most forgotten
     stuck: list[Row]
     next: Row | None  # to learn
@@ -53,7 +55,9 @@ def at(ctx: Context, enrolment: Enrolment) -> Summary:
         archived=enrolment.archived,
         is_empty=not concepts,
         overview=standing.overview(ctx, enrolment),
-        exam=outlook.for_exam(ctx, enrolment),
+        exam=(exam := outlook.for_exam(ctx, enrolment)),
+        plan=outlook.plan(ctx, enrolment, exam) if exam else None,
+        retention=day.retention(ctx, enrolment),
         due=[row(concepts[key]) for key in islice(view.due, DUE_SHOWN)],
         stuck=[row(concepts[key]) for key in islice(view.stuck_in_order(), STUCK_SHOWN)],
         next=row(upcoming) if upcoming else None,

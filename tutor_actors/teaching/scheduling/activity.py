@@ -12,7 +12,7 @@ from tutor_actors.model.events import ActivityIssued
 from tutor_actors.model.records import Concept, Issued, Phase
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reflection import fade, metacognition, motivation
-from tutor_actors.teaching.scheduling import exercises
+from tutor_actors.teaching.scheduling import daily_goal, exercises
 from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 from tutor_actors.teaching.scheduling.phase import phase
 from tutor_actors.teaching.scheduling.selection import Choice, choose
@@ -73,18 +73,18 @@ def _stands(ctx: Context, enrolment: Enrolment, view: Frontier, issued: Issued) 
     )
 
 
-def _held(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> _Held | None:
+def _held(ctx: Context, enrolment: Enrolment) -> _Held | None:
     view, upcoming = frontier(ctx, enrolment), enrolment.upcoming
     held: _Held | None = enrolment.cache.activity
     issued = held.issued if held else upcoming.issued
-    if issued and not more_reviews and _stands(ctx, enrolment, view, issued):
+    if issued and _stands(ctx, enrolment, view, issued):
         if held and held.seq == ctx.learner.seq:
             return held
         if not view.gate.is_locked(view.course.concepts[issued.concept]):  # it may have been issued under other rules
             return _Held(issued, Choice(view.node(issued.concept), issued.reason, issued.recall), 0, False)
 
     proactive, current = fade.fade(ctx).proactive_review_enabled, phase(ctx, enrolment, view)
-    chosen = choose(ctx, enrolment, view, current, more_reviews=more_reviews, proactive=proactive)
+    chosen = choose(ctx, enrolment, view, current, proactive=proactive)
     if chosen is None:
         return None
     issued = Issued(
@@ -93,7 +93,7 @@ def _held(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> 
         agreed=upcoming.agreed,
         concept=chosen.node.concept.id,
         reason=chosen.reason,
-        recall=exercises.is_recall(ctx.rules, chosen),
+        recall=exercises.is_recall(chosen),
         phase=current,
     )
     certain = not view.due and ctx.now + ctx.rules.session_gap_seconds < view.day_end
@@ -102,14 +102,14 @@ def _held(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> 
 
 
 def next_choice(ctx: Context, enrolment: Enrolment) -> Choice | None:
-    """What a tutor should take next, unless nothing needs it."""
-    held = _held(ctx, enrolment)
-    return held.choice if held and held.choice.reason != "optional" else None
+    """What a tutor should take next, unless the day is over."""
+    held = _held(ctx, enrolment) if daily_goal.left(ctx) else None
+    return held.choice if held and (held.choice.reason != "optional" or daily_goal.extra(ctx)) else None
 
 
-def next_activity(ctx: Context, enrolment: Enrolment, *, more_reviews: bool = False) -> Activity | None:
+def next_activity(ctx: Context, enrolment: Enrolment) -> Activity | None:
     """`None` if the course has no concepts."""
-    held = _held(ctx, enrolment, more_reviews=more_reviews)
+    held = _held(ctx, enrolment)
     if held and not held.activity:
         held.activity = activity_for(ctx, enrolment, held.issued.phase, held.choice, fade.fade(ctx))
     return held.activity if held else None

@@ -16,7 +16,7 @@ from tutor_actors.model.progress import Progress
 from tutor_actors.model.records import Concept, Fit, Kind, Practice, Schedule
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.mastery.attempt import Attempt
-from tutor_actors.teaching.scheduling import exam, memory
+from tutor_actors.teaching.scheduling import daily_goal, exam, memory
 from tutor_actors.teaching.scheduling.frontier import frontier
 
 
@@ -43,20 +43,39 @@ def _quietest(ctx: Context, days: int, load: Callable[[int], int]) -> int:
     return min(range(ideal - leeway, ideal + leeway + 1), key=lambda day: (load(day), abs(day - ideal)))
 
 
+def is_pressed(ctx: Context) -> bool:
+    """New material competes for the learner's time while some course has more of it than a day can hold."""
+    most = daily_goal.answers(ctx) // ctx.rules.least_run
+    large = (each for each in ctx.learner.enrolments.values() if len(each.course.concepts) > most and not each.archived)
+    return any(frontier(ctx, each).unlearned > most for each in large)
+
+
+def retention(ctx: Context, enrolment: Enrolment) -> float:
+    """At which the next review falls due. Before an exam, spare time holds it higher, where it counts most."""
+    is_low = exam.day(ctx, enrolment) or is_pressed(ctx)
+    return enrolment.goal.retention or (ctx.rules.review_at if is_low else ctx.rules.hold_at)
+
+
 def _schedule(
     ctx: Context,
     enrolment: Enrolment,
+    kind: Kind,
     trace: memory.Trace,
     fit: Fit | None,
     sm2_card: sm2.Card | None,
     *,
     lapses: int = 0,
     missed: bool = False,
+    proven: float = 0.0,
 ) -> Schedule:
-    """A review that was `missed` stays due."""
+    """A review that was `missed` stays due. Its stability is at least what was `proven`."""
     ease = memory.ease(ctx.rules, fit or memory.first_fit(ctx.rules), trace)
+    if proven:
+        trace = replace(trace, stability=max(trace.stability, proven / exp(min(0.0, ease))))
     stability = trace.stability * exp(ease)
-    days = sm2_card.interval_days if sm2_card else fsrs.days_until(ctx.rules.review_at, stability)
+    days = (
+        sm2_card.interval_days if sm2_card else memory.gap(ctx.rules, kind, stability, ease, retention(ctx, enrolment))
+    )
     due = ctx.now if missed else ctx.start_of(_quietest(ctx, days, frontier(ctx, enrolment).reviews_on))
     card = fsrs.Card(round(stability, 4), round(trace.difficulty, 4), ctx.now, due, missed, lapses)
     return Schedule(card, sm2_card and replace(sm2_card, due=due), ease)
@@ -84,13 +103,16 @@ def _after_review(
     assert card is not None
     trace, days = _trace(card, old.ease), ctx.days_after(card.reviewed_at)
     if card.relearning:
-        return _schedule(ctx, enrolment, trace, fit, sm2_card, lapses=card.lapses, missed=not attempt.clean)
+        return _schedule(ctx, enrolment, kind, trace, fit, sm2_card, lapses=card.lapses, missed=not attempt.clean)
     missed = given == Rating.Again
     if not missed and ctx.is_today(ctx.day_of(card.reviewed_at)) and ctx.day_of(card.due) > ctx.day:
         return Schedule(card, sm2_card, old.ease)
     sm2_card = sm2_card and sm2.review(sm2_card, Rating.Easy if attempt.clean else given, ctx.now)
     trace = memory.reviewed(ctx.rules, kind, trace, days, given)
-    return _schedule(ctx, enrolment, trace, fit, sm2_card, lapses=card.lapses + missed, missed=missed)
+    proven = days if old.imported and given >= Rating.Good else 0
+    return _schedule(
+        ctx, enrolment, kind, trace, fit, sm2_card, lapses=card.lapses + missed, missed=missed, proven=proven
+    )
 
 
 def _holds_up_the_course(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
@@ -102,16 +124,27 @@ def _holds_up_the_course(ctx: Context, enrolment: Enrolment, concept: Concept) -
     )
 
 
-def _days_to_wait(ctx: Context, enrolment: Enrolment, concept: Concept, practice: Practice) -> int:
-    """Once a miss is repaired, more of the same that day teaches little. A stuck concept rests longer each time,
-    unless there is nothing else to learn.
+def _rest(ctx: Context, enrolment: Enrolment, concept: Concept, practice: Practice, *, mastered: bool) -> int:
+    """More of the same on one day teaches little. So while other work can fill the time, a concept that has been hard
+    is asked once a day. Near an exam there are too few days for that.
     """
-    rules = ctx.rules
+    rules, is_near = ctx.rules, exam.is_near(ctx, enrolment)
     if practice.fail_run >= rules.stuck_after:
-        longest = 1 if _holds_up_the_course(ctx, enrolment, concept) else rules.max_rest_days
+        longest = 1 if is_near or _holds_up_the_course(ctx, enrolment, concept) else rules.max_rest_days
         return min(longest, 1 << min(practice.fail_run - rules.stuck_after, 16))
-    repaired = not practice.fail_run and practice.failure and practice.failure.day == practice.seen_day
-    return rules.days_after_repair if repaired else 0
+    if practice.fail_run:
+        may_wait = concept.kind == "skill" and practice.successes and (mastered or not is_near) and is_pressed(ctx)
+        return (rules.rest_days if mastered else 1) if may_wait else 0
+    if mastered or practice.attempts == practice.successes:
+        return 0
+    if not is_near and is_pressed(ctx):
+        return rules.rest_days
+    return int(practice.failure is not None and practice.failure.day == practice.seen_day)
+
+
+def _days_to_wait(ctx: Context, enrolment: Enrolment, concept: Concept, practice: Practice, *, mastered: bool) -> int:
+    days, exam_day = _rest(ctx, enrolment, concept, practice, mastered=mastered), exam.day(ctx, enrolment)
+    return min(days, max(1, exam_day - ctx.day - 1)) if exam_day else days
 
 
 def after_answer(
@@ -130,10 +163,10 @@ def after_answer(
     elif mastered:
         misses, cold = practice.attempts - practice.successes, practice.attempts <= 2
         trace = memory.learnt(ctx.rules, concept.kind, misses=misses, cold=cold)
-        schedule = _schedule(ctx, enrolment, trace, fit, _first_sm2_card(ctx, enrolment))
+        schedule = _schedule(ctx, enrolment, concept.kind, trace, fit, _first_sm2_card(ctx, enrolment))
     else:
         schedule = Schedule(None, None)
-    days = 0 if mastered else _days_to_wait(ctx, enrolment, concept, practice)
+    days = _days_to_wait(ctx, enrolment, concept, practice, mastered=mastered)
     if attempt.repeated and attempt.answer.success and schedule.card and schedule.card.relearning:
         days = max(1, days)  # only a key that was not just seen can end the review
     return replace(schedule, wait_until=ctx.day + days) if days else schedule
@@ -151,9 +184,9 @@ def asked_again_at(ctx: Context, enrolment: Enrolment, schedule: Schedule) -> fl
 
 def after_placement(ctx: Context, enrolment: Enrolment, concept_ids: list[int], *, tested: int) -> dict[int, Schedule]:
     """What was placed without being tested itself is checked from the next day on, a few a day, the latest first."""
-    trace = memory.learnt(ctx.rules, enrolment.course.concepts[tested].kind, misses=0, cold=True)
+    trace = memory.learnt(ctx.rules, kind := enrolment.course.concepts[tested].kind, misses=0, cold=True)
     view = frontier(ctx, enrolment)
-    known = _schedule(ctx, enrolment, trace, enrolment.pace.fit, _first_sm2_card(ctx, enrolment))
+    known = _schedule(ctx, enrolment, kind, trace, enrolment.pace.fit, _first_sm2_card(ctx, enrolment))
     assert known.card is not None
     schedules, added, day = {tested: known}, Counter[int](), ctx.day + 1
     for concept_id in reversed(concept_ids):

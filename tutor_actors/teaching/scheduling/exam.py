@@ -10,6 +10,10 @@ def day(ctx: Context, enrolment: Enrolment) -> int:
     return enrolment.goal.exam_day if enrolment.goal.exam_day >= ctx.day else 0
 
 
+def is_near(ctx: Context, enrolment: Enrolment) -> bool:
+    return 0 <= enrolment.goal.exam_day - ctx.day <= ctx.rules.exam_near_days
+
+
 def due_day(rules: Rules, *, reviewed: int, usual: int, exam_day: int) -> int:
     """What would fade by the exam has its last review just before it, the weaker the later.
 
@@ -20,3 +24,8 @@ def due_day(rules: Rules, *, reviewed: int, usual: int, exam_day: int) -> int:
     if usual > exam_day or reviewed >= last_review:
         return max(usual, exam_day + 1)
     return min(usual, last_review) if usual < exam_day - rules.exam_delay * interval else last_review
+
+
+def spare_day(rules: Rules, *, reviewed: int, exam_day: int) -> int:
+    """With time to spare, gaps shrink as the exam nears, until everything is seen each day."""
+    return reviewed + max(1, (exam_day - reviewed) // rules.exam_gaps)

@@ -31,9 +31,9 @@ NEW_ANGLES = tuple(
 )
 
 
-def is_recall(rules: Rules, choice: Choice) -> bool:
+def is_recall(choice: Choice) -> bool:
     node = choice.node
-    is_review = not node.progress.fail_run and (node.is_due or node.retention < rules.early_review_at)
+    is_review = not node.progress.fail_run and (node.is_due or choice.reason == "early")
     return choice.reason == "prerequisite" or (choice.may_review and node.progress.mastered and is_review)
 
 
@@ -43,7 +43,7 @@ def exercise_for(rules: Rules, choice: Choice) -> Exercise:
         return DEBUG
     if choice.reason == "probe":
         return PROBE
-    if is_recall(rules, choice):
+    if is_recall(choice):
         return RECALL
     if on_plateau(rules, progress):
         return NEW_ANGLES[progress.stalled % len(NEW_ANGLES)]

@@ -29,7 +29,7 @@ from tutor_actors.teaching.graph import relevance
 from tutor_actors.teaching.graph.gate import Gate
 from tutor_actors.teaching.mastery import misconceptions
 from tutor_actors.teaching.mastery.update import is_stuck
-from tutor_actors.teaching.scheduling import exam
+from tutor_actors.teaching.scheduling import exam, memory
 from tutor_actors.teaching.scheduling.lanes import Lane
 
 SLICE = 200  # concepts, which take about a millisecond to file
@@ -54,6 +54,7 @@ class Frontier:
         self.day, self.timezone, self.day_end = ctx.day, ctx.learner.profile.timezone, ctx.day_end
         self._rules, self._weights = ctx.rules, relevance.weights(enrolment, ctx.rules)
         self._exam_day, self._archived = exam.day(ctx, enrolment), enrolment.archived
+        self._hold_at = enrolment.goal.retention or ctx.rules.hold_at
         self._notes_today: set[str] = set()  # of which a card was answered
         self._met: set[int] = set()
         self._mastered: set[int] = set()
@@ -62,6 +63,7 @@ class Frontier:
         self.waiting = Lane()  # likewise, but the stuck last
         self.due = Lane()  # the least likely to be recalled first
         self.scheduled = Lane()  # the soonest first
+        self.early = Lane()  # the same, by the day from which spare time goes to them, and then the weakest first
         self.stuck: set[int] = set()  # of those that are started or waiting
         self.misconceived: set[int] = set()
         self.missed = Lane()  # today, and to be asked again today; the earliest first
@@ -153,6 +155,9 @@ class Frontier:
     def next_due(self) -> float | None:
         return day_start(int(self.scheduled.lowest()), self.timezone) if self.scheduled else None
 
+    def early_today(self) -> Iterator[int]:
+        return islice(self.early, self.early.count_below(self.day + 1))
+
     def reviews_before(self, day: int) -> int:
         """Of those that are not yet due."""
         return self.scheduled.count_below(day)
@@ -181,7 +186,7 @@ class Frontier:
     def _refile(self, concept: Concept) -> None:
         key = concept.id
         maybe_fresh = key not in self.started and key not in self._mastered
-        for lane in (self.started, self.waiting, self.due, self.scheduled, self.missed):
+        for lane in (self.started, self.waiting, self.due, self.scheduled, self.early, self.missed):
             if key in lane:
                 lane.discard(key)
         self._file(concept)
@@ -215,6 +220,20 @@ class Frontier:
             day = exam.due_day(self._rules, reviewed=reviewed, usual=day, exam_day=self._exam_day)
         return max(day, progress.wait_until, self.day + 1 if concept.note and self.is_buried(concept) else 0)
 
+    def _early_day(self, concept: Concept, progress: Progress, due_day: int) -> int:
+        """SM-2's dates and those of another program are kept, unless there is an exam."""
+        assert progress.card is not None
+        if not progress.mastered or progress.card.relearning or self._archived:
+            return due_day
+        reviewed, day = learner_day(progress.card.reviewed_at, self.timezone), due_day
+        if not (progress.sm2_card or progress.imported):
+            gap = memory.gap(self._rules, concept.kind, progress.card.stability, progress.ease, self._hold_at)
+            day = reviewed + gap + min(self._rules.max_leeway_days, round(gap * self._rules.leeway))
+        if self._exam_day > reviewed:
+            day = min(day, exam.spare_day(self._rules, reviewed=reviewed, exam_day=self._exam_day))
+        is_spent = progress.seen_day >= self.day or (concept.note and self.is_buried(concept))
+        return min(due_day, max(day, self.day + bool(is_spent)))
+
     def _file(self, concept: Concept) -> None:
         key, progress = concept.id, self.progress(concept.id)
         place, mastered = self.course.positions[key], progress.mastered and key not in self.set_aside
@@ -242,6 +261,7 @@ class Frontier:
                 self.due.add((progress.recall(self.day_end), day, place, key))
             else:
                 self.scheduled.add((day, progress.seen_at, place, key))
+                self.early.add((self._early_day(concept, progress, day), progress.retention(self.day_end), place, key))
         if progress.fail_run and progress.seen_day >= self.day and (key in self.started or key in self.due):
             self.missed.add((0, progress.seen_at, place, key))
 

@@ -37,8 +37,9 @@ def recall(rules: Rules, fit: Fit, trace: Trace, days: float) -> float:
 
 def refitted(rules: Rules, fit: Fit, trace: Trace, days: float, *, recalled: bool) -> Fit:
     """After a review that came `days` after the last."""
-    chance, x = recall(rules, fit, trace, days), log(trace.stability)
-    steepness = rules.fit_gain * fsrs.steepness(chance)
+    held, x = recall(rules, fit, trace, days), log(trace.stability)
+    chance = held * (1 - rules.review_slip)
+    steepness = rules.fit_gain * fsrs.steepness(held) * (1 - held) / (1 - chance)
     level_variance, slope_variance = fit.level_variance + rules.level_drift, fit.slope_variance + rules.slope_drift
     to_level, to_slope = level_variance + x * fit.covariance, fit.covariance + x * slope_variance
     information = steepness**2 * chance * (1 - chance)
@@ -67,3 +68,14 @@ def reviewed(rules: Rules, kind: Kind, trace: Trace, days: float, rating: fsrs.R
     after = fsrs.review(fsrs.Card(trace.stability, trace.difficulty, 0.0, 0.0), rating, days * DAY)
     growth = curve.kept_on_lapse if rating == fsrs.Rating.Again else (after.stability / trace.stability) ** curve.growth
     return Trace(max(rules.least_stability, trace.stability * growth), after.difficulty)
+
+
+def gap(rules: Rules, kind: Kind, stability: float, ease: float, retention: float) -> int:
+    """The days until a review at that retention.
+
+    Slips and guesses sway the learner's factor most where recall is high. There, a card's gap keeps near FSRS's own.
+    """
+    if retention > rules.review_at:
+        least, most = rules.curve(kind).held_ease
+        stability *= exp(max(least, min(most, ease)) - ease)
+    return fsrs.days_until(retention, stability)

@@ -1,7 +1,8 @@
 """Which concept comes next, and why. This is the one place that chooses.
 
-`ready` gives today's work, best first, and each face takes the first that it can ask. What was `just_answered` follows
-only if nothing else is left. A locked concept is in none of the frontier's lanes, so no rule here can choose one.
+`ready` gives today's work, best first, and each face takes the first that it can ask. Next is what is worth doing
+`with_spare_time`, and what was `just_answered` follows only if nothing else is left.
+A locked concept is in none of the frontier's lanes, so no rule here can choose one.
 """
 
 from collections.abc import Container, Iterable, Iterator
@@ -9,7 +10,6 @@ from itertools import chain, filterfalse, islice
 
 from msgspec import Struct
 
-from tutor_actors.algorithms.fsrs import retrievability
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import Concept, Phase, Reason
 from tutor_actors.teaching.context import Context
@@ -17,8 +17,7 @@ from tutor_actors.teaching.faces import CHAT, Face
 from tutor_actors.teaching.mastery.update import asks_first
 from tutor_actors.teaching.scheduling.frontier import Frontier, Node
 
-SOONEST = 24  # how many of the reviews to come are weighed when one is brought forward
-MAX_ROOM = 200  # for new concepts at any one time, since each answer counts what is to go
+WEIGHED = 24  # how many concepts are compared when the learner wants more than the plan holds
 
 
 class Choice(Struct, gc=False):
@@ -31,28 +30,6 @@ def held_back(ctx: Context, enrolment: Enrolment) -> tuple[int, ...]:
     """The concepts that were answered last today, and had better wait."""
     latest = enrolment.pace.latest[: min(ctx.rules.anti_repeat, len(enrolment.course.concepts) - 1 or 1)]
     return tuple([key for key in latest if ctx.is_today(ctx.progress(enrolment, key).seen_day)])
-
-
-class Limits(Struct, frozen=True, gc=False):
-    """How far the learner has asked to go past the day's usual limits."""
-
-    more_reviews: bool = False
-    new: int = 0  # how many concepts of a course to meet today
-
-
-def room_for_reviews(ctx: Context, limits: Limits) -> int:
-    tallies = ctx.learner.tallies
-    done = tallies[-1].reviews if tallies and ctx.is_today(tallies[-1].day) and not limits.more_reviews else 0
-    return max(0, ctx.rules.max_reviews_a_day - done)
-
-
-def met_today(ctx: Context, enrolment: Enrolment) -> int:
-    tallies = enrolment.diary.tallies
-    return tallies[-1].answers - tallies[-1].repeats if tallies and ctx.is_today(tallies[-1].day) else 0
-
-
-def room_for_new(ctx: Context, enrolment: Enrolment, limits: Limits) -> int:
-    return max(0, min(MAX_ROOM, max(limits.new, ctx.rules.new_a_day) - met_today(ctx, enrolment)))
 
 
 def is_last_card(ctx: Context, enrolment: Enrolment, concept: Concept) -> bool:
@@ -93,14 +70,13 @@ def _after_a_miss(ctx: Context, enrolment: Enrolment, view: Frontier, held: Cont
             yield Choice(view.node(key), "repair", True)
 
 
-def _to_learn(ctx: Context, view: Frontier, held: Container[int], room: int | None) -> Iterator[int]:
+def _to_learn(ctx: Context, view: Frontier, held: Container[int]) -> Iterator[int]:
     """What was begun on an earlier day goes first. Then new concepts are opened, until there are enough to mix.
 
-    If the day has `room` for only so many, its last few are opened with the rest, or they would have none to mix with.
+    The last few are opened with the rest, or they would have none to mix with.
     """
-    new = (each.id for each in (view.fresh if room != 0 else ()))
-    are_last = room is not None and min(room, len(view.fresh)) <= ctx.rules.anti_repeat
-    few = are_last or len(view.started) < ctx.rules.max_in_progress
+    new = (each.id for each in view.fresh)
+    few = len(view.started) < ctx.rules.max_in_progress or len(view.fresh) <= ctx.rules.anti_repeat
     for key in view.started:
         if key not in held:
             if few and ctx.is_today(view.progress(key).seen_day):
@@ -120,10 +96,9 @@ def _confronting(view: Frontier, muddled: list[int], *, may_review: bool) -> Cho
     return Choice(view.node(latest), "misconception", may_review)
 
 
-def _may_review(ctx: Context, enrolment: Enrolment, view: Frontier, limits: Limits) -> bool:
+def _may_review(ctx: Context, enrolment: Enrolment, view: Frontier) -> bool:
     """A long run of reviews makes way for learning."""
-    is_short = enrolment.pace.review_run < ctx.rules.max_review_run or not (view.started or view.fresh)
-    return is_short and room_for_reviews(ctx, limits) > 0
+    return enrolment.pace.review_run < ctx.rules.max_review_run or not (view.started or view.fresh)
 
 
 def ready(
@@ -131,7 +106,6 @@ def ready(
     enrolment: Enrolment,
     view: Frontier,
     face: Face,
-    limits: Limits,
     *,
     phase: Phase = "INSTRUCTION",
     proactive: bool = True,
@@ -144,7 +118,7 @@ def ready(
     if view.missed or view.stuck:
         yield from _after_a_miss(ctx, enrolment, view, held)
 
-    may_review = _may_review(ctx, enrolment, view, limits)
+    may_review = _may_review(ctx, enrolment, view)
     first_due = next(filterfalse(held.__contains__, view.due), None) if may_review and view.due else None
     review = view.node(first_due) if first_due else None
     if review and not proactive and view.unlearned and review.progress.recall(view.day_end) >= rules.fading:
@@ -158,63 +132,76 @@ def ready(
             held = (*muddled, *held)
 
     reviews: Iterable[Choice] = ()
-    if view.due and room_for_reviews(ctx, limits):
+    if view.due:
         due = (key for key in view.due if key not in held and (face.writes or enrolment.stock(key)))
         reviews = (Choice(view.node(key), "review", True) for key in due)
     yield from reviews if review else ()
     if phase == "DIAGNOSTIC":
         yield Choice(view.node(view.fresh[0].id), "probe", may_review)
-    for key in _to_learn(ctx, view, held, None if face.writes else room_for_new(ctx, enrolment, limits)):
+    for key in _to_learn(ctx, view, held):
         if face.writes or enrolment.stock(key):
             cold = key not in view.started and asks_first(rules, pace)
             yield Choice(view.node(key), "probe" if cold else "learn", may_review)
     yield from reviews
 
 
-def just_answered(ctx: Context, enrolment: Enrolment, view: Frontier, limits: Limits) -> Iterator[Choice]:
+def just_answered(ctx: Context, enrolment: Enrolment, view: Frontier, face: Face) -> Iterator[Choice]:
     """The longest unseen first. A card that was right is not asked twice running."""
-    room = room_for_reviews(ctx, limits)
     answered = view.nodes({*held_back(ctx, enrolment), *view.missed} & view.gate.progress.keys())
     for node in sorted(answered, key=lambda each: each.progress.seen_at):
-        goes_on = node.concept.id in view.started or (node.is_due and room)
+        is_woken = node.concept.id in view.waiting and may_wake(ctx, view, node.concept, face, on=ctx.day)
+        goes_on = node.concept.id in view.started or node.is_due or is_woken
         if node.concept.id in view.missed or (goes_on and not is_last_card(ctx, enrolment, node.concept)):
             yield Choice(node, "review" if node.is_due else "learn", True)
 
 
-def _nearly_due(ctx: Context, view: Frontier, held: Container[int]) -> Node | None:
-    """The mastered concept that would gain most from an early review."""
-    progress, day_end = view.gate.progress, view.day_end
-    ranked = [
-        (key in held, retrievability(each.card, day_end), each.seen_at, place, key)
-        for place, key in enumerate(islice(view.scheduled, SOONEST))
-        if (each := progress[key]).mastered and each.card
-    ]
-    return next((view.node(key) for *_, key in sorted(ranked) if not view.is_buried(view.course.concepts[key])), None)
+def is_worth_more_today(view: Frontier, concept: Concept) -> bool:
+    """Once a miss is put right. A card has only the same question to ask, so it waits unless it holds others up."""
+    return concept.kind == "skill" or bool(view.course.successors[concept.id])
 
 
-def _to_fill_time(ctx: Context, enrolment: Enrolment, view: Frontier, limits: Limits) -> Iterator[Choice]:
-    """Today's work is done, or was just answered. This is still better than nothing."""
-    held, may_review = held_back(ctx, enrolment), _may_review(ctx, enrolment, view, limits)
-    early = _nearly_due(ctx, view, held)
-    if view.due:
-        yield from (each for each in just_answered(ctx, enrolment, view, limits) if each.node.is_due)
-    if view.unlearned and may_review and early and early.retention < ctx.rules.early_review_at:
-        yield Choice(early, "review", True)
-    for node in view.nodes(chain(view.started, view.waiting)):
-        copied = node.concept.id in view.waiting and is_last_card(ctx, enrolment, node.concept)
-        if not (copied or view.is_buried(node.concept)):
-            yield Choice(node, "learn", may_review)
-    if muddled := _muddled(view, held):
-        yield _confronting(view, muddled, may_review=may_review)
-    # Once the day's reviews are spent, the optional challenge must not be one more of them.
-    anything = view.nodes(chain(view.due, view.waiting, view.buried, view.set_aside, view.gate.progress))
-    yield from (Choice(node, "optional", False) for node in chain([early] if early else [], anything))
+def may_wake(ctx: Context, view: Frontier, concept: Concept, face: Face, *, on: int) -> bool:
+    """Whether spare time on that day may go to a resting concept. Only a tutor can help a learner who is stuck."""
+    if (concept.id in view.stuck and not face.writes) or (on == ctx.day and view.is_buried(concept)):
+        return False
+    return view.progress(concept.id).seen_day < on or is_worth_more_today(view, concept)
 
 
-def choose(
-    ctx: Context, enrolment: Enrolment, view: Frontier, phase: Phase, *, more_reviews: bool, proactive: bool
-) -> Choice | None:
+def with_spare_time(ctx: Context, enrolment: Enrolment, view: Frontier, face: Face) -> Iterator[Choice]:
+    """Nothing is due, and nothing new is open. So rests are cut short, and knowledge is held higher."""
+    held, seen = held_back(ctx, enrolment), []
+    for node in view.nodes(filterfalse(held.__contains__, view.waiting)):
+        if may_wake(ctx, view, node.concept, face, on=ctx.day):
+            if ctx.is_today(node.progress.seen_day):
+                seen.append(node)
+            else:
+                yield Choice(node, "learn", True)
+    yield from (Choice(node, "early", True) for node in view.nodes(view.early_today()))
+    yield from (Choice(node, "learn", True) for node in seen)
+
+
+def anything(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[Choice]:
+    """For a learner who wants more than the plan holds: the weakest first, and then what was seen earliest today."""
+    progress, concepts = view.gate.progress, view.course.concepts
+    unseen = (key for key in chain(view.waiting, view.early) if progress[key].seen_day < ctx.day)
+    unburied = islice((key for key in unseen if not view.is_buried(concepts[key])), WEIGHED)
+    weakest = sorted(unburied, key=lambda key: progress[key].recall(view.day_end))
+    yield from (Choice(node, "optional", False) for node in view.nodes(weakest))
+    held, others = held_back(ctx, enrolment), chain(view.started, view.due, view.waiting, view.early)
+    rest = sorted(others, key=lambda key: (view.is_buried(concepts[key]), key in held, progress[key].seen_at))
+    yield from (Choice(node, "optional", False) for node in view.nodes(chain(rest, view.buried, view.set_aside)))
+
+
+def _when_none_is_ready(ctx: Context, enrolment: Enrolment, view: Frontier, *, proactive: bool) -> Iterator[Choice]:
+    yield from (each for each in with_spare_time(ctx, enrolment, view, CHAT) if proactive or each.reason != "early")
+    yield from just_answered(ctx, enrolment, view, CHAT)
+    if muddled := _muddled(view, held_back(ctx, enrolment)):
+        yield _confronting(view, muddled, may_review=True)
+    yield from anything(ctx, enrolment, view)
+    yield from (Choice(node, "optional", False) for node in view.nodes(view.gate.progress))
+
+
+def choose(ctx: Context, enrolment: Enrolment, view: Frontier, phase: Phase, *, proactive: bool) -> Choice | None:
     """For a tutor who can ask anything. `None` only for a course without concepts."""
-    limits = Limits(more_reviews)
-    first = next(ready(ctx, enrolment, view, CHAT, limits, phase=phase, proactive=proactive), None)
-    return first or next(_to_fill_time(ctx, enrolment, view, limits), None)
+    first = next(ready(ctx, enrolment, view, CHAT, phase=phase, proactive=proactive), None)
+    return first or next(_when_none_is_ready(ctx, enrolment, view, proactive=proactive), None)

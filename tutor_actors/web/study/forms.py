@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tutor_actors.actions.change import enact
 from tutor_actors.actions.study import answering, correcting, drills, flashcards, mock_exams, taking_back
-from tutor_actors.actions.study.choosing import next_up
+from tutor_actors.actions.study.choosing import keep_going, next_up
 from tutor_actors.content.media import Folders
 from tutor_actors.model.records import Paper
 from tutor_actors.refusals import Refused
@@ -50,6 +50,11 @@ def _next(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> S
     return Shown(
         screens.onward(sitting, following, screens.progress(sitting, scope, following), fields.get("read", ""))
     )
+
+
+def _keep_going(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
+    enact(ctx, keep_going(ctx, sitting.scope(ctx), PAGE))
+    return _next(ctx, screens, sitting, fields)
 
 
 def _answer(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -> Shown:
@@ -143,6 +148,7 @@ def _preview(ctx: Context, screens: Screens, sitting: Sitting, fields: Fields) -
 
 _STEPS: dict[str, Callable[[Context, Screens, Sitting, Fields], Shown]] = {
     "next": _next,
+    "keep_going": _keep_going,
     "hand_in": _hand_in,
     "dispute": _dispute,
     "was_right": _correct,

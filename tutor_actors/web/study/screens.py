@@ -237,4 +237,4 @@ class Screens:
         tally = SimpleNamespace(answers=answers, right=right, missed=list(islice(unmended, MISSES_SHOWN)))
         tally.missed_more = len(list(unmended))
         ending, is_own = agenda.ending(ctx, scope), partial(stocking.is_own, ctx)
-        return str(self._macros.end(sitting, scope.enrolments, ending, tally, ctx.day, is_own, ctx.rules.new_a_day))
+        return str(self._macros.end(sitting, scope.enrolments, ending, tally, ctx.day, is_own, self._hidden(sitting)))

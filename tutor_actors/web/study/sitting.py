@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.study import agenda
-from tutor_actors.actions.study.choosing import Limits, Place, Scope
+from tutor_actors.actions.study.choosing import Place, Scope
 from tutor_actors.teaching.context import Context
 
 Fields = Mapping[str, str]
 MODES = ("today", "missed", "exam")
-CHOICES = ("course", "concept", "mode", "paper", "new", "more")  # an address holds only these, so it answers nothing
+CHOICES = ("course", "concept", "mode", "paper")  # an address holds only these, so it answers nothing
 _PLACE = re.compile(r"([\w-]{1,40}):([0-9]{1,9})")
 
 
@@ -24,13 +24,11 @@ class Sitting(Struct, frozen=True):
     course: str = ""
     concept: str = ""
     paper: str = ""
-    new: int = 0
-    more: bool = False
     left: tuple[Place, ...] | None = None  # of the misses, or of the questions on one concept
     length: int = 0  # of `left` when the sitting began
 
     def scope(self, ctx: Context) -> Scope:
-        return Scope(lookup.scope(ctx, self.course), self.left, Limits(self.more, self.new))
+        return Scope(lookup.scope(ctx, self.course), self.left)
 
     def after(self, place: Place) -> "Sitting":
         if not self.left or place not in self.left:
@@ -58,8 +56,7 @@ def _count(text: str) -> int:
 def read(fields: Fields) -> Sitting:
     concept, mode, course = fields.get("concept", "")[:200], fields.get("mode", ""), fields.get("course", "")[:200]
     mode = "concept" if concept.strip() else mode if mode in MODES else "today"
-    new, more = _count(fields.get("new", "")), "more" in fields
-    sitting = Sitting(mode, course.strip(), concept, fields.get("paper", "")[:40], new, more)
+    sitting = Sitting(mode, course.strip(), concept, fields.get("paper", "")[:40])
     if "left" not in fields:
         return sitting
     length, *places = fields["left"].split(" ")[: agenda.MAX_CHOSEN + 1]

@@ -1,0 +1,56 @@
+"""What an Anki collection knows of each card's past: its reviews, its due day and its memory state."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Annotated
+
+import msgspec
+
+from tutor_actors.algorithms.fsrs import Rating
+from tutor_actors.model.calendar import DAY
+from tutor_actors.storage.anki_collection import Collection
+from tutor_actors.teaching.mastery.review_logs import History, Review
+
+_RATINGS = {each.value: each for each in Rating}
+_CRAMMED, _MANUAL = 3, 4  # kinds of review
+_IN_REVIEW = 2  # a type of card
+_LEAST_TIMESTAMP = 10**9  # a card that is being learnt is due at a time, and any other on a day since the creation
+_LATEST, _MAX_DAYS = 2**33, 36_500  # past these a date is damaged
+
+
+class _Memory(msgspec.Struct):
+    s: Annotated[float, msgspec.Meta(ge=0.001, le=_MAX_DAYS)]
+    d: Annotated[float, msgspec.Meta(ge=1, le=10)]
+
+
+def _memory(data: str) -> tuple[float, float] | None:
+    """Only a collection that uses FSRS has one."""
+    with suppress(msgspec.DecodeError):
+        found = msgspec.json.decode(data, type=_Memory)
+        return found.s, found.d
+    return None
+
+
+def _logs(rows: Iterable[tuple[int, int, int, int, int]], created: int) -> dict[int, list[Review]]:
+    """With no ease factor, a crammed review left the schedule alone, and a manual entry reset the card."""
+    logs: dict[int, list[Review]] = {}
+    for milliseconds, card, button, kind, factor in rows:
+        if kind == _MANUAL and not factor:
+            logs.pop(card, None)
+        elif button in _RATINGS and (kind != _CRAMMED or factor):
+            at = min(milliseconds / 1_000, _LATEST)
+            logs.setdefault(card, []).append(Review(at, _RATINGS[button], int((at - created) // DAY)))
+    return logs
+
+
+def histories(collection: Collection) -> dict[int, History]:
+    """By card. A collection's time of creation is the turn of a day, on its owner's clock."""
+    created = collection.created()
+    logs = _logs(collection.reviews(), created)
+    found = {card: History(log) for card, log in logs.items()}
+    for card, kind, due, interval, data in collection.schedules():
+        at = due if due >= _LEAST_TIMESTAMP else created + (due + 0.5) * DAY
+        if (card in logs or kind == _IN_REVIEW) and _LEAST_TIMESTAMP <= at <= _LATEST:
+            days = max(0, min(interval, _MAX_DAYS))
+            found[card] = History(logs.get(card, ()), at, days, kind == _IN_REVIEW, _memory(data))
+    return found
