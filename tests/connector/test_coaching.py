@@ -128,6 +128,7 @@ async def test_the_goal_orders_study_and_a_topic_can_be_put_away(tutor):
 
 
 async def test_an_early_review_that_the_learner_chose_counts_towards_autonomy(tutor, clock):
+    await tutor.pressed()
     await tutor.topic()
     await tutor.master_by_drills("sums")
     clock.advance(DAY)

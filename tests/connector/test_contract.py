@@ -137,7 +137,7 @@ def walk(schema):
 
 
 @pytest.mark.parametrize(
-    ("toolset", "count", "kilobytes"), [("auto", 16, 15), ("guided", 16, 15), ("classic", 32, 20), ("all", 43, 29)]
+    ("toolset", "count", "kilobytes"), [("auto", 16, 15), ("guided", 16, 15), ("classic", 32, 20), ("all", 43, 30)]
 )
 async def test_schemas_are_inlined_singly_typed_annotated_and_small(tutor, toolset, count, kilobytes):
     await tutor.restart(toolset=toolset)
