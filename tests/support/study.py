@@ -1,8 +1,10 @@
 """A learner with one review of each kind, and their keys as they answer on the page or in the app."""
 
+import json
+
 from tests.support.browser import look
 from tests.support.clock import DAY
-from tests.support.stock import PRODUCT, product, stock
+from tests.support.stock import PRODUCT, give, product, stock
 
 SCREENS = ("number", "formula", "mark", "choice", "code", "thinking", "rating", "end")
 LONG = "SEALED Plants turn light, water and carbon dioxide into sugar and oxygen."
@@ -17,9 +19,11 @@ QUESTIONS = {
 
 
 async def taught_in_chat(tutor, names=tuple(QUESTIONS)):
-    """All are mastered and then due, and "Powers" awaits its lesson."""
+    """All are mastered and then due, and "Powers" awaits its lesson. The course is assigned, so it keeps no drill."""
     elements = [{"name": name, "kind": "fact" if name == "Photosynthesis" else "skill"} for name in names]
-    course = await tutor.topic([*elements, {"name": "Powers", "requires": [names[0]]}], name="Revision")
+    elements.append({"name": "Powers", "requires": [names[0]]})
+    await give(tutor, ".json", json.dumps({"topic": "Revision", "elements": elements}))
+    course = (await tutor("start"))["topic_id"]
     for name in names:
         await tutor.master_by_drills(name)
         await stock(tutor, name, QUESTIONS[name])
