@@ -85,6 +85,26 @@ def test_no_card_is_cut_or_swallowed(text, expected):
     assert cards(read(".txt", text)) == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "question,A,B,C,answer\n1+2?,2,3,4,B\n1+1?,2,1,,a",
+        "Question,Option 1,Option 2,Option 3,Correct\n1+2?,2,3,4,2\n1+1?,2,1,,1",
+        "question,choice_a,choice_b,choice_c,correct_answer\n1+2?,2,3,4,3\n1+1?,2,1,,2\n9?,8,9,,9",
+    ],
+)
+def test_a_quiz(text):
+    found = [entry.questions[0] for entry in read(".csv", text).syllabus.entries[:2]]
+    assert [(each.options, each.key) for each in found] == [(("2", "3", "4"), "3"), (("2", "1"), "2")]
+
+
+def test_html_is_set_only_where_it_is_plainly_meant():
+    (entry,) = read(".tsv", "<b>go</b>\twent<br>gone").syllabus.entries
+    assert (entry.questions[0].text, entry.questions[0].key, entry.formerly) == ("**go**", "went\ngone", ("<b>go</b>",))
+    about = {("<b>a</b>", "bold"), ("What is <br>?", "a break")}
+    assert cards(read(".tsv", "\n".join(map("\t".join, about)))) == about
+
+
 def test_a_bad_row_is_left_out_and_named():
     found = read(".csv", "a,b\nc\n,d\ne,f,g\nh,i\nj,k\n")
     assert cards(found) == {("a", "b"), ("h", "i"), ("j", "k")}

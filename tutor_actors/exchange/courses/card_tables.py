@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import not_
 
-from tutor_actors.exchange.courses import columns, siblings
+from tutor_actors.exchange.courses import card_cells, columns, siblings
+from tutor_actors.exchange.courses.authored import Texts
+from tutor_actors.exchange.courses.authored_html import words_of
 from tutor_actors.exchange.courses.decks import Card, Deck
 from tutor_actors.exchange.courses.rows import Row
-from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, excerpt, names_in
+from tutor_actors.exchange.courses.sheet import Sheet, Unreadable, Unusable, excerpt, names_in
 from tutor_actors.exchange.courses.table_options import TableOptions, TableReport
 from tutor_actors.exchange.sentences import Sentence
 
@@ -26,7 +28,8 @@ def _header_at(rows: Sequence[Row], wanted: bool | None) -> int | None:
         if {"question", "answer"} <= (names := {_name(each) for each in rows[at][1]}) or {"front", "back"} <= names:
             return at
     for at in starts[:1]:
-        if wanted or columns.is_header(rows[at][1][:MAX_COLUMNS], rows[at + 1 : at + SAMPLE_ROWS]):
+        titles = rows[at][1][:MAX_COLUMNS]
+        if wanted or card_cells.option_columns(titles)[1] or columns.is_header(titles, rows[at + 1 : at + SAMPLE_ROWS]):
             return at
     return None
 
@@ -47,6 +50,12 @@ class CardTable:
         self._usual_width = len(self._titles) or max(widths, key=lambda each: (widths[each], -each), default=0)
         self.width = min(MAX_COLUMNS, max([len(self._titles), *widths]))
         self._columns = options.columns or self._own_columns() or columns.sides(self._titles, sample, self.width)
+        self._choices, right = card_cells.option_columns(self._titles)
+        if right and not options.columns:
+            self._columns = (self._columns[0], right, *self._columns[2:])
+        self._choices *= self._columns[1:2] == (right,)
+        self._names_places = bool(self._choices) and all(self._choice(cells)[1] for _, cells in sample[:LOOK_AHEAD])
+        self._holds_html = card_cells.hold_html(sample)
         self._own = {name: at + 1 for at, title in enumerate(self._titles) if (name := _name(title)) in _OWN_COLUMNS}
 
     def _own_columns(self) -> tuple[int, ...]:
@@ -93,7 +102,7 @@ class CardTable:
             sheet.remark(line, Sentence("no_header", front=front, back=back))
         elif options.header is None and not self._own_columns():
             sheet.remark(line, Sentence("taken_as_header", text=excerpt(", ".join(filter(None, first)))))
-        if not options.columns and self.width > len({*self._columns, *self._own.values()}):
+        if not options.columns and self.width > len({*self._columns, *self._choices, *self._own.values()}):
             numbers = {"front": self._columns[0], "back": self._columns[1], "count": self.width}
             sheet.remark(line, Sentence("columns_chosen", **numbers))
 
@@ -102,23 +111,45 @@ class CardTable:
         options = self._options
         return options.separator in (",", ";", "|") and len(cells) > self._usual_width == 2 and not options.columns
 
+    def _choice(self, cells: list[str]) -> tuple[list[str], str]:
+        """A row's options, and the one that its answer names by its place."""
+        options = [self._cell(cells, each) for each in self._choices]
+        return options, card_cells.option_at(options, self._cell(cells, self._columns[1]))
+
+    def _card(self, line: int, cells: list[str]) -> Card:
+        if self._is_cut_up(cells):
+            raise Unusable("wide_card")
+        front, back, *extras = (self._cell(cells, each) for each in self._columns)
+        back = back or "; ".join(filter(None, (self._cell(cells, each) for each in self._span(self._columns[1]))))
+        extra, (options, named) = "\n".join(filter(None, extras)), self._choice(cells)
+        if self._holds_html:
+            texts = Texts(self._sheet, line)
+            front = texts.kept(front, "moodle")
+            back, extra = (texts.kept(each, "moodle", essential=False) for each in (back, extra))
+        if not (front and back):
+            raise Unusable("no_back" if front else "no_front")
+        back = named if self._names_places and named else back
+        also = names_in(self._cell(cells, self._own.get("also", 0)).replace("\n", ";"), ";")
+        return Card(front, back, extra, also=also, options=list(filter(None, options)) if back in options else ())
+
     def add_to(self, deck: Deck, heading: str = "") -> None:
-        sheet, reverses, backs = self._sheet, [], self._span(self._columns[1])
+        sheet, reverses = self._sheet, []
         for line, cells in self._rows:
-            front, back, *extras = (self._cell(cells, each) for each in self._columns)
-            back = back or "; ".join(filter(None, (self._cell(cells, each) for each in backs)))
             if self._header and cells == self._header[1]:
                 sheet.remark(line, Sentence("header_again"))
-            elif self._is_cut_up(cells):
-                sheet.leave_out(line, Sentence("wide_card"), self._options.separator.join(cells))
-            elif not (front and back):
-                sheet.leave_out(line, Sentence("no_back" if front else "no_front"), front or " ".join(cells))
-            else:
-                also, under = (self._cell(cells, self._own.get(each, 0)) for each in _OWN_COLUMNS)
-                extra, both = "\n".join(filter(None, extras)), self._options.both_directions and front != back
-                card = Card(front, back, extra, also=names_in(also.replace("\n", ";"), ";"))
-                note = siblings.label(front, back) if both else ""
-                deck.add(line, card, under or heading, note=note)
-                reverses += [(line, Card(back, front, extra), under or heading, note)] * both
+                continue
+            try:
+                card = self._card(line, cells)
+            except Unusable as unusable:
+                sheet.leave_out(line, unusable.reason, (self._options.separator or " ").join(filter(None, cells)))
+                continue
+            under = self._cell(cells, self._own.get("heading", 0)) or heading
+            both = self._options.both_directions and card.front != card.back
+            note = siblings.label(card.front, card.back) if both else ""
+            written = self._cell(cells, self._columns[0])
+            deck.add(
+                line, card, under, note=note, name=words_of(card.front), formerly=written * (written != card.front)
+            )
+            reverses += [(line, Card(card.back, card.front, card.extra), under, note)] * both
         for line, card, under, note in reverses:  # last, so that the other cards are named as they are without them
             deck.add(line, card, under, note=note)

@@ -74,7 +74,7 @@ def is_header(first: list[str], below: Sequence[Row]) -> bool:
         return is_worded and named + over_figures >= max(2, len(titles) / 3)
 
     others = below[:ROWS_COMPARED]
-    return bool(others) and looks_like_one(first) and 2 * sum(looks_like_one(row[1]) for row in others) < len(others)
+    return looks_like_one(first) and 2 * sum(looks_like_one(row[1]) for row in others) < max(1, len(others))
 
 
 def sides(titles: Sequence[str], rows: Sequence[Row], width: int) -> tuple[int, ...]:

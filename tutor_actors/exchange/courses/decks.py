@@ -27,6 +27,7 @@ class Card(Struct, frozen=True, gc=False):
     is_markable: bool = True  # `back` is an answer that could be typed
     anki: model.Card | None = None
     look: str = ""  # tells it from a card with the same words, which shows other pictures, say
+    options: Sequence[str] = ()
 
 
 class Deck:
@@ -53,6 +54,7 @@ class Deck:
         note: str = "",
         origin: str = "",
         name: str = "",
+        formerly: str = "",
     ) -> None:
         sheet = self._sheet
         self._size += len(card.front) + len(card.back) + len(card.extra)
@@ -68,12 +70,15 @@ class Deck:
             sheet.leave_out(line, Sentence("explanation_cut"), card.front)
         asked: Json = {"question": card.front, "key": card.back, "explanation": card.extra[:MAX_EXPLANATION]}
         asked |= {"also": card.also} if card.also else {}
+        asked |= {"options": card.options} if card.options else {}
         if not card.is_markable:
             asked["check"] = "self"
         elif card.anki and card.anki.typed and len(card.back) <= MAX_KEY:
             asked["check"] = "text"
-        fields = {"name": self._name(name or card.front), "kind": "fact", "heading": excerpt(heading, MAX_HEADING)}
-        fields["siblings"] = note
+        fields: Json = {"name": self._name(name or card.front), "kind": "fact", "siblings": note}
+        fields["heading"] = excerpt(heading, MAX_HEADING)
+        if formerly and (old := clean(excerpt(formerly, NAME_LENGTH))) not in self._uses:
+            fields["formerly"], self._uses[old] = [old], 1
         question = RawQuestion(line, asked, foreign=True, card=card.anki)
         concept = RawConcept(line, fields, [question], history=history, needs_a_question=True, origin=origin)
         self._cards[card.front, card.back, card.look] = concept

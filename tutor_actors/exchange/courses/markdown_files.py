@@ -112,10 +112,11 @@ def read(sheet: Sheet, text: str, name: str = "", *, as_course: bool = False) ->
         return
     is_outlined = not are_asked_for and _is_outlined(lines, plain)
     cards = _cards(lines, are_expected=is_called_cards or not is_outlined)
-    own = [each for each in plain if each.first == each.last]
-    if is_outlined and (not cards or (2 * len(own) >= len(cards) and not any(each.note for each in own))):
-        _read_course(sheet, text, cards if is_called_cards else plain, is_own=not is_called_cards)
-        if is_called_cards and cards:
+    own = [each for each in set(plain).intersection(cards) if each.first == each.last]
+    if is_outlined and (not cards or (own and not any(each.note for each in own))):
+        is_deck = is_called_cards or len(cards) > 2 * len(own)
+        _read_course(sheet, text, cards if is_deck else plain, is_own=not is_deck)
+        if is_deck and cards:
             sheet.remark(0, Sentence("read_as_concepts"))
     elif cards:
         markdown_decks.read(sheet, lines, cards)

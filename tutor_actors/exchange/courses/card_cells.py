@@ -1,0 +1,29 @@
+"""What the cells of a table of cards may hold besides text: the options of a quiz, or HTML that was meant for Anki."""
+
+import re
+from collections.abc import Sequence
+
+from tutor_actors.exchange.courses.rows import Row
+
+_OPTION = re.compile(r"(?:(?:option|choice|answer|choix|réponse)[ _]?([a-h1-8])|([a-h]))", re.IGNORECASE)
+_RIGHT = re.compile(r"(?:correct|right)(?:[ _]?(?:answer|option|choice))?|answer|bonne réponse", re.IGNORECASE)
+_SURELY_HTML = re.compile(r"[^\s`\"'>]<br ?/?>[^\s`\"'?<]|</[biu]><br|<img src=[\"'][^<>\"']+\.\w{3,4}[\"']")
+
+
+def option_columns(titles: Sequence[str]) -> tuple[list[int], int]:
+    """Those of a quiz, and the one that says which is right. They are counted from 1."""
+    options = [at for at, title in enumerate(titles, 1) if _OPTION.fullmatch(title)]
+    right = next((at for at, title in enumerate(titles, 1) if _RIGHT.fullmatch(title)), 0)
+    return (options, right) if len(options) > 1 and right else ([], 0)
+
+
+def option_at(options: Sequence[str], answer: str) -> str:
+    """The one that a letter or a number names, if any."""
+    label = found[1] or found[2] if (found := _OPTION.fullmatch(answer)) else answer
+    places = {sign: option for signs in ("abcdefgh", "12345678") for sign, option in zip(signs, options, strict=False)}
+    return places.get(label.lower(), "")
+
+
+def hold_html(rows: Sequence[Row]) -> bool:
+    """A deck about HTML has tags too, but in few of its rows do they break a line or show a picture."""
+    return 5 * sum(any(map(_SURELY_HTML.search, cells)) for _, cells in rows) > len(rows)
