@@ -267,7 +267,7 @@ async def test_an_import_names_what_is_wrong_with_an_export(tutor, cli, tmp_path
         ("deck-note-types.apkg", 10, 10, 3),
         ("questions-escapes.gift", 1, 1, 0),
         ("questions-kinds.gift", 1, 10, 0),
-        ("questions-numbers.gift", 1, 7, 3),
+        ("questions-numbers.gift", 1, 8, 2),
         ("graph-exercism-python.json", 17, 0, 0),
         ("graph-metacademy.json", 392, 0, 0),
     ],

@@ -98,6 +98,12 @@ def test_a_quiz(text):
     assert [(each.options, each.key) for each in found] == [(("2", "3", "4"), "3"), (("2", "1"), "2")]
 
 
+def test_a_column_with_few_values_is_no_side():
+    assert cards(read(".csv", "".join(f"w{n},{'nv'[n % 2]},m{n}\n" for n in range(9)))) == {
+        (f"w{n}", f"m{n}") for n in range(9)
+    }
+
+
 def test_html_is_set_only_where_it_is_plainly_meant():
     (entry,) = read(".tsv", "<b>go</b>\twent<br>gone").syllabus.entries
     assert (entry.questions[0].text, entry.questions[0].key, entry.formerly) == ("**go**", "went\ngone", ("<b>go</b>",))

@@ -24,6 +24,7 @@ TWO = {("Who sings?", "A lark"), ("Who hoots?", "An owl")}
         "<details>\n<summary><b>Who sings?</b></summary>\n\nA lark\n</details>\n\nWho hoots?\n<details><summary>Show answer</summary>An owl</details>",
         "| # | Question | Answer |\n|--|--|--|\n| 1 | **Who sings?** | A lark |\n| 2 | Who hoots? | An owl |",
         "1. **Who sings?**\n   A lark\n2. **Who hoots?**\n   An owl",
+        "1. Who sings?\n\t- A lark\n2. Who hoots?\n\tAn owl",
         "author:: Me\nup:: [[Nature]]\n\nWho sings?::A lark\nWho hoots?::An owl\nSee std::vector and `a::b`, rated [stars:: 4].",
     ],
 )  # fmt: skip

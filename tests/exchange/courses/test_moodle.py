@@ -48,6 +48,9 @@ WORDS = "".join(f"<dragbox><text>{each}</text><group>1</group></dragbox>" for ea
         (r"Which sign? {=*}", "*", "+"),
         ("Who? {Ada}", "Ada", "Eve"),
         ("Pi? {#3.1..3.2}", "3.12", "3.3"),
+        ("From 1 to 5? {#1..5}", "4.5", "6"),
+        ("About {#4.2:1} or {#10:5}.", "5\n6", "5\n4"),
+        (quiz(xml("multichoice", "Pick", answers(**{"&uarr; & up": 100, "down": 0}))), "↑ & up", "down"),
         ("When? {#=1822:0 =%50%1822:2 ~#No.}", "1822", "1823"),
         ("A root of 4? {#=2 =-2}", "-2", "4"),
         ("Half of 3? {#1,5}", "1.5", "15"),
@@ -71,7 +74,7 @@ def test_each_kind(text, right, wrong):
 def test_an_export_named_txt():
     text = (
         "// question: 0\n$CATEGORY: $course$/top/Maths/Sums\n\n\n::T::[html]<p>1 \\= 1?</p>{TRUE#No.#Yes.####It is.}\n\n"
-        "Pick {\n=a#Good\n\n~b\n}\n::U::The {=cat =puss} sat.\n\n$CATEGORY: Other\nDiscuss. {}\n\nAny {#1..5}\n"
+        "Pick {\n=a#Good\n\n~b\n}\n::U::The {=cat =puss} sat.\n\n$CATEGORY: Other\nDiscuss. {}\n\nAny {#one}\n"
     )
     found = read(".txt", text)
     (entry,) = found.syllabus.entries
@@ -123,7 +126,7 @@ def test_files_in_xml_are_kept_apart_by_their_content():
 
 def test_one_bad_question_in_xml_spoils_no_other():
     lacking = xml("shortanswer", '<img src="gone.png">', answers(x=100))
-    broken = xml("shortanswer", "Q", "\n" + answers(**{"a & b": 100}))
+    broken = xml("shortanswer", "Q", "\n" + answers(**{"a < b": 100}))
     found = read(".xml", quiz(xml("calculated", "{a}"), broken, lacking, xml("shortanswer", "Good", answers(x=100))))
     assert [each.text for each in found.syllabus.entries[0].questions] == ["Good"]
     named = [str(each) for named in found.left_out.values() for each in named]
@@ -134,4 +137,4 @@ def test_xml_can_declare_no_entity_and_other_xml_is_named():
     declared = (
         '<!DOCTYPE quiz [<!ENTITY e "text">]><quiz>' + xml("shortanswer", "Q", answers(**{"&e;": 100})) + "</quiz>"
     )
-    assert "No question" in faults(".xml", declared)[0] and "not Moodle XML" in faults(".xml", "<svg/>")[0]
+    assert questions(".xml", declared)[0].key == "&e;" and "not Moodle XML" in faults(".xml", "<svg/>")[0]

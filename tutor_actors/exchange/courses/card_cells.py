@@ -8,6 +8,7 @@ from tutor_actors.exchange.courses.rows import Row
 _OPTION = re.compile(r"(?:(?:option|choice|answer|choix|réponse)[ _]?([a-h1-8])|([a-h]))", re.IGNORECASE)
 _RIGHT = re.compile(r"(?:correct|right)(?:[ _]?(?:answer|option|choice))?|answer|bonne réponse", re.IGNORECASE)
 _SURELY_HTML = re.compile(r"[^\s`\"'>]<br ?/?>[^\s`\"'?<]|</[biu]><br|<img src=[\"'][^<>\"']+\.\w{3,4}[\"']")
+_STRESS = re.compile(r"<(b|i|u|strong|em)>[^<>]+</\1>")
 
 
 def option_columns(titles: Sequence[str]) -> tuple[list[int], int]:
@@ -25,5 +26,6 @@ def option_at(options: Sequence[str], answer: str) -> str:
 
 
 def hold_html(rows: Sequence[Row]) -> bool:
-    """A deck about HTML has tags too, but in few of its rows do they break a line or show a picture."""
-    return 5 * sum(any(map(_SURELY_HTML.search, cells)) for _, cells in rows) > len(rows)
+    """A deck about HTML has tags too, but in few of its rows do they break a line, show a picture or stress a word."""
+    sure, stressed = (sum(any(map(each.search, cells)) for _, cells in rows) for each in (_SURELY_HTML, _STRESS))
+    return 5 * sure > len(rows) or 2 * stressed > len(rows) > 2

@@ -1,6 +1,7 @@
 """Checking what any reader found. It goes on after a fault, so that all of them can be listed at once."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -79,10 +80,26 @@ def _name_lacking_media(sheet: Sheet, place: Place, texts: Iterable[str]) -> Non
             sheet.use_media(place, name)
 
 
+def _with_margins(question: Question, source: Question | None) -> Question:
+    parts = zip(question.parts, source.parts if source else repeat(None), strict=False)
+    tolerance = source.tolerance if source else 0.0
+    return replace(question, tolerance=tolerance, parts=tuple(_with_margins(*each) for each in parts))
+
+
+def _tried(draft: Question, name: str, kind: Kind) -> tuple[Question, stock.Instances]:
+    """A model may not set a wide margin, but an author who asks for an estimate means it."""
+    try:
+        return stock.tried(draft, name, kind)
+    except Refused as refused:
+        if refused.code != "tolerance_too_wide":
+            raise
+    return _with_margins(stock.tried(_with_margins(draft, None), name, kind)[0], draft), {}
+
+
 def _question(sheet: Sheet, raw: RawQuestion, name: str, kind: Kind) -> Question | None:
     try:
         fields = parse(FileQuestion, with_check(raw.fields, kind, foreign=raw.foreign))
-        question, instances = stock.tried(fields.stocked(kind), name, kind)
+        question, instances = _tried(fields.stocked(kind), name, kind)
     except Refused as refused:
         asked = words_of(str(raw.fields.get("question", "")))
         sheet.leave_out(raw.place, Sentence("cannot_be_asked", cause=cause_of(refused)), asked)

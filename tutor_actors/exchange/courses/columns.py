@@ -30,7 +30,7 @@ _LANGUAGES = """en fr de es it pt nl sv da nb fi pl cs sk hu ro el tr ru uk bg s
 _LEADS = frozenset(["the", "to", "a", "an", "le", "la", "l", "un", "une", "der", "die", "das", "el", "il"])
 _WORD = re.compile(r"[^\W\d_]+")
 _FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*\.?")
-MAX_TITLE_WORDS, ROWS_COMPARED = 4, 10
+MAX_TITLE_WORDS, ROWS_COMPARED, FEW_VALUES = 4, 10, 20
 
 
 @cache
@@ -63,6 +63,11 @@ def _are_figures(cells: list[str]) -> bool:
     return bool(cells) and all(map(_FIGURE.fullmatch, cells))
 
 
+def _are_varied(cells: list[str]) -> bool:
+    """A level or a part of speech takes only a few values."""
+    return len(set(cells)) > min(FEW_VALUES, len(cells) / 3)
+
+
 def is_header(first: list[str], below: Sequence[Row]) -> bool:
     """In a list of languages or of grammar's terms, every row looks like one."""
 
@@ -83,8 +88,9 @@ def sides(titles: Sequence[str], rows: Sequence[Row], width: int) -> tuple[int, 
     filled = [column for column in range(width) if 4 * len(_cells(rows, column)) > len(rows)]
     worded = [column for column in filled if not _are_figures(_cells(rows, column)) or roles[column] == "back"]
     likely = [column for column in worded if roles[column] not in ("extra", "aside")]
+    varied = [column for column in likely if roles[column] in ("front", "back") or _are_varied(_cells(rows, column))]
     unasked = [column for column in filled if roles[column] != "aside"]
-    among = next(each for each in (likely, worded, unasked, filled, [0, 1]) if len(each) > 1)
+    among = next(each for each in (varied, likely, worded, unasked, filled, [0, 1]) if len(each) > 1)
     front = next((each for each in among if roles[each] == "front"), among[0])
     others = [each for each in among if each != front]
     back = next((each for each in others if roles[each] == "back"), others[0])

@@ -12,6 +12,7 @@ _ASKS = re.compile(r"[?？؟][*_\s]*$")
 _NUMBERED = re.compile(r"^(\**)\d{1,4}[.)] +")
 _TERM = re.compile(r"\*\*([^*]{1,200}?)(?:[:：]\*\*|\*\*\s*(?:[:：=→–—-]|->))\s*(\S.*)")
 _UNDERLINE = re.compile(r"\|?[ :|-]*-[ :|-]*")
+_EMPTY = Line(0, "")
 _CONTENTS = ("contents", "table of contents", "sommaire", "table des matières")
 
 
@@ -40,12 +41,13 @@ def under_headings(lines: Sequence[Line]) -> list[Found]:
 
 
 def under_questions(lines: Sequence[Line]) -> list[Found]:
-    """A line that asks something and is in bold or begins a paragraph, with the lines after it."""
+    """A question that is in bold, begins a paragraph or has a number and an indented answer, with what follows."""
     sections: list[tuple[Line | None, list[Line]]] = [(None, [])]
-    for before, line in zip((Line(0, ""), *lines), lines, strict=False):
+    for before, line, after in zip((_EMPTY, *lines), lines, (*lines[1:], _EMPTY), strict=False):
         leads = before.is_blank or before.level or before.is_rule or _NUMBERED.match(line.text)
         is_bold = re.fullmatch(r"\*\*\d+[.)] [^*]+\*\*", line.prose)
-        if not line.level and (is_bold or (asks(line.prose) and (leads or line.prose.startswith("**")))):
+        is_item = _NUMBERED.match(line.text) and after.text[:1].isspace()
+        if not line.level and (is_bold or is_item or (asks(line.prose) and (leads or line.prose.startswith("**")))):
             sections.append((line, []))
         elif line.level or line.is_rule:
             sections.append((None, []))

@@ -1,6 +1,7 @@
 """Reading a question bank in Moodle XML, with the files that it holds."""
 
 import base64
+import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,6 +20,7 @@ _MARKUPS = {"moodle_auto_format": "moodle", "plain_text": "plain", "markdown": "
 _QUIZ = re.compile(r"\s*(?:(?:<\?[^<>]*>|<!DOCTYPE[^<>]*>|<!--[^<>]*>)\s*)*<quiz[\s>]")
 _BOUNDS = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|(<question[\s>])|(</question\s*>)", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")  # which Moodle drops too
+_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos);|#)(?:\w{1,30};)?", re.DOTALL)
 _NUMBERED_GAP = re.compile(r"\[\[(\d{1,3})\]\]")
 
 
@@ -36,6 +38,11 @@ def _questions(text: str) -> Iterator[tuple[int, str]]:
         start = bound.start() if bound[1] else None if bound[2] else start
     if start is not None:
         yield line + text.count("\n", counted, start), text[start:]
+
+
+def _escaped(found: re.Match[str]) -> str:
+    """Generators write HTML's entities, or a bare `&`, where XML has none."""
+    return found[1] or html.escape(html.unescape(found[0]))
 
 
 def _written(holder: Element | None) -> str:
@@ -174,7 +181,7 @@ def read(sheet: Sheet, text: str, name: str) -> None:
         try:
             if written.count("<") > MAX_ELEMENTS:
                 raise Unusable("card_too_long")
-            _add(sheet, bank, line, fromstring(written))
+            _add(sheet, bank, line, fromstring(_AMPERSAND.sub(_escaped, written)))
         except ParseError as error:
             sheet.leave_out(line + error.position[0] - 1, Sentence("bad_xml"), title)
         except Unusable as unusable:

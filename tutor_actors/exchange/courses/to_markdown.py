@@ -53,13 +53,15 @@ def _section(level: str, plain: Json, exact: Json) -> str:
 
 
 def _read_back(text: str, reread: Reread) -> Json | None:
+    if "\r" in text or "\0" in text:
+        return None
     sheet = Sheet()
     with suppress(Unreadable):
         markdown_files.read(sheet, f"{text}\n## {_NEXT}\n", as_course=True)
         if not sheet.concepts or sheet.concepts.pop().fields != {"name": _NEXT}:
             return None
         found = reread(sheet)
-        return None if sheet.faults or "\r" in text or "\0" in text else found
+        return None if sheet.faults else found
     return None
 
 
