@@ -63,6 +63,11 @@ def test_what_a_back_may_hold(back, key, check):
     assert (question.key, question.check) == (key, check)
 
 
+def test_labels_in_bold_are_part_of_an_answer():
+    text = "".join(f"### {name}\n**Call:** {name}!\n**Food:** worms\n" for name in ("Lark", "Owl", "Wren"))
+    assert list(entries(".md", text)) == ["Lark", "Owl", "Wren"]
+
+
 def test_a_word_list_in_the_manner_of_dataview_loses_no_word():
     assert len(read(".md", "chat:: cat\ndate:: date\nchien:: dog\nrat:: rat").syllabus.entries) == 4
 

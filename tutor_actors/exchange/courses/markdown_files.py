@@ -48,7 +48,8 @@ def _laid_out(lines: Sequence[Line], *, are_expected: bool) -> list[Found]:
     if not are_expected:
         return headed if len(headed) > 1 and all(lengths) and median(lengths) <= BRIEF else []
     others = (list(laid_out_cards.in_tables(lines)), laid_out_cards.under_questions(lines), laid_out_cards.terms(lines))
-    most = max(others, key=len)
+    varied = (cards for cards in others if 2 * len({each.front for each in cards}) > len(cards))  # or they are labels
+    most = max(varied, key=len, default=[])
     return most if len(most) >= 2 * len(headed) else headed if any(lengths) and len(headed) > 1 else most
 
 

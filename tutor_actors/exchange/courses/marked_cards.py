@@ -28,7 +28,7 @@ _FIELD = re.compile(r"\**([^\W\d][\w-]*)\**::(?: (.*)|$)")
 _FIELD_NAMES = """alias aliases author authors category collapsed created date deck due id link links modified parent
     project rating related source sources status tag tags title topic type up updated url"""
 _FIELD_VALUE = re.compile(r"(?:\[\[[^\[\]]+\]\][, ]*)+|(?:#[^\s#]+ ?)+|https?://\S+|\d{4}-\d\d-\d\d(?:[T ][\d:.]+\S*)?")
-_TAG = re.compile(r"(?<!\S)#card(-reverse|/reverse)?(?!\S)")
+_TAG = re.compile(r"(?<!\S)#card(-reverse|/reverse)?(?!\S| \{)")
 _DELETION = re.compile(
     r"(?<!=)==(?![\s=])(?P<marked>(?:[^=\n]|=(?!=))+)(?<!\s)==(?!=)(?:\^\[(?P<hint>[^\[\]]*)\])?(?:\[\^(?P<group>\d+)\])?"
     r"|\{\{c(?P<number>\d+)::(?P<braced>[^{}]+?)(?:::(?P<clue>[^{}]*))?\}\}"
