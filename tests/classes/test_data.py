@@ -146,7 +146,7 @@ async def test_names_stay_text_in_pages_the_gradebook_and_the_daily_line(tmp_pat
                 ((at,),) = await room.engine.store.query("SELECT digest_at FROM teachers")
                 return at > clock.now() + digest.LEASE_SECONDS
 
-            await eventually(lambda: len(clock.sleepers) == 3)  # the alarms, the purge and the classes
+            await eventually(lambda: len(clock.sleepers) == 4)  # the alarms, the purge, uploads and the classes
             clock.advance(seconds)
             await eventually(is_put_off)
             await room.tutor.quiet()

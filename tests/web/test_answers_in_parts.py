@@ -5,9 +5,10 @@ import re
 import pytest
 
 from tests.support.browser import look, open_browser, signed_in
+from tests.support.courses import package
 from tests.support.in_parts import CAPITALS, course
 from tests.support.sitting import text
-from tests.support.stock import WHY, check_memory_is_the_journal, give
+from tests.support.stock import WHY, answer_rows, check_memory_is_the_journal, give
 from tests.support.study import submit
 
 RIGHT = {"Primes": ["2", "7"], "Capitals": ["Paris", "Lima", "N'Djamena"], "Water": ["boils", "100", "gas"]}
@@ -105,3 +106,33 @@ async def test_criteria_are_not_shown_as_an_answer(study):
     await study.open()
     await study.send("It adds again and again")
     assert "A good answer covers all of these. Does yours?" in study.screen and "the same" not in study.screen
+
+
+@pytest.mark.browser
+async def test_a_cloze_card_is_flipped_and_has_a_box_for_each_gap_when_it_is_typed(study, site, tmp_path):
+    notes = [
+        ("Cloze", "Rivers", "{{c1::Paris}} is on the {{c1::Seine}}."),
+        ("Basic", "Rivers", "null", "<code>None</code>"),
+    ]
+    await study.upload("Rivers.apkg", package(tmp_path, notes).read_bytes())
+    async with open_browser(site.url) as new_page:
+        page = await signed_in(new_page)
+        await page.goto("/study")
+        await page.click("[value=type_cards]")
+        await page.fill("[data-part='0']", "paris")
+        await page.fill("[data-part='1']", "Loire")
+        await look(page, "parts-cloze")
+        await submit(page, page.keyboard)
+        assert await page.locator(".marked .yes").count() == await page.locator(".marked .no").count() == 1
+    drill = await site.tutor("drill", element="null")
+    assert not (await site.tutor("grade", drill_id=drill["drill_id"], answer="none"))["correct"]
+
+
+async def test_such_a_card_can_still_be_rated(study, tmp_path):
+    await study.upload(
+        "Rivers.apkg", package(tmp_path, [("Cloze", "Rivers", "{{c1::Rome}}, {{c1::Tiber}}")]).read_bytes()
+    )
+    assert "data-part" not in await study.open()
+    await study.send(do="flip")
+    await study.send(do="knew")
+    assert [(row["correct"], row["key"]) for row in await answer_rows(study.tutor)] == [("1", "Rome, Tiber")]

@@ -168,3 +168,19 @@ async def test_it_takes_one_key(site, locale):
         await look(page, f"was-right-{locale}-after")
         await submit(page, page.keyboard)
         assert await page.inner_text(".asked") == "rapide"
+
+
+@pytest.mark.browser
+async def test_an_exams_results_stay_at_the_mark_that_was_corrected(study):
+    await study.upload("Words.csv", deck(4))
+    await study.finish(meaning)
+    await study.next_day()
+    async with open_browser(study.site.url) as new_page:
+        page = await signed_in(new_page)
+        await page.goto("/study?mode=exam")
+        await page.locator(".typed").last.fill("SEALED")
+        await page.click(".paper > .acts button")
+        await page.click(f"[{OFFER}]")
+        await page.wait_for_selector("#verdict-4.right:focus")
+        assert await page.inner_text("h2[data-right]") == "1 out of 4"
+        await look(page, "was-right-exam")

@@ -157,7 +157,9 @@ async def test_markup_stays_text(site, new_page):
     tag = '"><img src=x onerror=alert(1)> data-focus autofocus {0} {{7*7}}'
     course = await site.tutor.topic([{"name": tag, "concept": tag, "kind": "fact"}], name=tag)
     question = f"{tag} `{tag}` **<img>** $\\text{{<img src=x>}} \\href{{javascript:alert(1)}}{{a}}$"
-    await stock(site.tutor, tag, {"question": question, "check": "text", "key": f"{tag} key", "explanation": tag})
+    await stock(
+        site.tutor, tag, {"question": question, "check": "text", "key": f"{tag} key", "exact": True, "explanation": tag}
+    )
     page = await studying(new_page, f"/courses/{course}/concepts/1")
     await press(page, ".heading .button")
     await page.fill("#answer", f"</dd>{tag}")

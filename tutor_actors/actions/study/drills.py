@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tutor_actors.actions import lookup
 from tutor_actors.actions.change import Change, giving
-from tutor_actors.marking import choice, keys, loading, templates
+from tutor_actors.marking import choice, keys, loading, templates, typed_cards
 from tutor_actors.marking.solving.checking import check_key
 from tutor_actors.model.calendar import DAY
 from tutor_actors.model.enrolment import Enrolment
@@ -121,10 +121,9 @@ def draw(ctx: Context, enrolment: Enrolment, concept: Concept, face: Face, *, re
         loading.require(stocked)
         with suppress(Refused):
             question = keys.checked(templates.instance(stocked, values)) if values else stocked
-            question = (
-                question if probe else keys.judged_if_long(question, concept.kind)
-            )  # an older course may have one
-            return asking(ctx, enrolment, concept, question, face)
+            if not probe:  # a course from an older release may hold a long key
+                question = keys.judged_if_long(question, concept.kind)
+            return asking(ctx, enrolment, concept, typed_cards.as_typed(question), face)
     return None
 
 

@@ -10,11 +10,13 @@ from tutor_actors.teaching.context import Context
 
 def _authors_way(enrolment: Enrolment, drill: Drill) -> CardWay:
     """Empty if it can be answered in only one way."""
-    if drill.question.check not in ("text", "code") or drill.probe or not drill.is_sealed:
+    if drill.question.check not in ("text", "code", "gaps") or drill.probe or not drill.is_sealed:
         return ""
     if enrolment.course.concepts[drill.concept].kind != "fact":
         return ""
     stocked = enrolment.question(drill.concept, drill.question.id)
+    if stocked and stocked.parts:
+        return ""
     return "flip" if stocked and stocked.card and not stocked.card.typed else "type"
 
 
