@@ -77,6 +77,7 @@ async def test_another_node_serves_what_one_has_previewed_or_added(tmp_path, clo
     ):
         await one.account()
         await one.sign_in()
-        assert await picture_in((preview := await one.preview("b.zip", BIRDS)).text, two.url) == png()
+        preview = await one.preview("b.zip", BIRDS)
+        assert await picture_in(preview.text, two.url) == png()
         await one.decide(preview)
         assert await picture_in((await one.get("/study")).text, two.url) == png()
