@@ -68,6 +68,10 @@ def test_labels_in_bold_are_part_of_an_answer():
     assert list(entries(".md", text)) == ["Lark", "Owl", "Wren"]
 
 
+def test_a_word_that_is_also_a_label():
+    assert cards(read(".md", "Frage::question\nfront::devant")) == {("Frage", "question"), ("front", "devant")}
+
+
 def test_a_word_list_in_the_manner_of_dataview_loses_no_word():
     assert len(read(".md", "chat:: cat\ndate:: date\nchien:: dog\nrat:: rat").syllabus.entries) == 4
 

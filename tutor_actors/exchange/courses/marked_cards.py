@@ -72,7 +72,7 @@ def on_one_line(lines: Sequence[Line]) -> Iterator[Found]:
         if cuts := cuts_in(text := line.prose):
             cut, is_clear = cuts[0], len(cuts) == 1 and len(cuts[0][0]) < 4
             front, back = (text[: cut.start()], text[cut.end() :]) if is_clear else (text, "")
-            front = _after_label(label, Line(0, front)) if (label := _QUESTION.match(front)) else front
+            front = ((label := _QUESTION.match(front)) and _after_label(label, Line(0, front))) or front
             following = () if back or not is_clear else _from(lines, at + 1)
             below = list(takewhile(_is_code_or_item, following))
             back = back or text_of(below)
