@@ -49,7 +49,12 @@ async def sit(page, answer):
 
 
 async def reply(page, text):
-    if options := await page.locator(".option").evaluate_all("found => found.map(each => each.value)"):
+    if lists := await page.locator("select.part").all():
+        for each, match in zip(lists, re.findall("→ ([^;]+)", text), strict=True):
+            await each.select_option(match)
+        await reach(page, ".acts button:not([value])")
+        await submit(page, page.keyboard)
+    elif options := await page.locator(".option").evaluate_all("found => found.map(each => each.value)"):
         await submit(page, page.keyboard, str(options.index(text) + 1))
     else:
         await page.keyboard.type(text if await page.locator(".typed").count() else "")

@@ -52,6 +52,8 @@ def test_both_directions_and_highlights_are_siblings():
     [
         ("```py\nif a:\n\n    b::c # [x](y)\n```", "```\nif a:\n\n    b::c # [x](y)\n```", "self"),
         ("- one _small_\n- two \\* 2\n\n> three\n+++", "• one *small*\n• two * 2\n\nthree", "self"),
+        ("the **median** _nerve_ & a*b", "the median nerve & a*b", "text"),
+        ("  | a | b |\n  |-|-|\n  | **_c_** | d |", "| a | b |\n|-|-|\n| **c** | d |", "self"),
         ("`ls -A`", "ls -A", "code"),
         ("$a_1 * b_2$ or [[1, 2]]", "$a_1 * b_2$ or [[1, 2]]", "text"),
         ("H<sub>2</sub>O, `<b>`", "[html]H<sub>2</sub>O, <code>&lt;b&gt;</code>[/html]", "self"),
