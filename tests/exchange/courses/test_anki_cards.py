@@ -122,6 +122,11 @@ def test_the_words_are_those_that_can_be_seen(front, back, css, words):
     assert (card.front, card.back, card.extra) == words and card.anki.typed == ("type:" in front)
 
 
+def test_a_picture_that_a_field_names_is_the_cards_own_and_a_logo_is_not():
+    card = worded('<img src="_logo.png">{{Front}}<img src="{{Extra}}.png">', "{{Back}}", ("one", "two", "three"))
+    assert card.anki.pictures == ("three.png",)
+
+
 def test_a_reading_need_not_be_typed():
     card = worded("{{Front}}", "{{furigana:Back}}", ("to eat", "食[た]べる"))
     assert (card.back, card.extra) == ("食べる", "食(た)べる")

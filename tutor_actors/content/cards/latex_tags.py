@@ -6,6 +6,7 @@ from hashlib import sha1
 
 from tutor_actors.content.cards.templates import without_tags
 
+MAX_TAGS, MAX_CHARACTERS = 500, 20_000  # on a side, which is set while other learners wait
 _TAGS = re.compile(r"\[(latex|\$\$?)\]((?:(?!\[(?:latex|\$\$?)\]).)+?)\[/\1\]", re.DOTALL | re.IGNORECASE)
 _BREAK = re.compile(r"<br ?/?>|<div>", re.IGNORECASE)
 _AROUND = {"$": "${}$", "$$": "\\begin{{displaymath}}{}\\end{{displaymath}}", "latex": "{}"}
@@ -43,7 +44,7 @@ def as_pictures(side: str, suffix: str) -> str:
     def drawn(tag: re.Match[str]) -> str:
         return f'<img class="latex" alt="{html.escape(source := _source(tag))}" src="{_picture(source, suffix)}">'
 
-    return _TAGS.sub(drawn, side)
+    return _TAGS.sub(drawn, side, MAX_TAGS)
 
 
 def _prose(source: str) -> str:
@@ -73,5 +74,12 @@ def _prose(source: str) -> str:
 
 
 def as_markup(side: str) -> str:
-    """As HTML, with the formulas in MathJax's brackets."""
-    return _TAGS.sub(lambda tag: _prose(_source(tag)), side) if "[/" in side else side
+    """As HTML, with the formulas in MathJax's brackets. Any past the limit stay as they were written."""
+    left = MAX_CHARACTERS
+
+    def written(tag: re.Match[str]) -> str:
+        nonlocal left
+        left -= len(tag[0])
+        return _prose(_source(tag)) if left >= 0 else tag[0]
+
+    return _TAGS.sub(written, side, MAX_TAGS) if "[/" in side else side

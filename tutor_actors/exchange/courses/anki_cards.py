@@ -1,7 +1,7 @@
 """An Anki card's words: what it asks and what its answer is, for a chat, an exam, or a learner who types."""
 
 import sys
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from tutor_actors.exchange.sentences import Sentence
 from tutor_actors.model.anki import Card, NoteType
 
 MAX_NOTE = 300_000  # characters, with all its markup
+MAX_ELEMENTS = 20_000  # on a side. Parsing takes the square of their depth
 MAX_STYLES = 1_000_000
 MAX_MARKUP = 100_000_000  # in all the cards and note types
 MAX_WORDS = 4_096  # characters, of a question or a key
@@ -39,6 +40,7 @@ def _cut(text: str) -> str:
     return text if len(text) <= MAX_WORDS else f"{text[: MAX_WORDS - 1]}…"
 
 
+@lru_cache(maxsize=64)
 def _as_shown(filled: str, rules: Rules = (), classes: str = "", *, readings: bool = True) -> Seen:
     return seen(latex_tags.as_markup(filled).replace(">[...]<", ">[…]<"), rules, classes=classes, readings=readings)
 
@@ -58,8 +60,11 @@ class _Sides:
     def __init__(self, note_type: NoteType, card: Card, rules: Rules) -> None:
         self._filler = filler = Filler(note_type, replace(card, tags=(), deck=""))  # which are no part of a question
         self.front_html, self.back_html = filler.front(), filler.back(filler.front(answered=True))
+        if max(self.front_html.count("<"), self.back_html.count("<")) > MAX_ELEMENTS:
+            raise TooLong
         look = partial(_as_shown, rules=rules, classes=f"card card{filler.number}")
         self.front, self.back = look(self.front_html), look(self.back_html)
+        self.pictures = tuple(dict.fromkeys(each for each in self.front.pictures if each not in filler.template.front))
         uses = self._uses(filler.template.front)
         self.typed = [filler.expected(use) for use in uses if "type" in use.filters]
         self.typed = [each for each in self.typed if each.strip()]
@@ -91,7 +96,7 @@ def _question(sides: _Sides, has_its_media: bool) -> tuple[str, bool]:
     """And whether that is too little to ask it by."""
     front, fields = sides.front, list(sides.asked.values())
     has_words = any(each.text and _is_among(each, front) for each in fields)
-    shown = Seen("", any(each.picture for each in fields) and front.picture, front.sound)
+    shown = Seen("", bool(sides.pictures) or (any(each.picture for each in fields) and front.picture), front.sound)
     if not (has_words or has_its_media) and (shown.picture or shown.sound):
         raise Unusable("needs_picture" if shown.picture else "needs_sound")
     if shown.picture:
@@ -163,14 +168,12 @@ class AnkiCards:
             answer, has_no_words = _answer(sides)
         except TooLong:
             raise Unusable("card_too_long") from None
-        in_fields = {name for each in sides.asked.values() for name in each.pictures}
-        needed = [*(name for name in sides.front.pictures if name in in_fields), *sounds.files(sides.front_html)]
+        needed = [*(pictures := sides.pictures), *sounds.files(sides.front_html)]
         used = (*needed, *sides.back.pictures, *sounds.files(sides.back_html))
         present = {name for name in used if self._sheet.use_media(line, name)}
         if sides.is_occluded and not present.issuperset(needed):
             raise Unusable("needs_picture")
         question, is_unclear = _question(sides, not needed or not present.isdisjoint(needed))
-        pictures = tuple(dict.fromkeys(name for name in sides.front.pictures if name in in_fields))
         is_sendable = len(pictures) <= MAX_PICTURES and not any(each.startswith("data:") for each in pictures)
         card = replace(
             card,

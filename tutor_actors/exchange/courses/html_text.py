@@ -1,7 +1,7 @@
 """What a reader would see in a piece of HTML."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 import tinycss2
@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from tutor_actors.content.cards import sounds
 
-Rules = Sequence[tuple[str, bool]]  # a selector, and whether it hides or shows. A later one wins
+Rules = tuple[tuple[str, bool], ...]  # a selector, and whether it hides or shows. A later one wins
 
 MAX_RULES = 300
 _BREAKS = {"br", "div", "p", "li", "tr", "hr", "pre", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -44,7 +44,7 @@ def hiding_rules(css: str) -> Rules:
             selectors = tinycss2.serialize(rule.prelude).split(",")
             rules += [(each.strip(), hides) for each in selectors if ":" not in each.replace(":not(", "")]
     rules.sort(key=lambda rule: (rule[0].count("#"), rule[0].count(".") + rule[0].count("["), len(rule[0].split())))
-    return rules[:MAX_RULES] if any(hides for _, hides in rules) else ()
+    return tuple(rules[:MAX_RULES]) if any(hides for _, hides in rules) else ()
 
 
 def _hidden_by(rules: Rules, tree: LexborHTMLParser) -> dict[int, bool]:

@@ -68,6 +68,7 @@
   addEventListener("click", (event) => {
     const link = event.target.closest?.("a, area"), href = link?.getAttribute("href") ?? "";
     if (link?.matches("[data-hint]")) [link.style.display, link.nextElementSibling.style.display] = ["none", "block"];
+    if (!link && event.target.matches?.("img:not(#image-occlusion-container *, #io-wrapper *)")) event.target.classList.toggle("enlarged");
     if (link && !/^\s*javascript:/i.test(href)) event.preventDefault();
     if (/^https?:/i.test(href)) tell({ link: href });
     if (event.detail && !event.target.closest?.("input, textarea, select, label, [contenteditable]")) tell({ release: true });
