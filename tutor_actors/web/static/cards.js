@@ -29,6 +29,7 @@ customElements.define("anki-card", class extends HTMLElement {
       const isTaken = ctrlKey || metaKey || target.matches("input, textarea") || document.querySelector('[data-key="r"]');
       if (key === "r" && sounds !== undefined && !isTaken) this.tell({ replay: true });
     }, options);
+    this.style.setProperty("--above", `${this.getBoundingClientRect().top + scrollY}px`);
     this.append(this.frame);
   }
 

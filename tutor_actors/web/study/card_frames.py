@@ -8,7 +8,7 @@ from functools import cache
 from hashlib import sha256
 
 from jinja2 import Environment, PackageLoader
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import json
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -82,16 +82,11 @@ def frame(
     """
     if not (card := question.card) or not (note_type := note_types.get(card.note_type)):
         return Markup()
-    words = Markup('<div class="asked"{} dir="auto">{}</div>').format(
-        Markup(' id="{}"').format(name) if name else "", rich(question.text)
-    )
+    named, live = name and f' id="{escape(name)}"', drill and f' data-sounds data-drill="{escape(drill)}"'
+    words = f'<div class="asked"{named} dir="auto">{rich(question.text)}</div>'
     if back:
-        words += Markup('<div class="key" dir="auto">{}</div>').format(rich(question.key))
-        words += Markup('<div dir="auto">{}</div>').format(rich(question.explanation))
-    return Markup('<anki-card {}{} data-folder="{}" data-side="{}"><div class="words">{}</div></anki-card>').format(
-        _common(language, back),
-        Markup(' data-sounds data-drill="{}"').format(drill) if drill else "",
-        folder,
-        json.encode(side(note_type, card, back=back)).decode(),
-        words,
-    )
+        words += f'<div class="key" dir="auto">{rich(question.key)}</div>'
+        words += f'<div dir="auto">{rich(question.explanation)}</div>'
+    shown = escape(json.encode(side(note_type, card, back=back)).decode())
+    given = f'{_common(language, back)}{live} data-folder="{escape(folder)}" data-side="{shown}"'
+    return Markup(f'<anki-card {given}><div class="words">{words}</div></anki-card>')
