@@ -74,7 +74,7 @@ async def test_typing_is_the_authors_choice_and_then_the_learners(study, tmp_pat
 
 
 async def test_a_card_that_was_turned_over_is_not_marked_by_the_server_in_a_chat(study, tmp_path):
-    await study.upload("a.apkg", deck(tmp_path, note("deux", "two")))
+    await study.upload("a.apkg", deck(tmp_path, note("{{c1::one}} and {{c1::two}}", kind="Cloze")))
     await study.open()
     await study.send(do="flip")
     drill = (await study.tutor("next_step"))["open_drill"]

@@ -213,7 +213,7 @@ class Drill(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def with_key_shown(self, answer: str) -> "Drill":
         """A card that was turned over can no longer be marked by the server, on any face."""
-        question = self.question if self.question.criteria else replace(self.question, check="self")
+        question = self.question if self.question.criteria else replace(self.question, check="self", parts=())
         return replace(self, question=question, given=answer)
 
 
