@@ -1,16 +1,19 @@
-"""An Anki card in a chat: its pictures go with the result as image content, or the card is passed to the page."""
+"""A question in a chat: its pictures go with the result as image content, or it is passed to the page."""
 
 from base64 import b64encode
 from collections.abc import Iterator
 
+from tutor_actors.connector import chat_text
 from tutor_actors.connector.results import then
 from tutor_actors.connector.tool import Json
 from tutor_actors.content.media import type_of
 from tutor_actors.model.enrolment import Enrolment
+from tutor_actors.model.questions import Question
 from tutor_actors.model.records import Drill
 from tutor_actors.storage.media import Media
 
 MAX_BYTES = 700_000  # in one result. Encoded, that is under the 1 MB that some hosts take
+MAX_PICTURES = 12  # of one question
 SIGN = b'"picture":"'  # of a result that has any, once it is JSON
 _SEEN_BY_MODELS = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _SIGNATURES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif", b"RIFF": "image/webp"}
@@ -26,17 +29,29 @@ class _Wanted(str):
     names: tuple[str, ...]
 
 
+def _written(question: Question) -> tuple[tuple[str, ...], bool]:
+    """Its files in the order in which a chat is given their marks, and whether it needs the page anyway."""
+    texts = [question.text, *question.options, *(text for it in question.parts for text in (it.text, *it.options))]
+    if not (marked := list(filter(chat_text.has_markup, (*texts, *question.criteria)))):
+        return (), False
+    names = chat_text.files(texts)
+    is_judged_by_eye = bool(chat_text.files(question.criteria))
+    return names, is_judged_by_eye or len(names) > MAX_PICTURES or any(map(chat_text.is_drawn, marked))
+
+
 def about(enrolment: Enrolment, drill: Drill) -> Json:
     """What a drill has besides its words."""
     stocked = enrolment.question(drill.concept, drill.question.id) if enrolment.course.note_types else None
-    if not stocked or not (card := stocked.card):
-        return {}
-    if card.page_only or any(type_of(name) not in _SEEN_BY_MODELS for name in card.pictures):
+    if stocked and stocked.card:
+        names, page_only = stocked.card.pictures, stocked.card.page_only
+    else:
+        names, page_only = _written(drill.question) if drill.is_stocked else ((), False)
+    if page_only or any(type_of(name) not in _SEEN_BY_MODELS for name in names):
         return {"on_page": ON_PAGE}
-    if not card.pictures:
+    if not names:
         return {}
     wanted = _Wanted(_ATTACHED)
-    wanted.album, wanted.names = enrolment.course.media, card.pictures
+    wanted.album, wanted.names = enrolment.course.media, names
     return {"picture": wanted}
 
 

@@ -1,5 +1,6 @@
 """Marking in words for a model: why a key is refused or an answer is asked for again, and how a near miss differed."""
 
+from tutor_actors.connector.chat_text import words
 from tutor_actors.connector.tool import Json
 from tutor_actors.model.questions import Question
 from tutor_actors.refusals import Code, Refused
@@ -142,8 +143,10 @@ def in_parts(question: Question) -> Json:
     """What else a model needs to ask a question that is answered in parts."""
     if question.check not in _IN_PARTS:
         return {}
-    offered = {str(place): list(each.options) for place, each in enumerate(question.parts, 1) if each.options}
-    shown = {"prompts": [each.text for each in question.parts if each.text], "options_by_gap": offered}
+    offered = {
+        str(place): list(map(words, each.options)) for place, each in enumerate(question.parts, 1) if each.options
+    }
+    shown = {"prompts": [words(each.text) for each in question.parts if each.text], "options_by_gap": offered}
     return {name: value for name, value in shown.items() if value} | {"how": _IN_PARTS[question.check]}
 
 

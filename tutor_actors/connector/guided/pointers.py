@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tutor_actors.connector import card_pictures
+from tutor_actors.connector.chat_text import has_markup, words
 from tutor_actors.connector.guided.marking_words import in_parts
 from tutor_actors.connector.results import clip, then
 from tutor_actors.connector.tool import Json
@@ -16,6 +17,7 @@ _GRADE = then("grade", "Show it, wait, then send their answer uncorrected.")
 _GRADE_RUBRIC = then("grade", "Show it, wait, then send their words, with criteria_met.")
 _GRADE_STOCKED = then("grade", "Show it, wait, then send their answer uncorrected, with next_count=1.")
 _GRADE_ROUND = then("grade", "Show all of round, wait, then send the learner's answers uncorrected, as answers.")
+_BY_LETTER = "Letter the options in this order, and send what they choose by its letter."
 JUDGE = then("grade", "Judge the answer against rubric. Then send the same answer again, with criteria_met.")
 
 
@@ -34,11 +36,13 @@ def shown_drill(enrolment: Enrolment, drill: Drill) -> Json:
         "element": enrolment.course.concepts[drill.concept].name,
         "rung": RUNGS[drill.rung],
         "check": "rubric" if drill.question.criteria else drill.question.check,
-        "question": drill.question.text,
-        "options": list(drill.question.options),
+        "question": words(drill.question.text),
+        "options": list(map(words, drill.question.options)),
         **card_pictures.about(enrolment, drill),
         **in_parts(drill.question),
     }
+    if any(map(has_markup, drill.question.options)):
+        shown["send_as"] = _BY_LETTER
     if drill.is_stocked:
         shown["stocked"] = True
     if drill.question.form:
@@ -52,9 +56,9 @@ def resumed_drill(enrolment: Enrolment, drill: Drill) -> Json:
     """For a model that may not be the one that set it, and that must still mark it. A stocked rubric is a key."""
     shown = shown_drill(enrolment, drill)
     if drill.question.criteria and not drill.is_sealed:
-        shown["rubric"] = list(drill.question.criteria)
+        shown["rubric"] = list(map(words, drill.question.criteria))
         if drill.question.check == "self" and drill.question.explanation:
-            shown["rest_of_back"] = drill.question.explanation[:REST_OF_BACK]
+            shown["rest_of_back"] = words(drill.question.explanation)[:REST_OF_BACK]
     return shown | {"answer": drill.given} if drill.given else shown
 
 

@@ -1,13 +1,13 @@
 """Writing a course as text that Anki imports, with a card for each question."""
 
 import csv
-import html
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from tutor_actors.content.cards.templates import Filler
+from tutor_actors.content.for_anki import field, literal
 from tutor_actors.exchange.courses.anki_text import answer_only
 from tutor_actors.exchange.courses.siblings import TAG
 from tutor_actors.marking import choice, keys, templates
@@ -19,29 +19,26 @@ _HEAD = "#separator:tab\n#html:true\n#deck column:3\n"
 _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 
 
-def _sides(question: Question) -> tuple[str, str]:
+def _sides(question: Question, show: Callable[[str], str] = field) -> list[str]:
     if question.variables:  # a card cannot vary
         question = templates.instance(question, templates.samples(question)[-1])
     options = choice.ordered(question.options, question.text) if question.options else ()
     answer = "\n".join(question.rubric) if not question.key else keys.shown(question)
     prompts = (
-        f"{place}. {each.text or ' / '.join(choice.ordered(each.options, question.text))}"
+        f"{place}. {show(each.text) or ' / '.join(map(show, choice.ordered(each.options, question.text)))}"
         for place, each in enumerate(question.parts, 1)
         if each.text or each.options
     )
-    front = "\n".join([question.text, *prompts, *(f"• {each}" for each in options)])
-    return front, f"{answer}\n{question.explanation}".strip()
-
-
-def _as_html(sides: Iterable[str]) -> list[str]:
-    return [html.escape(side, quote=False).replace("\n", "<br>") for side in sides]
+    front = [show(question.text), *prompts, *(f"• {show(each)}" for each in options)]
+    back = [literal(answer) if question.check in ("code", "math") else show(answer), show(question.explanation)]
+    return ["<br>".join(front), "<br>".join(filter(None, back))]
 
 
 def _filled(note_type: NoteType, card: Card, question: Question) -> list[str]:
     """The text has no note types, so styles go with a card if they hide a part of it."""
     filler, styles = Filler(note_type, card), f"<style>{note_type.css}</style>" if _HIDES.search(note_type.css) else ""
     is_gap = note_type.is_cloze and not card.page_only  # whose answer is what was deleted, and not the whole text
-    back = _as_html(_sides(question))[1] if is_gap else answer_only("", filler.back(""))
+    back = _sides(question, literal)[1] if is_gap else answer_only("", filler.back(""))
     return [styles + filler.front().strip(), back.strip()]
 
 
@@ -49,9 +46,9 @@ def cards_of(entry: Entry, note_types: dict[str, NoteType]) -> Iterator[tuple[li
     """With their tags. A concept with no question is asked by its name, if it has a summary to be the answer."""
     for each in entry.questions:
         card = each.card
-        yield (_filled(note_types[card.note_type], card, each), card.tags) if card else (_as_html(_sides(each)), ())
+        yield (_filled(note_types[card.note_type], card, each), card.tags) if card else (_sides(each), ())
     if entry.summary and not entry.questions:
-        yield _as_html((entry.name, entry.summary)), ()
+        yield [field(entry.name), field(entry.summary)], ()
 
 
 def as_anki_text(syllabus: Syllabus) -> str:
