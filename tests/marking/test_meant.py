@@ -23,11 +23,17 @@ friend   ami(e)   ami   amie   ≠   amis
 couleur   colo(u)r   color   colour
 to get up   (se) lever   se lever   lever
 sorcier   wizard ['wɪzəd]   wizard
-witness   erleben/bezeugen   bezeugen
+to witness   erleben/bezeugen   bezeugen
 to phone   téléphoner à qn   téléphoner à
 What does "rapide" mean?   fast; quick   quick
 Que veut dire « cupboard » ?   placard, armoire   armoire
 What do we drive?   car / automobile   car
+mirepoix   onion, carrot, celery   ≠   onion   onion, carrot
+mirepoix   onion; carrot; celery   ≠   onion
+mirepoix   onion / carrot / celery   ≠   celery
+la mirepoix   oignon, carotte, céleri   ≠   oignon
+bronze   copper, tin   ≠   copper
+brass   copper/zinc   ≠   zinc
 speed   km/h   ≠   km   h
 Speed   distance / time   ≠   distance   time
 vitesse   miles/hour   ≠   miles

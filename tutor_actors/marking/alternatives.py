@@ -5,6 +5,7 @@ press, and one that is split wrongly would pass half an answer.
 """
 
 import re
+import unicodedata
 from itertools import product
 
 from tutor_actors.marking import units
@@ -25,6 +26,8 @@ _UMLAUTS = str.maketrans("äöüè", "aoue")
 _A_CLAUSE = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{7}")  # in a script with no spaces to count words by
 _FUNCTION = re.compile(r"\b(?:sin|cos|tan|log|exp|abs|max|min|len|int|str|sum|sqrt|print|list|type|range|\w+[._]\w+)\(")
 _NO_WORDS = re.compile(r"[\d=+*^<>\\$_{}|]|^\W*$")
+_GENDERED = re.compile(r"(?:l[aeo]|une?|un[ao]|der|die|das|el|il|s[ei]|sich) |[ls]'")
+_EAST_ASIAN = dict.fromkeys(("HIRAGANA", "KATAKANA"), "CJK")
 _GOES_ON = re.compile(r"(?:and|or|but|then|which|who|et|ou|mais|puis|qui|und|oder|etc)\b.*|-.*", re.IGNORECASE)
 _SAID_TO_SOMEONE = re.compile(
     r"yes|no|please|thanks|thank you|sir|madam|hello|hi|sorry|oui|non|merci|monsieur|madame|bonjour|salut|pardon|"
@@ -66,6 +69,18 @@ def _names_a_set(cues: Cues, count: int) -> bool:
     return is_short_for or bool(is_plural and (is_title or cues.words > 1 or count > 2)) or (is_title and count > 2)
 
 
+def _script(text: str) -> str:
+    return next((unicodedata.name(each, "").partition(" ")[0] for each in text if each.isalpha()), "")
+
+
+def _is_a_translation(items: list[str], cues: Cues) -> bool:
+    """Or else they may be what a thing is made of, as "onion, carrot, celery" is after "mirepoix"."""
+    scripts = {_EAST_ASIAN.get(each, each) for each in map(_script, (cues.bare, items[0]))}
+    if cues.translates or len(scripts - {""}) > 1 or any(each.startswith("to ") for each in (cues.bare, items[0])):
+        return True
+    return len(items) == 2 and any(_GENDERED.match(each) for each in (cues.bare, items[0]))
+
+
 def _are_synonyms(items: list[str], cues: Cues) -> bool:
     """Of what a comma or a bare stroke parts, which much else is written with."""
     plain = [_ASIDE.sub("", each).strip() for each in items]
@@ -87,6 +102,9 @@ def _offers(separator: re.Pattern[str], items: list[str], cues: Cues) -> bool:
     if any(map(_NO_WORDS.search, plain)) or any(map(_GOES_ON.fullmatch, filter(lambda each: " " in each, plain[1:]))):
         return False
     if len(set(items)) < len(items) or any(map(_PAST_FORMS.fullmatch, plain[1:] if len(items) > 2 else plain)):
+        return False
+    is_a_plain_pair = len(items) == 2 and separator in (_SEMICOLON, _SPACED_STROKE)
+    if not is_a_plain_pair and not _is_a_translation(plain, cues):
         return False
     if separator is _SEMICOLON:
         return cues.is_term and not _names_a_set(cues, 2)

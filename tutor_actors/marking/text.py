@@ -50,6 +50,7 @@ _BETWEEN_DIGITS = re.compile(r"(?<=\d)(?![.,:]\d)[^\w\s!]{1,3}(?=\d)")
 _LONG_DASH = re.compile(r"(?<=\w)(?:[—―]+|--)(?=\w)")
 _LISTED = r"(?<=\d)[,:](?= \d)"
 _FACTORIAL = r"(?<=[0-9a-zN)])!+"
+_PLAIN_WORDS = re.compile(r"[A-Za-zà-öø-ÿ]+(?: [A-Za-zà-öø-ÿ]+)*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SYMBOL = re.compile(r"(?:(?<![A-Za-z])[A-Za-z][A-Z][a-z]?|(?:(?<=\d)|(?<=\d ))[mM][a-z]{1,3})(?![A-Za-z])")
 
@@ -110,6 +111,8 @@ def strict(text: str) -> str:
 @lru_cache(maxsize=16)  # a key is compared with each sample reply in its question
 def spellings(text: str) -> frozenset[str]:
     """Without case or sentence punctuation."""
+    if _PLAIN_WORDS.fullmatch(text):  # most are, and no rule below touches them
+        return frozenset(_lowered(text))
     found = (each for source in {text, _LONG_DASH.sub(" - ", text)} for each in _unpunctuated(_tidy(source)))
     return frozenset(lowered for each in found for lowered in _lowered(each))
 
@@ -126,7 +129,7 @@ def changes_a_unit(key: str, answer: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(_is_letter, text))
+    return "".join(filter(str.isalnum if text.isascii() else _is_letter, text))
 
 
 def slip(key: str, answer: str) -> NearMiss | None:
