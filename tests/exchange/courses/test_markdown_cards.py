@@ -79,15 +79,29 @@ def test_a_word_list_in_the_manner_of_dataview_loses_no_word():
 
 
 def test_a_course_keeps_its_concepts():
-    text = "# Birds\n#flashcards\n## Larks\ncreated:: 2026-01-01\nWho sings?::A [[lark]]\n\nWho hoots?\n?\nAn owl\n"
+    text = "# Birds\n## Larks\ncreated:: 2026-01-01\nWho sings?::A lark\n\nWho hoots?\n?\nAn owl\n"
     found = read(".md", text)
     assert [(each.name, each.kind) for each in found.syllabus.entries] == [("Larks", "skill")] and cards(found) == TWO
-    assert "Kind: cards" in found.remarks[0].text
     assert set(entries(".md", f"Kind: cards\n{text}")) == {"Who sings?", "Who hoots?"}
     lessons = read(".md", "# Birds\n" + "".join(f"## {name}\n{'It flies. ' * 30}\n" for name in ("Larks", "Owls")))
     assert [each.kind for each in lessons.syllabus.entries] == ["skill"] * 2 and "no question" in lessons.remarks[
         0
     ].text
+
+
+def test_a_file_that_is_plainly_a_deck_has_separate_cards_under_its_headings():
+    def headed(text, **options):
+        return {(each.kind, each.heading) for each in read(".md", text, **options).syllabus.entries}
+
+    deck, course = {("fact", "Larks"), ("fact", "Owls")}, {("skill", "")}
+    few = "## Larks\nWho sings?::A lark\n## Owls\nWho hoots?::An owl\n"
+    for top in ("#flashcards/birds\n", "---\ntags: [flashcards]\n---\n", "# Bird flashcards\n"):
+        assert headed(top + few) == deck
+    many = few + "".join(f"Owl {n}?::Name {n}\n" for n in range(12))
+    assert headed(many) == deck and "Kind: skill" in read(".md", many).remarks[0].text
+    assert headed(few) == headed(f"# Birds\nMake flashcards of these.\n{few}") == course
+    assert headed(f"# Birds\nGoal: Know them\n{many}") == headed(f"{many}\nThey fly.\nThey hunt.\n") == course
+    assert headed("## Sums\n" + "".join(f"{n} + 1?::{n + 1}\n" for n in range(20))) == course
 
 
 def test_brief_notes_are_cards_unless_they_are_said_to_be_skills():

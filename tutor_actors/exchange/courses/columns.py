@@ -30,6 +30,11 @@ _LANGUAGES = """en fr de es it pt nl sv da nb fi pl cs sk hu ro el tr ru uk bg s
 _LEADS = frozenset(["the", "to", "a", "an", "le", "la", "l", "un", "une", "der", "die", "das", "el", "il"])
 _WORD = re.compile(r"[^\W\d_]+")
 _FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*\.?")
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.)\S+|\[sound:.+\]|\S+\.(?:mp3|ogg|wav|m4a|png|jpe?g|gif|webp|svg)|[\da-f]{8}(?:-?[\da-f]{4}){4,6}",
+    re.IGNORECASE,
+)
+_SERIAL = re.compile(r"([^\W\d]{1,12}[-_.]?)0\d{2,}")
 MAX_TITLE_WORDS, ROWS_COMPARED, FEW_VALUES = 4, 10, 20
 
 
@@ -63,9 +68,16 @@ def _are_figures(cells: list[str]) -> bool:
     return bool(cells) and all(map(_FIGURE.fullmatch, cells))
 
 
+def _are_references(cells: list[str], *, is_titled: bool) -> bool:
+    """Row numbers, with or without one prefix as in "w001", or else addresses, files or ids."""
+    prefixes = {found and found[1] for found in map(_SERIAL.fullmatch, cells[:ROWS_COMPARED])}
+    is_serial = not is_titled and len(cells) > 2 and len(prefixes) == 1 and None not in prefixes
+    return is_serial or _are_figures(cells) or all(map(_ADDRESS.fullmatch, cells))
+
+
 def _are_varied(cells: list[str]) -> bool:
     """A level or a part of speech takes only a few values."""
-    return len(set(cells)) > min(FEW_VALUES, len(cells) / 3)
+    return len(set(cells)) > min(FEW_VALUES, max(1, len(cells) / 3))
 
 
 def is_header(first: list[str], below: Sequence[Row]) -> bool:
@@ -86,7 +98,9 @@ def sides(titles: Sequence[str], rows: Sequence[Row], width: int) -> tuple[int, 
     """As `TableOptions.columns`. They are the first two, but for those that are empty or plainly something else."""
     roles = dict.fromkeys(range(max(2, width)), "") | dict(enumerate(map(role, titles)))
     filled = [column for column in range(width) if 4 * len(_cells(rows, column)) > len(rows)]
-    worded = [column for column in filled if not _are_figures(_cells(rows, column)) or roles[column] == "back"]
+    worded = [
+        at for at in filled if roles[at] == "back" or not _are_references(_cells(rows, at), is_titled=bool(roles[at]))
+    ]
     likely = [column for column in worded if roles[column] not in ("extra", "aside")]
     varied = [column for column in likely if roles[column] in ("front", "back") or _are_varied(_cells(rows, column))]
     unasked = [column for column in filled if roles[column] != "aside"]

@@ -11,8 +11,11 @@ from tutor_actors.exchange.courses.sheet import RawQuestion, Sheet, Unreadable, 
 from tutor_actors.exchange.sentences import Sentence
 
 BRIEF = 200  # characters: a body that is an answer, and not a lesson
+MANY_CARDS = 12  # fewer, with nothing else, may be a small course
 _FRONT_MATTER = re.compile(r"\n*---\n(?:(?:[^#\n].*\n)*?|[\w-]+:.*\n(?:(?:[^#\n].*)?\n){0,100}?)---(?:\n|\Z)")
 _CALLED_CARDS = re.compile(r"flash[ _-]?cards?|\banki\b|karteikarten", re.IGNORECASE)
+_TAGGED = re.compile(r"(?<!\S)#flashcards?\b", re.IGNORECASE)
+_WORKED_OUT = re.compile(r"[-−\d.,/ ]+|\$.+\$|`.+`")
 _OWN_BLOCK = re.compile(r"\s*(?:`{3,}|~{3,})\s*(?:gift|tutor)\s*", re.IGNORECASE)
 _AS_CARDS = re.compile(r"(?im)^kind ?: *cards? *$")
 _UNMISTAKABLE = (marked_cards.around_a_mark, marked_cards.on_one_line)
@@ -59,6 +62,20 @@ def _cards(lines: Sequence[Line], *, are_expected: bool) -> list[Found]:
     marked, laid_out = marked_cards.found_by(finders, lines), _laid_out(lines, are_expected=are_expected)
     asking = sum(laid_out_cards.asks(each.front) for each in laid_out)
     return marked if 2 * sum(bool(each.back.strip()) for each in marked) > asking else laid_out
+
+
+def _is_named_a_deck(labels: str, text: str, lines: Sequence[Line]) -> bool:
+    """By its file's name, its front matter, its title or a tag. A mention in its notes is not enough."""
+    titles = " ".join(line.prose for line in lines if line.level == 1)
+    return bool(_TAGGED.search(text) or _CALLED_CARDS.search(f"{labels} {titles}"))
+
+
+def _is_all_cards(lines: Sequence[Line], cards: Sequence[Found]) -> bool:
+    """A course has notes, or else answers that are worked out."""
+    filled = sum(not (line.level or line.is_blank) for line in lines)
+    covered = sum(each.last - each.first + 1 for each in cards)
+    worked_out = sum(bool(_WORKED_OUT.fullmatch(each.back.strip())) for each in cards)
+    return len(cards) >= MANY_CARDS and covered >= 0.95 * filled and 2 * worked_out < len(cards)
 
 
 def _read_course(sheet: Sheet, text: str, found: Sequence[Found], *, is_own: bool = True) -> None:
@@ -114,14 +131,16 @@ def read(sheet: Sheet, text: str, name: str = "", *, as_course: bool = False) ->
     is_outlined = not are_asked_for and _is_outlined(lines, plain)
     cards = _cards(lines, are_expected=is_called_cards or not is_outlined)
     own = [each for each in set(plain).intersection(cards) if each.first == each.last]
-    if is_outlined and (not cards or (own and not any(each.note for each in own))):
+    is_named = _is_named_a_deck(f"{name} {front[0] if front else ''}", text, lines)
+    is_plainly_a_deck = bool(cards) and (is_named or _is_all_cards(lines, cards))
+    if is_outlined and not is_plainly_a_deck and (not cards or (own and not any(each.note for each in own))):
         is_deck = is_called_cards or len(cards) > 2 * len(own)
         _read_course(sheet, text, cards if is_deck else plain, is_own=not is_deck)
         if is_deck and cards:
             sheet.remark(0, Sentence("read_as_concepts"))
     elif cards:
         markdown_decks.read(sheet, lines, cards)
-        if is_outlined and not is_called_cards:
+        if is_outlined and not is_named:
             sheet.remark(0, Sentence("read_as_cards"))
     else:
         raise Unreadable(Sentence("no_concept"))
