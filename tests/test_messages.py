@@ -51,7 +51,7 @@ def written(pattern):
 BUILT = {
     "classes.by_{voucher}": values(records.Voucher),
     "classes.concepts_{kind}": EMPTY.changes_from(EMPTY),
-    "upload.lacking_{kind}": ("concepts", "questions", "notes"),
+    "upload.lacking_{kind}": ("concepts", "questions", "answers", "notes"),
     "classes.fate_{fate}": values(past_answers.Fate),
     "classes.flag_{flag}": values(overview.Flag),
     "classes.forecast_{forecast}": values(overview.Forecast),

@@ -54,6 +54,17 @@ async def test_an_accepted_answer_is_a_pass_for_all_who_gave_it_and_a_key_for_th
     assert (await audit(room.engine.library, await room.engine.accounts.require("ana")))[1] == ""
 
 
+@pytest.mark.parametrize(("choice", "passes"), [({}, 1), ({"drop_answers": "on"}, 0)])
+async def test_an_accepted_answer_outlives_an_upload_unless_the_teacher_drops_it(room, claims, choice, passes):
+    await room.teacher.go(f"{room.course}/disputes", drill=claims[0], action="accept")
+    preview = text_of(await room.upload("question,answer\nle canapé,sofa\nrapide,fast\nlent,slow\n"))
+    assert "couch (le canapé)" in preview and "removes these" not in preview
+    await room.assign(**choice)
+    await room.answer("dev", "le canapé", "couch")
+    assert await counts(room, "dev") == (1, passes, False)
+    assert "lent" in (await room.tutor.state("dev")).current().course.ids
+
+
 async def test_a_rejected_answer_counts_as_wrong_and_its_question_returns(room, claims):
     await room.teacher.go(f"{room.course}/disputes", drill=claims[2], action="reject")
     assert [await counts(room, each) for each in ("ana", "cleo")] == [None, (1, 0, False)]
@@ -71,3 +82,7 @@ async def test_the_teachers_page_on_a_phone(room, claims, locale):
         async with page.expect_navigation():
             await page.click("[value=accept]")
         assert await page.locator("[value=accept]").count() == 1
+        await room.upload("question,answer\nle canapé,sofa\nrapide,fast\nlent,slow\n")
+        await page.goto(room.course)
+        await look(page, f"accepted-answers-{locale}")
+        assert not await page.locator("[name=drop_answers]").is_checked()

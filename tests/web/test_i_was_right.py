@@ -1,15 +1,18 @@
 """What the page does with an answer that differs from its key and may still be right."""
 
 import re
+from functools import partial
 
 import pytest
 
 from tests.support.browser import look, open_browser, signed_in
+from tests.support.classes import table
 from tests.support.in_parts import PRIMES, WATER, course
 from tests.support.sitting import text
 from tests.support.stock import answer_rows, check_memory_is_the_journal, deck, give, meaning
 from tests.support.study import submit
-from tests.support.web import text_of
+from tests.support.tutor import ANA
+from tests.support.web import hidden_fields, text_of
 
 WORDS = "question,answer\nle canapé,sofa\nrapide,fast\n"
 OFFER = 'value="was_right"'
@@ -47,6 +50,26 @@ async def test_a_corrected_answer_leaves_what_a_right_one_would_but_is_self_rate
     history = text_of(await study.site.get(f"/courses/{study.course}/concepts/1"))
     assert history.count("couch") == 1
     await check_memory_is_the_journal(study.tutor)
+
+
+async def test_the_report_shows_what_a_learner_corrected_on_an_assigned_course(study, cli, tmp_path):
+    cli = partial(cli, DB_PATH=tmp_path / "site.db")
+    (tmp_path / "Words.csv").write_text(WORDS, "utf-8")
+    await cli("assign", str(tmp_path / "Words.csv"), ANA)
+    study.course = (await study.tutor.state()).current().id
+    await answer(study, "le canapé", "couch")
+    await turn(study)
+    assert "wrong marks corrected by the learner: 1" in await cli("report")
+    assert [row["corrected_marks"] for row in table(await cli("report", "--csv"))] == ["1"]
+
+
+async def test_an_update_asks_before_another_right_answer_goes(study):
+    await study.upload("Words.csv", "question,answer,also\nle canapé,sofa,couch\n")
+    page = await study.upload("Words.csv", WORDS, replace="on")
+    assert "One other answer that counts as right couch (le canapé)" in text_of(page)
+    await study.site.post("/upload/removals", data=hidden_fields(page) | {"removed": "keep"})
+    await answer(study, "le canapé", "couch")
+    assert "verdict wrong" not in study.mark and "rapide" in (await study.tutor.state()).current().course.ids
 
 
 async def test_it_frees_a_stuck_card(study):

@@ -24,7 +24,7 @@ from tutor_actors.storage.class_courses import ClassCourse
 from tutor_actors.storage.classes import Member
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.graph.syllabus import Syllabus
-from tutor_actors.teaching.graph.versions import Basis, Version, building
+from tutor_actors.teaching.graph.versions import Basis, Version, building, with_old_answers
 
 MAX_COURSES, MAX_CONCEPTS, MAX_MEGABYTES = 20, 5_000, 5
 
@@ -94,17 +94,22 @@ async def _publish(school: School, old: ClassCourse, new: ClassCourse, content: 
     return await school.hand_out(old.group)
 
 
-async def assign(school: School, course: ClassCourse) -> list[str]:
+async def _restocked(content: Course, questions: dict[int, tuple[Question, ...]]) -> Course:
+    return await asyncio.to_thread(Course().revised, content.revised(Revision(questions=questions)).whole())
+
+
+async def assign(school: School, course: ClassCourse, *, keep_answers: bool = False) -> list[str]:
     """On its terms, and with its draft if it has one. Returns the members who could not be given it."""
     content = await school.content(course, draft=bool(course.draft_version))
+    if keep_answers and course.draft_version and (widened := with_old_answers(content, await school.content(course))):
+        content = await _restocked(content, widened)
     return await _publish(school, course, course._replace(draft_version=""), content)
 
 
 async def _restock(
     school: School, course: ClassCourse, content: Course, questions: dict[int, tuple[Question, ...]]
 ) -> None:
-    whole = content.revised(Revision(questions=questions)).whole()
-    await _publish(school, course, course, await asyncio.to_thread(Course().revised, whole))
+    await _publish(school, course, course, await _restocked(content, questions))
 
 
 async def withdraw_question(school: School, course: ClassCourse, dispute: Dispute) -> None:

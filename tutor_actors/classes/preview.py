@@ -17,17 +17,20 @@ class Preview(Struct, frozen=True):
     need_a_tutor: list[str]  # they cannot be mastered on the course's own questions
     changes: dict[str, list[str]]  # from the version before, by kind
     lacking: dict[str, list[str]]  # what of that version goes
+    answers: list[str]  # that count as right in that version only. They stay, unless the teacher says otherwise
 
 
 def of(course: Course, before: Course) -> Preview:
     step: dict[int, int] = {}
     for key in kst.topological_order(course.graph()):
         step[key] = 1 + max((step[need] for need in course.concepts[key].requires), default=0)
+    goes = lacking(course, before)
     return Preview(
         steps=sorted(((step[key], each) for key, each in course.concepts.items()), key=lambda pair: pair[0]),
         questions=sum(map(len, course.questions.values())),
         samples=samples_of(course.questions.values(), course.note_types, course.media),
         need_a_tutor=short_of_questions(course),
         changes={kind: names for kind, names in course.changes_from(before).items() if names and before.concepts},
-        lacking=lacking(course, before),
+        answers=goes.pop("answers", []),
+        lacking=goes,
     )

@@ -37,6 +37,7 @@ COLUMNS = (
     "to_mend",
     "misconceptions",
     "no_progress",
+    "corrected_marks",
 )
 _TROUBLES = {"stuck_on": "stuck on", "misconceptions": "misconceptions", "no_progress": "no progress on"}
 _BLANK = dict.fromkeys(COLUMNS, 0) | dict.fromkeys(("topic", "assigned", "changes", "to_mend", *_TROUBLES), "")
@@ -66,6 +67,7 @@ def _row(ctx: Context, enrolment: Enrolment) -> Json:
         "no_progress": "; ".join(f"{each.name} ({each.progress.stalled} answers)" for each in plateaus),
         "undone_failures": enrolment.changes.undone_failures,
         "overruled_marks": enrolment.changes.overruled_marks,
+        "corrected_marks": enrolment.changes.corrected_marks,
         "edits": len(enrolment.changes.edits),
         "disputed_marks": enrolment.changes.disputed_marks,
         "to_mend": "\n".join(_dispute(enrolment, each) for each in enrolment.changes.disputes),
@@ -112,6 +114,8 @@ def _print_table(rows: list[Json]) -> None:
             echo(f"    wrong answers undone: {row['undone_failures']}; edits to look at in `status`: {row['edits']}")
         if row["overruled_marks"]:
             echo(f"    wrong marks overruled by the tutor: {row['overruled_marks']}")
+        if row["corrected_marks"]:
+            echo(f"    wrong marks corrected by the learner: {row['corrected_marks']}")
         if row["disputed_marks"]:
             echo(f"    marks disputed: {row['disputed_marks']}")
         for line in row["to_mend"].splitlines():

@@ -12,6 +12,7 @@ from tutor_actors.model.questions import MAX_QUESTIONS, Question, identified
 from tutor_actors.model.records import Concept, Revision, Source
 from tutor_actors.model.stored import revisions
 from tutor_actors.refusals import Refused
+from tutor_actors.teaching.graph import other_answers
 from tutor_actors.teaching.graph.draft import check_size
 from tutor_actors.teaching.graph.identities import Identities
 from tutor_actors.teaching.graph.pairing import MAX_COMPARISONS, are_close, pairing, words
@@ -41,7 +42,7 @@ class Version(Struct):
     basis: Basis
     course: Course
     ids: dict[str, int] = {}  # by the names of the syllabus's entries
-    # What the old version has and the syllabus lacks, in words: "concepts", "questions" of those that stay, "notes".
+    # What the old version has and the syllabus lacks, in words: "concepts", "questions", "answers", "notes".
     lacking: dict[str, list[str]] = {}
 
 
@@ -59,6 +60,8 @@ class _Leftovers:
         self.concepts: list[int] = []
         self.summaries: dict[int, str] = {}
         self.questions: dict[int, list[Question]] = {}
+        self.answers: list[str] = []
+        self.widened: dict[int, tuple[Question, ...]] = {}  # the new questions, with those answers
 
     def finding(self, concepts: dict[int, Concept], questions: dict[int, tuple[Question, ...]]) -> Iterator[None]:
         for done, (key, was) in enumerate(self.old.concepts.items(), 1):
@@ -69,27 +72,35 @@ class _Leftovers:
                 continue
             if was.summary and not concepts[key].summary:
                 self.summaries[key] = was.summary
-            staying = {each.id for each in questions.get(key, ())}
+            staying = {each.id: each for each in questions.get(key, ())}
             if dropped := [each for each in self.old.questions.get(key, ()) if each.id not in staying]:
                 self.questions[key] = dropped
+            for old in self.old.questions.get(key, ()):
+                new = staying.get(old.id) if old.also or old.parts else None
+                if new and (lost := list(other_answers.lost(old, new))):
+                    self.answers += [f"{each} ({new.text})" for each in lost]
+                    staying[old.id] = other_answers.restored(old, new)
+                    self.widened[key] = tuple(staying.values())
 
     def in_words(self) -> dict[str, list[str]]:
         found = {
             "concepts": self.old.names(self.concepts),
             "questions": [each.text for dropped in self.questions.values() for each in dropped],
+            "answers": self.answers,
             "notes": [*self.summaries.values(), *self.notes, *(each.title or each.url for each in self.sources)],
         }
         return {kind: texts for kind, texts in found.items() if texts}
 
     def added_to(self, whole: Revision, concepts: dict[int, Concept]) -> Revision:
         concepts = concepts | {key: replace(concepts[key], summary=text) for key, text in self.summaries.items()}
-        questions = {key: (*whole.questions.get(key, ()), *dropped) for key, dropped in self.questions.items()}
+        stock = whole.questions | self.widened
+        questions = {key: (*stock.get(key, ()), *dropped) for key, dropped in self.questions.items()}
         merged = replace(
             whole,
             concepts=tuple((self.old.concepts | concepts if self.concepts else concepts).values()),
             notes=(*whole.notes, *self.notes),
             sources=(*whole.sources, *self.sources),
-            questions=self.old.questions | whole.questions | questions,
+            questions=self.old.questions | stock | questions,
             note_types=self.old.note_types | whole.note_types,
         )
         check_size([each.kind for each in merged.concepts])
@@ -105,6 +116,13 @@ def lacking(new: Course, old: Course) -> dict[str, list[str]]:
     left = _Leftovers(old, new.notes, new.sources)
     list(left.finding(new.concepts, new.questions))
     return left.in_words()
+
+
+def with_old_answers(new: Course, old: Course) -> dict[int, tuple[Question, ...]]:
+    """The stocks of `new` that lack other right answers which `old` has, with those put back."""
+    left = _Leftovers(old, old.notes, old.sources)
+    list(left.finding(new.concepts, new.questions))
+    return left.widened
 
 
 def _succeeding(old: Question, new: Question) -> Question:

@@ -108,7 +108,8 @@ async def submit(visit: Visit) -> Response:
                 raise ClassProblem("changed", status=409)
             due_day = coursework.due_day(form["due"], today=visit.today, was=course.due_day)
             entered_only = int(bool(form["entered_only"]))
-            await coursework.assign(visit.school, course._replace(due_day=due_day, entered_only=entered_only))
+            chosen = course._replace(due_day=due_day, entered_only=entered_only)
+            await coursework.assign(visit.school, chosen, keep_answers=not form["drop_answers"])
             await _let_go(visit, course)
             return visit.redirect("", "assigned")
         if form["action"] == "discard":
