@@ -91,6 +91,13 @@ async def test_a_habit_of_hints_is_mirrored_and_one_self_estimate_raises_no_aler
     assert (await tutor("finish"))["wins"] == []
 
 
+async def test_a_hinted_pass_asks_for_a_try_alone_and_six_misses_end_the_day(tutor):
+    await tutor.topic([{"name": "sums"}])
+    assert "without hints" in (await tutor.drilled("sums", hints=1))["step"]["element"]["task"]
+    assert (await tutor.drilled("sums", False, times=5))["step"]["element"]["name"] == "sums"
+    assert (await tutor.drilled("sums", False))["next"]["tool"] == "finish"
+
+
 async def test_a_locked_element_leads_to_the_first_step_towards_it(tutor):
     chain = [{"name": "b"}, {"name": "c", "requires": ["b"]}, {"name": "d", "requires": ["c"]}]
     await tutor.topic([{"name": "a"}, *chain])

@@ -67,6 +67,15 @@ async def test_keeping_going_always_gives_a_question(study):
         assert len(asked) == 10 and len(set(asked[:5])) == 5
 
 
+async def test_keeping_going_brings_back_no_card_that_was_put_aside(study):
+    await study.upload("Words.csv", deck(1))
+    drill = await study.tutor("drill")
+    await study.tutor("grade", drill_id=drill["drill_id"], answer="no")
+    await study.tutor("grade", drill_id=drill["drill_id"], dispute="A bad key")
+    assert not (await study.tutor("next_step", keep_going=True))["element"]
+    assert "keep_going" not in await study.open()
+
+
 async def test_a_chat_and_the_page_have_the_same_plan(study):
     def sometimes(question):
         given.append(question)

@@ -57,7 +57,7 @@ async def test_a_french_page_says_what_is_wrong_with_a_file_in_french(new_page, 
     await press(page, "main form button")
     await look(page, "upload-faults")
     seen = " ".join((await page.inner_text("main")).split())
-    assert "Ligne 3 kind : les valeurs possibles sont skill, fact." in seen
+    assert "Ligne 5 kind : les valeurs possibles sont skill, fact." in seen
     assert "« Moitiée », qui n’est pas dans le fichier. Noms proches : « Moitié »." in seen
     assert "C’est une question de composition." in seen
 

@@ -7,8 +7,8 @@ _WORK_THROUGH = "Work through the error with the learner: where it went wrong, a
 _FILL_GAPS = "Say what the answer got right, and then work through what is missing."
 _SPLIT = "If it is too large, add smaller parts as new concepts, and require them with edit_graph."
 _STUCK = (
-    "The learner is stuck on it. Explain it in a wholly different way, and say that it rests now and comes back "
-    f"later. {_SPLIT}"
+    "The learner is stuck on it. Explain it in a wholly different way. Unless it is the next step, say that it rests "
+    f"now and comes back later. {_SPLIT}"
 )
 CHECK_PREREQUISITE = "The learner is stuck on something that builds on this, so check it."
 

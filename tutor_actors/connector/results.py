@@ -96,9 +96,12 @@ def notices(call: Call) -> Json:
 def _exam_advice(exam: Outlook, plan: Plan) -> str:
     if not exam.days_left:
         return "The exam is today: review what is due, and begin little that is new."
+    assumed = (
+        f"expected_mark supposes {plan.at_goal.answers_a_day} answers a day here; answers_a_day only covers it all."
+    )
     if plan.with_more:
-        return "Unless you have today, say what mark to expect, and offer to raise daily_answers in their profile."
-    return "They are giving enough." if exam.on_course else "Their daily goal is enough, if they keep to it."
+        return f"{assumed} Unless you have today, tell them, and offer to raise daily_answers in their profile."
+    return f"{assumed} {'They are giving enough.' if exam.on_course else 'So far they have given too few.'}"
 
 
 def _marks(plan: Plan) -> Json:

@@ -29,6 +29,7 @@ class Lesson(Struct, frozen=True, kw_only=True, gc=False):
     state: standing.State
     rung: int
     ask_first: bool
+    had_hints: bool  # in the last answer, which was on it
     checks_a_prerequisite: bool
     fold_in: list[Concept]
     notes: list[str]
@@ -51,12 +52,14 @@ def _lesson(
     ctx: Context, enrolment: Enrolment, concept: Concept, reason: Reason | None, *, asked: Drill | None
 ) -> Lesson:
     progress, state = ctx.progress(enrolment, concept.id), standing.state(ctx, enrolment, concept)
+    here = enrolment.id, concept.id
     return Lesson(
         concept=concept,
         rung=rung_of(concept, progress),
         progress=progress,
         state=state,
         ask_first=state == "new" and asks_first(ctx.rules, enrolment.pace),
+        had_hints=any(each.hints and (each.enrolment, each.concept) == here for each in ctx.learner.recent[-1:]),
         checks_a_prerequisite=reason == "prerequisite",
         fold_in=folding.nearly_due(ctx, enrolment, concept),
         notes=notes.readable(ctx, enrolment, about=concept.id),

@@ -15,7 +15,7 @@ from tutor_actors.inputs.shapes import Framings, Name, Names, NewName, Paragraph
 from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.model.records import RUNGS
 from tutor_actors.teaching.graph.draft import MAX_CONCEPTS
-from tutor_actors.teaching.reports import edits, standing
+from tutor_actors.teaching.reports import day, edits, standing
 
 
 class Edit(TopicArguments):
@@ -84,6 +84,7 @@ def edit_graph(call: Call, args: Edit) -> Outcome:
         lambda repaired: {
             "domain_id": enrolment.id,
             "changed": repaired.changed,
+            **({} if args.retention is None else {"retention": day.retention(call, enrolment)}),
             "total_concepts": len(enrolment.course.concepts),
             "reports": [edits.sentence(edit) for edit in repaired.edits],
             "available": available(call, enrolment),

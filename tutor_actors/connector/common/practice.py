@@ -21,6 +21,7 @@ from tutor_actors.teaching.reports import reviews
 from tutor_actors.web.study import forms, sitting
 
 _SHOW = "Always give the learner url, as the app may not show. They answer there, so ask nothing yourself. After that:"
+_NO_EXAM = "a mock exam needs questions that the server marks, on what was studied."
 _EMPTY = "The page has nothing to ask, so do not send the learner there"
 
 
@@ -45,6 +46,8 @@ def _has_questions(call: Call, choice: Json) -> bool:
 def _onward(call: Call, choice: Json, studying: Json) -> Json:
     if _has_questions(call, choice):
         return then(studying["tool"], f"{_SHOW} {studying['why']}")
+    if choice["mode"] == "exam":
+        return then(studying["tool"], f"{_EMPTY}: {_NO_EXAM} {studying['why']}")
     ending = agenda.ending(call, sitting.begun(call, sitting.read(choice)).scope(call))
     if ending.goal_met and ending.may_go_on and not (choice["mode"] or choice["concept"]):
         return then(studying["tool"], "Today's goal is met. Give url only if they want more: it offers to keep going.")

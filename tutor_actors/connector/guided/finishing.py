@@ -22,7 +22,7 @@ from tutor_actors.teaching.reflection import sessions as sittings
 from tutor_actors.teaching.reports import reviews
 from tutor_actors.teaching.reports.habits import Recap
 
-UNSTOCKED_NAMED = 8
+UNSTOCKED_NAMED, WINS_NAMED = 8, 3
 _PLAN = "when and where they will next study (plan)"
 _FEELING = "how the session felt (satisfaction, difficulty)"
 _CLOSE = "Close in two sentences, naming one of wins, if there is any."
@@ -53,13 +53,14 @@ def _finished(call: Call, args: Finish, enrolment: Enrolment, recap: Recap, remi
     is_rated = last is not None and last.session_id == sittings.label(call, closing=True) and last.satisfaction
     to_ask = [_FEELING] * bool(recap.practised and not is_rated) + [_PLAN] * recap.needs_intention
     back = agenda.ending(call, Scope(call.learner.active())).comes_back
-    wins = [name for name in recap.wins if call.progress(enrolment, enrolment.course.ids[name]).clean_run]
+    passed = ((name, call.progress(enrolment, enrolment.course.ids[name])) for name in recap.wins)
+    clean = sorted((each for each in passed if each[1].clean_run), key=lambda each: -each[1].mastery_changed_at)
     saved = [name for name in ("satisfaction", "difficulty", "plan") if getattr(args, name)]
     advice = [_REMINDER] * bool(args.plan and not remind_at) if saved else [_CLOSE, *[_ALONE] * bool(back)]
     advice += [f"Ask once {' and '.join(to_ask)}."] * bool(to_ask and not saved)
     result: Json = {
         "practised_now": clip(recap.practised),
-        "wins": clip(wins),
+        "wins": [name for name, _ in clean[:WINS_NAMED]],
         **({"come_back": iso_day(back), "practice_url": call.access.url("/study")} if back else {}),
         **({"saved": saved} if saved else {}),
         **({"instruction": " ".join(advice)} if advice else {}),

@@ -46,6 +46,7 @@ _REVIEW_TASK = "Review: with no recap, set a new problem that needs it."
 _ASK_FIRST = "Ask before you teach, as they may know it: with no lesson or hint, set a problem that needs it."
 _NEW_FACT = "Teach this fact, and nothing beyond it. Then ask for it from memory, with a check that the server marks."
 _OLD_FACT = "Ask for this fact from memory, with a check that the server marks. You may reuse a question."
+_UNAIDED = "Only a pass without hints counts: have them try alone first."
 _GENTLY = {
     "lighter": "They are tired: while tutor_mode lasts, keep it short and easy.",
     "scaffolding": "They are anxious: while tutor_mode lasts, take small steps, after an example.",
@@ -84,6 +85,7 @@ def _task(call: Call, lesson: lessons.Lesson, *, brief: bool, told: bool) -> str
     parts = (
         misses.CHECK_PREREQUISITE if lesson.checks_a_prerequisite else _teach_first(lesson, told=told),
         _to_ask(lesson),
+        _UNAIDED if lesson.had_hints else "",
         *(() if brief else (_GENTLY.get(lesson.mode), language_note(call))),
     )
     return " ".join(filter(None, parts))
@@ -118,6 +120,10 @@ def _element(call: Call, lesson: lessons.Lesson, *, brief: bool, told: bool) -> 
     return element
 
 
+def _named(enrolment: Enrolment) -> str:
+    return f'"{enrolment.name[:60]}", topic_id {enrolment.id}'
+
+
 def _onward(enrolment: Enrolment, step: lessons.Step, *, told: bool) -> Json:
     lesson, drill = step.lesson, step.drills[0] if step.drills else None
     if lesson and terms.is_entered_only(enrolment):
@@ -135,7 +141,7 @@ def _onward(enrolment: Enrolment, step: lessons.Step, *, told: bool) -> Json:
         return {"next": DECOMPOSE}
     onward = _DAY_OVER if step.is_day_over else _RESTING if step.overview.unlearned else DONE
     if step.elsewhere:
-        onward = then("next_step", f"Nothing more here today. Today's plan goes on in topic_id {step.elsewhere.id}.")
+        onward = then("next_step", f"Nothing more here today. Today's plan goes on in {_named(step.elsewhere)}.")
     return {"next_due": time_or_none(step.overview.next_due), "next": onward} | (
         {"day_over": True} if step.is_day_over else {}
     )

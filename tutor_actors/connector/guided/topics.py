@@ -103,7 +103,7 @@ def _opened(call: Call, args: Start, started: sessions.Started) -> Json:
     if not (drill or args.topic.strip() or args.domain_id) and started.stage in ("study", "done"):
         first = lessons.first_in_plan(call)
         if first and first is not enrolment:
-            why = f"Today's plan begins in topic_id {first.id}: send that, unless the learner wants this topic."
+            why = f'Today\'s plan begins in "{first.name[:60]}": send topic_id {first.id}, unless they want this one.'
             result["next"] = then("next_step", why)
     if (plan := call.learner.intention) and plan.enrolment == enrolment.id and call.age(plan.at) < 7 * DAY:
         result["their_plan"] = {

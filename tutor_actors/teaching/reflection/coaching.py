@@ -63,7 +63,7 @@ def _on_the_answer(ctx: Context, enrolment: Enrolment, concept: Concept, feedbac
         yield Piece("milestone", concept.name)
     if progress.fail_run == ctx.rules.stuck_after - 1 and motivates:
         yield Piece("effort")
-    if on_plateau(ctx.rules, progress) and not progress.stalled % ctx.rules.plateau_answers:
+    if concept.kind == "skill" and on_plateau(ctx.rules, progress) and not progress.stalled % ctx.rules.plateau_answers:
         yield Piece("new_angle", concept.name)
 
 
@@ -86,7 +86,7 @@ def _in_its_turn(ctx: Context, enrolment: Enrolment, concept: Concept, turn: int
         yield Piece("motivation", brief)
     if turn == ALERT_AT:
         yield from (Piece("alert", each) for each in alerts.pressing(ctx, enrolment, concept) if _is_news(ctx, each))
-    if turn == MIRROR_AT and (mirror := metacognition.mirror(ctx, ctx.learner.tallies)):
+    if turn == MIRROR_AT and answers_so_far(ctx) < CYCLE and (mirror := metacognition.mirror(ctx, ctx.learner.tallies)):
         yield Piece("mirror", mirror)
     if turn % ESTIMATE_EVERY == 2:
         yield Piece("self_estimate")

@@ -104,7 +104,10 @@ def _held(ctx: Context, enrolment: Enrolment) -> _Held | None:
 def next_choice(ctx: Context, enrolment: Enrolment) -> Choice | None:
     """What a tutor should take next, unless the day is over."""
     held = _held(ctx, enrolment) if daily_goal.left(ctx) else None
-    return held.choice if held and (held.choice.reason != "optional" or daily_goal.extra(ctx)) else None
+    if held and held.choice.reason == "optional":
+        is_wanted = daily_goal.extra(ctx) and held.issued.concept not in frontier(ctx, enrolment).set_aside
+        return held.choice if is_wanted else None
+    return held.choice if held else None
 
 
 def next_activity(ctx: Context, enrolment: Enrolment) -> Activity | None:

@@ -161,10 +161,14 @@ def is_worth_more_today(view: Frontier, concept: Concept) -> bool:
 
 
 def may_wake(ctx: Context, view: Frontier, concept: Concept, face: Face, *, on: int) -> bool:
-    """Whether spare time on that day may go to a resting concept. Only a tutor can help a learner who is stuck."""
+    """Whether spare time on that day may go to a resting concept. Only a tutor can help a learner who is stuck, and
+    gets as many tries again.
+    """
     if (concept.id in view.stuck and not face.writes) or (on == ctx.day and view.is_buried(concept)):
         return False
-    return view.progress(concept.id).seen_day < on or is_worth_more_today(view, concept)
+    progress = view.progress(concept.id)
+    has_tries = progress.fail_run < 2 * ctx.rules.stuck_after
+    return progress.seen_day < on or (has_tries and is_worth_more_today(view, concept))
 
 
 def with_spare_time(ctx: Context, enrolment: Enrolment, view: Frontier, face: Face) -> Iterator[Choice]:
@@ -189,7 +193,7 @@ def anything(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[Cho
     yield from (Choice(node, "optional", False) for node in view.nodes(weakest))
     held, others = held_back(ctx, enrolment), chain(view.started, view.due, view.waiting, view.early)
     rest = sorted(others, key=lambda key: (view.is_buried(concepts[key]), key in held, progress[key].seen_at))
-    yield from (Choice(node, "optional", False) for node in view.nodes(chain(rest, view.buried, view.set_aside)))
+    yield from (Choice(node, "optional", False) for node in view.nodes(chain(rest, view.buried)))
 
 
 def _when_none_is_ready(ctx: Context, enrolment: Enrolment, view: Frontier, *, proactive: bool) -> Iterator[Choice]:
@@ -198,7 +202,7 @@ def _when_none_is_ready(ctx: Context, enrolment: Enrolment, view: Frontier, *, p
     if muddled := _muddled(view, held_back(ctx, enrolment)):
         yield _confronting(view, muddled, may_review=True)
     yield from anything(ctx, enrolment, view)
-    yield from (Choice(node, "optional", False) for node in view.nodes(view.gate.progress))
+    yield from (Choice(node, "optional", False) for node in view.nodes(chain(view.set_aside, view.gate.progress)))
 
 
 def choose(ctx: Context, enrolment: Enrolment, view: Frontier, phase: Phase, *, proactive: bool) -> Choice | None:
