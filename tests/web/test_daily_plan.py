@@ -1,5 +1,7 @@
 """The daily goal, the end of the day, retention and exams, on the page and in a chat."""
 
+import re
+
 import pytest
 
 from tests.support.clock import DAY
@@ -67,6 +69,15 @@ async def test_keeping_going_always_gives_a_question(study):
         assert len(asked) == 10 and len(set(asked[:5])) == 5
 
 
+async def test_keeping_going_in_one_course_leaves_the_count_of_the_rest(study):
+    await study.upload("Small.csv", deck(3))
+    await study.finish(meaning)
+    await study.open(do="keep_going")
+    await study.upload("Large.csv", deck(100))
+    await study.open()
+    assert study.to_go == 51
+
+
 async def test_keeping_going_brings_back_no_card_that_was_put_aside(study):
     await study.upload("Words.csv", deck(1))
     drill = await study.tutor("drill")
@@ -116,6 +127,10 @@ async def test_a_return_after_a_month_is_spread_over_days(study):
     await study.next_day(40)
     weakest = [row["element"] for row in (await study.tutor("review"))["due"]]
     assert await study.finish(meaning) == weakest and "15 more reviews can wait" in study.screen
+    assert re.findall(r'data-count="(\d+)"', (await study.site.get("/")).text)[:3] == ["0", "10", "5"]
+    exam = (await study.tutor("edit_graph", exam_date="2027-04-11"))["exam"]
+    assert exam["expected_mark"] <= 0.8
+    await study.tutor("edit_graph", exam_date="none")
     await study.next_day()
     assert not set(await study.finish(meaning)) & set(weakest)
 
@@ -149,6 +164,7 @@ async def test_with_time_to_spare_everything_is_seen_just_before_an_exam(study):
     await save(study, address, exam_date="2027-03-21")
     for _ in range(20):
         asked = await study.finish(meaning)
+        assert (await study.tutor("next_step"))["next_due"].startswith(study.back)
         await study.next_day()
     assert len(asked) == len(set(asked)) == 10
     assert (await study.tutor("start"))["exam"]["days_left"] == 0

@@ -84,7 +84,7 @@ class HomePages:
             due=nsmallest(summary.DUE_SHOWN, due, key=lambda pair: pair[1].recall),
             due_count=sum(course.overview.due for course in courses),
             next_due=min(filter(None, (course.overview.next_due for course in courses)), default=None),
-            forecast=[sum(day) for day in zip(*forecasts, strict=True)],
+            forecast=await self._sessions.ask(request, partial(agenda.spread, forecasts=forecasts)),
             connected=bool(await self._grants.of_learner(account.id, self._school.engine.clock.now())),
             news=[each for each in await classes.memberships(account.id) if each.state != "joined"],
             is_teacher=await classes.is_teacher(account.id),

@@ -70,7 +70,7 @@ async def the_forecast_comes_true(person, promise, tab):
     ahead = (promise.day - promise.made).days
     if person.journey.today == promise.day and ahead < len(promise.week):
         now = _week(await person.get("/"))[0]
-        assert now == sum(promise.week[: ahead + 1]), (
+        assert now == min(person.goal, sum(promise.week[: ahead + 1])), (
             f"on {promise.made} the forecast was {promise.week}, and today has {now}"
         )
         if tab.asked and person.answers_on(tab.asked.concept):

@@ -171,12 +171,10 @@ def to_go(ctx: Context, scope: Scope) -> int:
     if scope.chosen is not None:
         return len(scope.chosen)
     count, most = 0, daily_goal.left(ctx)
-    if daily_goal.extra(ctx):
-        return most
     for each in scope.enrolments:
         if count < most and (each.has_stock or each.drills.open):
             count += _to_go_in(ctx, each, most - count)
-    return min(count, most)
+    return max(min(count, most), daily_goal.extra(ctx))
 
 
 def _returns(ctx: Context, enrolment: Enrolment, view: Frontier, *, spare: bool) -> Iterator[tuple[int, int]]:
@@ -206,6 +204,16 @@ def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
     )
     more[ctx.day] += len(view.due)
     return [more[day] + lane.count_below(day + 1) - lane.count_below(day) for day in range(ctx.day, ctx.day + days)]
+
+
+def spread(ctx: Context, forecasts: Iterable[list[int]]) -> list[int]:
+    """All courses together. What a day's goal cannot hold waits for the next."""
+    days, waiting = list[int](), 0
+    for counts in zip(*forecasts, strict=True):
+        waiting += sum(counts)
+        days.append(min(waiting, daily_goal.answers(ctx) if days else daily_goal.left(ctx)))
+        waiting -= days[-1]
+    return days
 
 
 def _comes_back(ctx: Context, enrolment: Enrolment) -> Iterator[int]:

@@ -8,13 +8,16 @@ from tutor_actors.model.enrolment import Enrolment
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.rules import MAX_ANSWERS
 from tutor_actors.teaching.scheduling import daily_goal, exam
-from tutor_actors.teaching.scheduling.frontier import frontier
+from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 PACE_DAYS = 7
 USUAL_COST, USUAL_WEIGHT = 6, 8  # answers a concept, reviews included, and how many concepts that guess counts for
 
-# Recall on the day, of what has been covered: with no review, with the planned ones, and with time to spare.
-UNREVIEWED, REVIEWED, POLISHED = 0.7, 0.85, 0.97
+REVIEWED, POLISHED = (
+    0.85,
+    0.97,
+)  # recall on the day of what was covered: with the planned reviews, and with time to spare
+SAMPLE = 20  # of the cards that are due
 POLISH_ANSWERS = 4  # on each concept, for most of that last gain
 
 
@@ -82,13 +85,21 @@ def for_exam(ctx: Context, enrolment: Enrolment) -> Outlook | None:
     return on_day(workload(ctx, enrolment), ctx.day)
 
 
+def _if_unreviewed(ctx: Context, view: Frontier) -> float:
+    recalls = view.due.sample(SAMPLE)
+    return min(ctx.rules.fading, sum(recalls) / len(recalls)) if recalls else ctx.rules.fading
+
+
 def prospect(ctx: Context, enrolment: Enrolment, answers_a_day: int) -> Prospect:
     """The mark on a test of all that serves the goal, if so many answers go to this course on each day before it."""
     view, (covered, learning, reviews) = frontier(ctx, enrolment), _cost(ctx, enrolment)
     total, answers = max(1, view.mastered + view.unlearned), answers_a_day * max(1, enrolment.goal.exam_day - ctx.day)
     if learning > 0:
         covered += (total - covered) * min(1.0, answers / (learning + reviews))
-    recall = UNREVIEWED + (REVIEWED - UNREVIEWED) * min(1.0, answers / max(1, reviews))
+    recall = REVIEWED
+    if answers < reviews:
+        unreviewed = min(1.0, (reviews - answers) / max(1.0, covered))
+        recall -= unreviewed * max(0.0, REVIEWED - _if_unreviewed(ctx, view))
     recall += (POLISHED - REVIEWED) * (1 - exp(-max(0.0, answers - learning - reviews) / total / POLISH_ANSWERS))
     return Prospect(answers_a_day, round(20 * recall * min(1.0, covered / total)) / 20)
 

@@ -43,4 +43,4 @@ def short_by(ctx: Context) -> int:
 
 
 def left(ctx: Context) -> int:
-    return extra(ctx) or short_by(ctx)
+    return max(extra(ctx), short_by(ctx))

@@ -145,15 +145,23 @@ class Frontier:
     def stuck_in_order(self) -> Iterator[int]:
         return filter(self.stuck.__contains__, chain(self.started, self.waiting) if self.stuck else ())
 
+    @property
+    def coming(self) -> Lane:
+        """The reviews that are not due, by the day on which they will be asked. Until nothing new is open, that is
+        the day on which they fall due.
+        """
+        return self.scheduled if self.fresh else self.early
+
     def due_at(self, concept_id: int) -> float:
-        """The time of a card's review, unless a rest or an exam has moved it. It is due for all of that day."""
+        """The time of a card's review, unless a rest, an exam or spare time has moved it. It is for all of that day."""
         progress = self.progress(concept_id)
         assert progress.due is not None
-        day = self._due_day(self.course.concepts[concept_id], progress)
+        filed = self.coming.get(concept_id)
+        day = int(filed[0]) if filed else self._due_day(self.course.concepts[concept_id], progress)
         return progress.due if day == learner_day(progress.due, self.timezone) else day_start(day, self.timezone)
 
     def next_due(self) -> float | None:
-        return day_start(int(self.scheduled.lowest()), self.timezone) if self.scheduled else None
+        return day_start(int(self.coming.lowest()), self.timezone) if self.coming else None
 
     def early_today(self) -> Iterator[int]:
         return islice(self.early, self.early.count_below(self.day + 1))

@@ -31,5 +31,9 @@ class Lane(dict[int, Key]):
     def lowest(self) -> float:
         return self._keys[0][0]
 
+    def sample(self, count: int) -> list[float]:
+        """About so many first ranks, evenly spaced."""
+        return [key[0] for key in self._keys[:: max(1, len(self._keys) // count)]]
+
     def count_below(self, first_rank: float) -> int:
         return bisect_left(self._keys, (first_rank,))
