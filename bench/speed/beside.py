@@ -34,7 +34,7 @@ from bench.speed.decks import write_deck
 
 ROOT = Path(__file__).parents[2]
 CARDS, CONCEPTS = 300, 100
-ANSWERS = 5  # by a learner in a turn, so that the rounds stay within a day's 100 reviews
+ANSWERS = 5  # by a learner in a turn, so that the rounds stay within the daily goal
 ROUNDS, COUNTED_ROUNDS = 9, 3
 CALLGRIND = ["valgrind", "--quiet", "--tool=callgrind", "--instr-atstart=no", "--callgrind-out-file=/dev/null"]
 _APP = "tutor-actors/app"

@@ -38,6 +38,6 @@ def read_cases(data: Path) -> list[Case]:
         Case("An exam, with time to spare", beginning(graph, 25), 20, [20], exam=True, repeats=4),
         Case("An exam, short of time", beginning(graph, 60), 20, [20], exam=True, repeats=4),
         long,
-        Case("A small deck", deck(200), 40, [120], kinds=FLASHCARD_KINDS, rivals=[Anki]),
-        Case("A large deck", deck(1_500), 40, [120], kinds=FLASHCARD_KINDS, rivals=[Anki]),
+        Case("A small deck", deck(200), 40, [120], kinds=FLASHCARD_KINDS, rivals=[Anki], repeats=3),
+        Case("A large deck", deck(1_500), 40, [120], kinds=FLASHCARD_KINDS, rivals=[Anki], repeats=3),
     ]

@@ -44,7 +44,7 @@ def print_summary(scores: list[Score]) -> None:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--flow", choices=FLOWS, default="guided")
     parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
     args, scores = parser.parse_args(), list[Score]()
