@@ -9,6 +9,7 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from bench.harness.client import Client
 from bench.harness.servers import COMMAND, Server
@@ -19,6 +20,7 @@ from tests.support.stock import stock
 from tests.support.tutor import ANA, BEN, flat
 from tutor_actors import Clock
 from tutor_actors.algorithms import fsrs
+from tutor_actors.model.calendar import day_start, learner_day
 from tutor_actors.teaching.graph.syllabus import syllabus_of
 
 FIRST = "# Sums\n## a\n## b\nRequires: a\n## c\n## d\nRequires: a\n"
@@ -177,7 +179,8 @@ async def test_a_card_is_due_as_its_reviews_imply(assign, tutor, cli, clock, tmp
     for at, button, *_ in log:
         card = fsrs.review(card, fsrs.Rating(button), at)
     (progress,) = (await tutor.state()).current().progress.values()
-    assert (progress.card, progress.mastered) == (card, mastered)
+    on_its_day = replace(card, due=day_start(learner_day(card.due, "UTC"), "UTC"))
+    assert (progress.card, progress.mastered) == (on_its_day, mastered)
     await tutor.answer("a")
     assert "up to date" in await cli("assign", deck, ANA, "--with-history", "--update")
 
