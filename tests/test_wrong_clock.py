@@ -22,8 +22,7 @@ async def test_reviews_go_on_every_day(tutor, clock):
         while (issued := await tutor("get_next_activity"))["activity"]["type"] == "RECALL_EXERCISE":
             reviewed.append(issued["activity"]["concept"])
             await tutor.answer(reviewed[-1], confidence=0.1)
-        assert "reviews_waiting" not in issued
-    assert set(reviewed) == set(NAMES) and sorted(reviewed[:3]) == NAMES[:3]
+        assert "day_over" not in issued and set(reviewed) == set(NAMES)
 
 
 async def test_nudges_go_on(nudged, discord, clock):

@@ -21,7 +21,7 @@ async def lessons(tutor, guided, pack):
         for actor in tutor.engine.supervisor.actors.values() if pack else ():
             actor.pack()
         result = await tutor(tool, **arguments)
-        seen.append(re.sub(r"_id': '[^']*'", "", str(result)))
+        seen.append(re.sub(r"_id': '[^']*'|_id [\w-]+", "", str(result)))
         return result
 
     await tutor.domain(name="Another")

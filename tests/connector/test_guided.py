@@ -165,7 +165,7 @@ async def test_regrading_and_reusing_a_question(tutor, clock):
         ("decompose", {"elements": [{"name": "x", "require": []}]}, 'Did you mean "requires"'),
         ("drill", CHOICE | {"key": "five"}, "one of the options"),
         ("drill", CHOICE | {"options": ["two", "two "]}, "all different"),
-        ("drill", CHOICE | {"options": ["two"]}, "2 to 8"),
+        ("drill", CHOICE | {"options": ["two"]}, "at least 2"),
         ("drill", {"check": "number", "key": "10", "tolerance": 1.01}, "a tenth"),
         ("drill", {"check": "number", "key": "1,000"}, "plain number"),
         ("drill", {"check": "text", "key": " "}, "key: required"),

@@ -57,7 +57,7 @@ async def look(page, name):
     assert await page.evaluate(_SMALLEST_TEXT) >= 12, name
     options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
     violations = (await Axe().run(page, options=options)).response["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], name
+    assert not violations, (name, [(each["id"], each["nodes"][0]["html"]) for each in violations])
 
 
 async def reach(page, selector):

@@ -22,7 +22,7 @@ async def taught_in_chat(tutor, names=tuple(QUESTIONS)):
     """All are mastered and then due, and "Powers" awaits its lesson. The course is assigned, so it keeps no drill."""
     elements = [{"name": name, "kind": "fact" if name == "Photosynthesis" else "skill"} for name in names]
     elements.append({"name": "Powers", "requires": [names[0]]})
-    await give(tutor, ".json", json.dumps({"topic": "Revision", "elements": elements}))
+    await give(tutor, ".json", json.dumps({"name": "Revision", "elements": elements}))
     course = (await tutor("start"))["topic_id"]
     for name in names:
         await tutor.master_by_drills(name)

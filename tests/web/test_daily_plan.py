@@ -119,6 +119,15 @@ async def test_courses_share_the_day_and_a_chat_is_led_to_the_one_that_needs_it(
     assert all(25 <= sum(each.startswith(name) for each in asked) <= 30 for name in "AB")
 
 
+async def test_what_was_begun_goes_before_another_courses_new_cards(study):
+    await study.upload("Old.csv", deck(8))
+    await save(study, "/plan", amount="8")
+    begun = await study.finish(meaning)
+    await study.next_day()
+    await study.upload("New.csv", deck(50).replace("word", "new"))
+    assert await study.finish(meaning) == begun
+
+
 async def test_a_return_after_a_month_is_spread_over_days(study):
     await study.upload("Words.csv", deck(25))
     await study.tutor("update_learner_profile", daily_answers=100)
@@ -127,10 +136,8 @@ async def test_a_return_after_a_month_is_spread_over_days(study):
     await study.next_day(40)
     weakest = [row["element"] for row in (await study.tutor("review"))["due"]]
     assert await study.finish(meaning) == weakest and "15 more reviews can wait" in study.screen
+    assert "15 reviews due You have met today’s goal" in text_of(await study.site.get("/"))
     assert re.findall(r'data-count="(\d+)"', (await study.site.get("/")).text)[:3] == ["0", "10", "5"]
-    exam = (await study.tutor("edit_graph", exam_date="2027-04-11"))["exam"]
-    assert exam["expected_mark"] <= 0.8
-    await study.tutor("edit_graph", exam_date="none")
     await study.next_day()
     assert not set(await study.finish(meaning)) & set(weakest)
 
@@ -180,3 +187,11 @@ async def test_short_of_time_the_plan_says_what_to_expect_and_the_page_follows_i
     assert len(await study.finish(meaning)) == 180
     study.tutor.clock.advance(DAY)
     assert "with_more" not in (await study.tutor("start"))["exam"]
+
+
+async def test_the_mark_to_expect_counts_what_has_been_forgotten(study):
+    await study.upload("Words.csv", deck(20))
+    await study.finish(meaning)
+    await study.next_day(3_650)
+    await study.tutor("update_learner_profile", daily_answers=1)
+    assert (await study.tutor("edit_graph", exam_date="2037-02-27"))["exam"]["expected_mark"] < 0.5

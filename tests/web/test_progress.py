@@ -215,7 +215,9 @@ async def test_a_self_rated_mastery_is_shown_as_such(site, clock):
 async def test_the_exam_outlook_is_shown(site):
     await course(site, chain(30))
     await site.tutor("edit_graph", exam_date="2027-03-11")
-    assert "Not yet on course for the exam on Mar 11, 2027. You need about 18 answers a day" in await read(site, "/")
+    assert "Not yet on course for the exam on Mar 11, 2027. Covering it all takes about 18 answers a day" in await read(
+        site, "/"
+    )
 
 
 async def test_what_is_not_the_readers_is_not_found(site):

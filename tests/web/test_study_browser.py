@@ -59,7 +59,7 @@ async def test_a_french_page_says_what_is_wrong_with_a_file_in_french(new_page, 
     seen = " ".join((await page.inner_text("main")).split())
     assert "Ligne 5 kind : les valeurs possibles sont skill, fact." in seen
     assert "« Moitiée », qui n’est pas dans le fichier. Noms proches : « Moitié »." in seen
-    assert "C’est une question de composition." in seen
+    assert "C’est une composition sans réponse modèle." in seen
 
 
 @pytest.mark.parametrize("variant", LOOKS)
@@ -77,13 +77,13 @@ async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(sit
     requests = []
     page.on("request", lambda request: request.resource_type == "fetch" and requests.append(request.url))
     while await page.locator(".drill").count():
-        await type_the_meaning(page)
+        await page.wait_for_selector("[data-focus]:focus")
         await submit(page, page.keyboard)
-        await submit(page, page.keyboard)
+        await submit(page, page.keyboard, "3")
     rows = await answer_rows(site.tutor)
     assert len({row["concept"] for row in rows}) == 2
-    assert requests == [f"{site.url}/study/step"] * len(rows)  # from Enter to the next question is one request
-    next_day = "Revenez le mardi 9 mars 2027" if "fr" in variant else "Come back on Tuesday, March 9, 2027"
+    assert requests == [f"{site.url}/study/step"] * 2 * len(rows)  # one for the back, and one for the next card
+    next_day = "Revenez le mercredi 3 mars 2027" if "fr" in variant else "Come back on Wednesday, March 3, 2027"
     assert next_day in await page.inner_text(".ending")
 
 

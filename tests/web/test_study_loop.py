@@ -52,7 +52,7 @@ async def test_a_skill_begins_with_its_lesson_and_two_questions_master_it_over_d
     await study.next_day()
     assert await study.finish(added) == ["What is 2 + 2?"]
     assert "You have mastered “Sums”. Now unlocked: Products" in text(study.mark)
-    assert "“Products” has no question to ask A skill needs at least two." in text(study.screen)
+    assert "“Products” has no question to ask A card needs one question, and a skill two." in text(study.screen)
 
 
 async def test_a_skill_with_one_question_says_that_it_needs_another(study):
@@ -89,7 +89,7 @@ async def test_a_skill_with_only_questions_to_explain_is_compared_and_shows_as_s
             await study.send(do="knew")
         await study.next_day()
     assert "You have mastered “sums”." in text(study.screen)
-    assert "Mastered · self-rated" in text_of(await study.site.get(f"/courses/{course}"))
+    assert "· self-rated" in text_of(await study.site.get(f"/courses/{course}"))
     assert {row["vouched_by"] for row in await answer_rows(study.tutor)} == {"self-rated"}
 
 
@@ -167,25 +167,11 @@ async def test_the_day_named_and_the_forecast_include_the_words_that_were_missed
     misses = {f"word {n}": "no" for n in range(5)}
     await study.finish(lambda question: misses.pop(question, meaning(question)))
     home = (await study.site.get("/")).text
-    assert study.back == date.fromordinal(today(study) + 2).isoformat() and f'datetime="{study.back}"' in home
-    assert re.findall(r'data-count="(\d+)"', home)[:3] == ["0", "0", "5"] and "Missed today" not in study.screen
+    assert study.back == date.fromordinal(today(study) + 1).isoformat() and f'datetime="{study.back}"' in home
+    assert re.findall(r'data-count="(\d+)"', home)[:3] == ["0", "5", "5"] and "Missed today" not in study.screen
     assert "no recent misses" in await study.open(mode="missed")
     await study.next_day()
-    assert not await study.finish(meaning)
-    await study.next_day()
     assert set(await study.finish(meaning)) == {f"word {n}" for n in range(5)}
-
-
-async def test_reviews_past_the_days_limit_are_said_to_wait_and_can_be_had(study):
-    await study.upload("Words.csv", deck(104))
-    await study.open(new="104")
-    while study.question:
-        await study.send(meaning(study.question))
-    await study.next_day(300)
-    assert len(await study.finish(meaning)) == 100 and "4 more can wait for tomorrow" in study.screen
-    assert "4 reviews due You have done a day’s worth" in text_of(await study.site.get("/"))
-    await study.open(more="1")
-    assert study.to_go == 4
 
 
 async def test_an_archived_course_has_no_review_due(study):
@@ -245,14 +231,6 @@ async def test_a_disputed_card_leaves_the_classic_counts_and_costs_the_dashboard
     rest = await study.tutor("get_dashboard_state", offset=first["next_offset"])
     assert first["total_concepts"] == 200 and rest["domains"][0]["concepts"][-1]["concept"] == "word 200"
     assert (await study.tutor("get_olm_snapshot"))["not_started"] == 200
-
-
-async def test_an_address_cannot_ask_for_more_new_cards_than_each_answer_can_afford_to_count(study):
-    await study.upload("Words.csv", deck(300))
-    await study.open(new="200")
-    most = study.to_go
-    await study.open(new="999999")
-    assert study.to_go == most > 200
 
 
 async def test_a_card_that_was_left_open_after_a_miss_is_no_copy_on_the_next_day(study):

@@ -1,5 +1,8 @@
 """A learner's own course, from a file."""
 
+import html
+import re
+
 import pytest
 
 from tests.support.browser import LOOKS, look, open_browser, press, signed_in
@@ -136,3 +139,14 @@ async def test_what_cannot_be_taken_is_explained_and_changes_nothing(site, uploa
     site.http.cookies.clear()
     assert (await site.post("/upload", files={"file": ("a.csv", deck(1))})).headers["location"].startswith("/signin")
     assert not (await site.tutor.state()).enrolments
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_the_course_that_the_page_shows_as_an_example_can_be_uploaded(study, language):
+    page = await study.site.get("/upload", headers={"Accept-Language": language})
+    await study.upload("Course.md", html.unescape(re.findall(r"<pre>(.*?)</pre>", page.text, re.DOTALL)[-1]))
+    course = (await study.tutor.state()).current().course
+    assert [(each.requires, len(course.questions[each.id])) for each in course.concepts.values()] == [
+        ((), 2),
+        ((1,), 2),
+    ]

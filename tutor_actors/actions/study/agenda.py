@@ -153,17 +153,17 @@ def _to_go_in(ctx: Context, enrolment: Enrolment, most: int) -> int:
         key = weak.concept.id
         count += bool(enrolment.in_use(key)) and key not in in_chat and (weak.concept.note or key) not in reviewed
     count += _answers_on_all(ctx, enrolment, view, begun.values(), written, most - count)
-    spoilt = _spoilt(ctx, enrolment)
-    for key in spoilt.intersection(begun.values()):  # that pass is one more, and breaks the run
-        count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
 
     def new() -> Iterator[int]:
         for key in _new(enrolment, view):
             if (note := concepts[key].note or key) not in reviewed and key not in in_chat and note not in begun:
                 begun[note] = key
-                yield from (key,) * (1 + (key in spoilt))
+                yield key
 
-    return count + _answers_on_all(ctx, enrolment, view, new(), written, most - count)
+    count += _answers_on_all(ctx, enrolment, view, new(), written, most - count)
+    for key in _spoilt(ctx, enrolment).intersection(begun.values()):  # that pass is one more, and breaks the run
+        count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
+    return count
 
 
 def to_go(ctx: Context, scope: Scope) -> int:

@@ -138,4 +138,5 @@ def next_review(ctx: Context, enrolment: Enrolment, concept: Concept) -> int | N
     view = frontier(ctx, enrolment)
     if concept.id in view.waiting and not enrolment.archived:
         return view.progress(concept.id).wait_until
-    return ctx.day_of(view.due_at(concept.id)) if concept.id in view.scheduled and not enrolment.archived else None
+    is_coming = concept.id in view.scheduled and concept.id not in view.started and not enrolment.archived
+    return ctx.day_of(view.due_at(concept.id)) if is_coming else None

@@ -12,7 +12,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 from tutor_actors.teaching.scheduling.selection import Choice
 
 Planned = tuple[Enrolment, Choice]
-REPAIR, EXAM, REVIEW, LEARNING, SPARE = range(5)
+REPAIR, EXAM, REVIEW, BEGUN, LEARNING, SPARE = range(6)
 
 
 def rank(ctx: Context, enrolment: Enrolment, choice: Choice) -> tuple[int, float, float]:
@@ -26,6 +26,8 @@ def rank(ctx: Context, enrolment: Enrolment, choice: Choice) -> tuple[int, float
         return EXAM, exam_day, 0
     if choice.reason in ("review", "early"):
         return REVIEW if choice.reason == "review" else SPARE, progress.recall(ctx.day_end), 0
+    if progress.attempts and not ctx.is_today(progress.seen_day):
+        return BEGUN, progress.seen_at, 0
     tallies = enrolment.diary.tallies
     answers = tallies[-1].answers - tallies[-1].reviews if tallies and ctx.is_today(tallies[-1].day) else 0
     turns = answers // ctx.rules.turn

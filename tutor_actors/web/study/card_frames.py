@@ -89,4 +89,4 @@ def frame(
         words += f'<div dir="auto">{rich(question.explanation)}</div>'
     shown = escape(json.encode(side(note_type, card, back=back)).decode())
     given = f'{_common(language, back)}{live} data-folder="{escape(folder)}" data-side="{shown}"'
-    return Markup(f'<anki-card {given}><div class="words">{words}</div></anki-card>')
+    return Markup(f'<anki-card {given}><div class="words" tabindex="0">{words}</div></anki-card>')
