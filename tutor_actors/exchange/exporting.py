@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterable
 from string import ascii_uppercase
 
 import orjson
+from msgspec import Struct, json
 
 from tutor_actors.actors.history import BESIDE_CALLS, replay
 from tutor_actors.actors.library import Library
@@ -53,6 +54,12 @@ _ABOUT_THE_WEBHOOK = re.compile(rb'\[\d+, ?\{"event": ?"(?:ProfileSet|WebhookDie
 _IN_A_CLASS = re.compile(rb'\[\d+, ?\{"event": ?"TermsSet"')
 
 
+class _WithAlbum(Struct):
+    """A revision, of which no more is read."""
+
+    media: str = ""
+
+
 def csv_line(cells: Iterable[object]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which makes it text. A number is safe."""
 
@@ -94,7 +101,7 @@ async def everything(library: Library, account: Account) -> AsyncIterator[bytes]
     yield b"\n}"
     media = Media(library.journal.store)
     held = await media.albums_of(account.id)
-    if albums := [each for each in sorted(held) if any(b'"%b"' % each.encode() in body for _, body in revisions)]:
+    if held and (albums := sorted(held.keys() & {json.decode(body, type=_WithAlbum).media for _, body in revisions})):
         yield b',"media":'
         async for chunk in media_transfer.exported(media, albums):
             yield chunk

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tutor_actors.actors.library import rows_of
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Refusal
@@ -77,6 +79,14 @@ def _rewritten(imported: ImportedLearner) -> Rewrite:
     return rewrite
 
 
+def _forget_absent_media(rewrite: Rewrite, imported: ImportedLearner, now: float) -> None:
+    """A course that named an album which the file lacks would be given someone else's copy at its next edit."""
+    for each in rewrite.learner.enrolments.values():
+        if each.course.media and not imported.media.album(each.course.media):
+            rewrite.add(CourseRevised(now, each.id, EMPTY.revised(replace(each.course.whole(), media=""))))
+            imported.notes.append(f'The file lacks the pictures and sound of "{each.name}". Upload that course again.')
+
+
 async def admit_classes(engine: Engine, file: OwnFile) -> None:
     """Those of the accounts that are here, with the media of their courses."""
     statements, owner = file.classes({each.id for each in await engine.accounts.all()}), new_id()
@@ -101,18 +111,17 @@ async def admit(
                 f"history, run `tutor-actors user erase {account.email}` and import again."
             )
         return "already here" if here.id == account.id or came_from == source else "conflict"
+    _forget_absent_media(rewrite, imported, engine.clock.now())
     if not keep_id:
         rewrite.add(Imported(engine.clock.now(), rewrite.learner.id))
     account = account._replace(id=account.id if keep_id else new_id(), origin=f"{source}#{imported.answers}")
     alarm, snapshot = rewrite.learner.outbox.alarm, snapshots.encode(rewrite.learner)
     whole = imports.inserts(account, alarm, rewrite.events, rewrite.courses.values(), snapshot)
-    albums = {each.course.media: each.name for each in rewrite.learner.enrolments.values() if each.course.media}
+    albums = {each.course.media for each in rewrite.learner.enrolments.values() if each.course.media}
     try:
-        for album, name in albums.items():
-            if await bring(engine, imported.media, album, account.id, account.email):
-                whole.append(holding(account.id, album, len(rewrite.events)))
-            else:
-                imported.notes.append(f'The file lacks the pictures and sound of "{name}". Upload that course again.')
+        for album in albums:
+            await bring(engine, imported.media, album, account.id, account.email)
+            whole.append(holding(account.id, album, len(rewrite.events)))
         await engine.store.transact(whole + imported.extras if keep_id else whole)
     finally:
         if albums:

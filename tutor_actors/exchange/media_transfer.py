@@ -76,10 +76,10 @@ def read_export(path: Path) -> tuple[Any, ExportedMedia]:
     return document, _media_of(path, json.encode(document.get("media", {}) if isinstance(document, dict) else {}))
 
 
-async def bring(engine: Engine, source: MediaSource, album: str, owner: str, whose: str) -> bool:
-    """False if the source lacks it. Digests are worked out afresh, so that no file can pass for another."""
+async def bring(engine: Engine, source: MediaSource, album: str, owner: str, whose: str) -> None:
+    """Unless the source lacks it. Digests are worked out afresh, so that no file can pass for another."""
     if not (listed := source.album(album)):
-        return False
+        return
     damaged = Refusal(f"The pictures or sound of {whose} are damaged, so that was not imported.")
     with TemporaryFile() as spool:
         found: dict[str, tuple[str, int, int]] = {}
@@ -95,4 +95,3 @@ async def bring(engine: Engine, source: MediaSource, album: str, owner: str, who
         if album_of(files := [NewFile(name, *found[claimed]) for name, claimed in listed.items()]) != album:
             raise damaged
         await engine.media.add(files, spool, owner, engine.clock.now)
-    return True
