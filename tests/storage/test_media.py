@@ -1,16 +1,20 @@
 """Media is stored once, goes wherever its course goes, and is deleted when nobody has it."""
 
+import asyncio
 import json
 import zipfile
+from contextlib import closing
 
 import pytest
 
 from tests.support.classes import classroom
+from tests.support.clock import eventually as once
 from tests.support.media import deck_with, eventually, files_of, noise, png, rows, zipped
 from tests.support.tutor import ANA, Tutor
-from tests.support.web import hidden_fields, running_site, text_of
+from tests.support.web import forms_of, hidden_fields, running_site, text_of
 from tutor_actors.actions.courses import editing
 from tutor_actors.storage.media_sweep import sweep
+from tutor_actors.web.uploads import STALL_SECONDS
 
 BEN = "ben@example.org"
 CARDS = "robin,rouge-gorge\nwren,troglodyte\n"
@@ -147,3 +151,55 @@ async def test_a_class_has_it_while_its_teacher_or_a_pupil_does(tmp_path, clock,
         assert await files_of(site.tutor, "ben") == FILES
         await site.engine.accounts.erase(await room.id("ben"))
         assert await rows(site.engine) == {}
+
+
+async def test_a_pupil_who_writes_a_class_album_s_name_does_not_export_it(site, birds):
+    async with classroom(site) as room:
+        await room.open()
+        await room.enrol("Name,Username\nAna,ana")
+        await room.upload(birds().read_bytes(), "birds.zip")
+        await room.assign()
+        ((album,),), ana = await site.engine.store.query("SELECT id FROM albums"), await room.visitor("ana")
+        form, files = hidden_fields(await ana.get("/upload")), {"file": ("w.csv", f"{album},x\nb,y\n")}
+        page = await ana.http.post("/upload", data=form, files=files, follow_redirects=True)
+        await ana.http.post("/upload/preview", data=forms_of(page)[0] | {"do": "add"})
+        export = await ana.get("/export.json")
+        assert album in export.text and "media" not in export.json()
+
+
+async def test_an_import_that_only_names_an_album_never_gets_it(tutor, tmp_path, cli, birds):
+    await tutor.engine.accounts.ensure_all([ANA], 0)
+    await cli("assign", birds(), ANA)
+    document = json.loads(await cli("export", ANA)) | {"media": {}}
+    document["account"] |= {"email": BEN, "id": "another"}
+    (file := tmp_path / "ben.json").write_text(json.dumps(document))
+    assert "lacks the pictures" in await cli("import", file)
+    await cli("assign", birds({"own.png": png()}, CARDS + "owl,hibou\n"), BEN, "--update")
+    assert await files_of(tutor, BEN) == {"own.png": png()}
+
+
+async def test_a_file_counts_once_against_the_limit(tmp_path, clock, store):
+    async with running_site(tmp_path / "tutor.db", clock, media_limit_mb=2, **store) as site:
+        await site.account()
+        await site.sign_in()
+        for more, status in [({}, 200), ({"b.png": png((1, 1, 1))}, 200), ({"c.mp3": noise(800_000)}, 413)]:
+            page = await site.upload("Birds.zip", zipped({"Birds.csv": CARDS, **FILES, **more}), replace="on")
+            assert page.status_code == status
+        assert (await files_of(site.tutor, ANA)).keys() == {*FILES, "b.png"}
+
+
+async def test_a_stalled_upload_gives_up_its_turn(site, clock):
+    await site.account()
+    await site.sign_in()
+    reader, writer = await asyncio.open_connection("127.0.0.1", site.http.base_url.port)
+    with closing(writer):
+        cookies = "; ".join(f"{name}={value}" for name, value in site.http.cookies.items())
+        head = f"POST /upload HTTP/1.1\r\nHost: {site.http.base_url.netloc.decode()}\r\nCookie: {cookies}\r\n"
+        head += "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 5000000\r\n\r\n"
+        writer.write(f'{head}--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\na,b'.encode())
+        await once(lambda: any(until == clock.now() + STALL_SECONDS for until, _ in clock.sleepers))
+        assert (await site.preview("a.csv", CARDS)).status_code == 429
+        clock.advance(STALL_SECONDS)
+        assert b" 408 " in await reader.readline()
+        await reader.readuntil(b"The file stopped arriving")
+    assert (await site.preview("a.csv", CARDS)).status_code == 200

@@ -31,6 +31,7 @@ UNWANTED = (
     " AND NOT EXISTS (SELECT 1 FROM album_leases WHERE album = albums.id)"
     f" AND NOT EXISTS (SELECT 1 FROM {OF_CLASSES} WHERE c.album = albums.id)"
 )
+_HELD = f"SELECT album FROM album_holders WHERE learner = $1 UNION {_OF_TEACHER}"
 _NAMED = (
     "SELECT name, digest, size, id FROM album_files JOIN media_files USING (digest)"
     " WHERE album = $2 AND key = $3 AND whole = 1 AND EXISTS (SELECT 1 FROM learners WHERE id = $1 AND disabled = 0)"
@@ -180,10 +181,24 @@ class Media:
 
     async def albums_of(self, learner: str) -> dict[str, int]:
         """Those of their courses and of the classes that they teach, each with its size."""
-        held = f"SELECT album FROM album_holders WHERE learner = $1 UNION {_OF_TEACHER}"
         return {
-            row[0]: row[1] for row in await self._store.query(f"SELECT * FROM albums WHERE id IN ({held})", learner)
+            row[0]: row[1] for row in await self._store.query(f"SELECT * FROM albums WHERE id IN ({_HELD})", learner)
         }
+
+    async def has_room(self, learner: str, files: Sequence[NewFile], limit: int) -> bool:
+        """Each file counts once, however many of their albums list it. There is always room for what they have."""
+        sizes = [*{each.digest: each.size for each in files}.items()]
+        added = sum(size for _, size in sizes)
+        if added + sum((await self.albums_of(learner)).values()) <= limit:
+            return True
+        theirs = f"SELECT digest FROM album_files WHERE album IN ({_HELD})"
+        for at in range(0, len(sizes), ROWS_AT_ONCE):
+            some = dict(sizes[at : at + ROWS_AT_ONCE])
+            sql = f"SELECT DISTINCT digest FROM album_files WHERE digest IN ({places(len(some), first=2)})"
+            known = await self._store.query(f"{sql} AND album || '' IN ({_HELD})", learner, *some)  # by digest's index
+            added -= sum(some[digest] for (digest,) in known)
+        sql = f"SELECT coalesce(sum(size), 0) FROM media_files WHERE digest IN ({theirs})"
+        return not added or added + int((await self._store.query(sql, learner))[0][0]) <= limit
 
     async def find(self, learner: str, album: str, name: str) -> StoredFile | None:
         """`None` unless the learner has that album."""

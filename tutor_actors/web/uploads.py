@@ -22,7 +22,9 @@ from msgspec.structs import replace
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.types import Message
 
+from tutor_actors.clock import Clock
 from tutor_actors.engine import Engine
 from tutor_actors.errors import Unavailable
 from tutor_actors.exchange.courses.reader_process import SPOOL, Answer, Choices, read_in_subprocess
@@ -44,6 +46,7 @@ LARGE_BYTES = 10_000_000
 READERS, LARGE_READERS = 2, 1  # processes at once. Large files queue apart, so that small ones never wait for them
 MAX_HELD, HELD_SECONDS = 100, 3_600  # files that wait for an answer
 TIDY_SECONDS = 600
+STALL_SECONDS, STALL_BYTES = 60, 10_000  # a sender of less in that time loses the room that is kept for the file
 FIELD = {"suffixes": SUFFIXES, "megabytes": MAX_MEGABYTES, "large": LARGE_BYTES}  # for the macro `file_form`
 _COPIES = 3  # that a file needs on the disk: as it was sent, unpacked, and stored
 _FORM_BYTES = 8_000  # of what surrounds the file
@@ -78,6 +81,27 @@ def _on_disk(text: str) -> IO[bytes]:
     file.write(text.encode(errors="replace"))
     file.flush()
     return file
+
+
+def _unless_stalled(request: Request, clock: Clock) -> Request:
+    """The same request, whose body raises `UploadProblem` once it all but stops coming."""
+    until, size = clock.now() + STALL_SECONDS, 0
+
+    async def receive() -> Message:
+        nonlocal until, size
+        coming, has_come = asyncio.ensure_future(request.receive()), asyncio.Event()
+        coming.add_done_callback(lambda _: has_come.set())
+        try:
+            await clock.wait(has_come, until=until)
+        finally:
+            is_stalled = coming.cancel()
+        if is_stalled:
+            raise UploadProblem("stalled", status=408)
+        if (size := size + len(coming.result().get("body", b""))) >= STALL_BYTES:
+            until, size = clock.now() + STALL_SECONDS, 0
+        return coming.result()
+
+    return Request(request.scope, receive)
 
 
 class Uploads:
@@ -124,7 +148,8 @@ class Uploads:
         self._check_room(size := int(request.headers.get("content-length", most)))
         with self._turn(owner, self._rate, size):
             try:
-                posted = await request.form(max_files=1, max_fields=10, max_part_size=MAX_PASTED_BYTES)
+                sending = _unless_stalled(request, self.engine.clock)
+                posted = await sending.form(max_files=1, max_fields=10, max_part_size=MAX_PASTED_BYTES)
             except ClientDisconnect:
                 raise UploadProblem("no_file") from None
             except HTTPException as error:
@@ -185,10 +210,9 @@ class Uploads:
         if not summary.files:
             return
         media, limit = self.engine.media, self.engine.settings.media_limit_mb
-        held = await media.albums_of(owner.id)
-        if summary.samples.media not in held and sum(held.values()) + summary.media_bytes > limit * 10**6:
+        if not await media.has_room(owner.id, files := await answer.media(), limit * 10**6):
             raise UploadProblem("media_limit", status=413, megabytes=limit)
-        await media.add(await answer.media(), spool, owner.id, self._now, sizes.append)
+        await media.add(files, spool, owner.id, self._now, sizes.append)
 
     def held(self, owner: Account, upload_id: str = "", *, target: str = "") -> Upload | None:
         found = self._held.get(owner.id)
