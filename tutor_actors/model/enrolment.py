@@ -109,6 +109,7 @@ class Cache(Struct):
     """What `teaching` has worked out from an enrolment. It is never stored, and can be dropped at any time."""
 
     changed: list[int] = []  # concepts whose progress the frontier has yet to see
+    is_aside_stale: bool = False  # the frontier has yet to see what is now set aside
     frontier: Any = None
     activity: Any = None
 
@@ -147,6 +148,13 @@ class Enrolment(Struct, omit_defaults=True, dict=True):
         """After a change that may bear on any concept. What was issued before it no longer stands."""
         self.__dict__.pop("cache", None)
         self.upcoming.issued = None
+
+    def reconsider(self, concept_id: int) -> None:
+        """After a change to which of its questions are in use. What was issued before it no longer stands."""
+        self.upcoming.issued = self.cache.activity = None
+        if self.cache.frontier is not None:
+            self.cache.changed.append(concept_id)
+            self.cache.is_aside_stale = True
 
     def set_progress(self, concept_id: int, progress: Progress | None) -> None:
         assert concept_id in self.course.concepts

@@ -13,4 +13,4 @@ def suspended(learner: Learner, event: ev.CardSuspended) -> None:
     enrolment = learner.enrolments[event.enrolment]
     enrolment.suspensions[event.concept] = event.suspended
     drills.abandon(enrolment.drills, lambda each: each.concept == event.concept)
-    enrolment.drop_cache()
+    enrolment.reconsider(event.concept)

@@ -82,13 +82,15 @@ def disputed(learner: Learner, event: ev.MarkDisputed) -> None:
     changes.undone_failures += not answer.success
     if enrolment.question(dispute.concept, dispute.question_id):
         changes.disputes = [*changes.disputes, dispute]
-        enrolment.drop_cache()
+        enrolment.reconsider(dispute.concept)
     _on_papers(learner, dispute.drill_id, fate="disputed")
 
 
 def _close(enrolment: Enrolment, drill_id: str) -> None:
+    for each in enrolment.changes.disputes:
+        if each.drill_id == drill_id:
+            enrolment.reconsider(each.concept)
     enrolment.changes.disputes = [each for each in enrolment.changes.disputes if each.drill_id != drill_id]
-    enrolment.drop_cache()
 
 
 def settled(learner: Learner, event: ev.DisputeSettled) -> None:

@@ -177,8 +177,14 @@ class Frontier:
         """A sibling was answered today, and has given its answer away."""
         return concept.note in self._notes_today and self.progress(concept.id).seen_day != self.day
 
-    def refile(self, changed: list[int]) -> None:
-        concepts, touched = self.course.concepts, changed.copy()
+    def refile(self, enrolment: Enrolment) -> None:
+        cache = enrolment.cache
+        concepts, changed, touched = self.course.concepts, cache.changed, cache.changed.copy()
+        if cache.is_aside_stale:
+            before, self.set_aside, cache.is_aside_stale = self.set_aside, enrolment.set_aside(), False
+            for key in before.keys() ^ self.set_aside.keys():
+                self.unlearned += (1 if key in before else -1) * (self.weight(key) > 0)
+                touched.append(key)
         for key in changed:
             if self.gate.is_met(key) != (key in self._met):
                 touched += self.course.successors[key]
@@ -299,5 +305,5 @@ def frontier(ctx: Context, enrolment: Enrolment) -> Frontier:
         deque(_rebuilding(ctx, enrolment), 0)
         return frontier(ctx, enrolment)
     if cache.changed:
-        current.refile(cache.changed)
+        current.refile(enrolment)
     return current
