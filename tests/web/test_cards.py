@@ -9,6 +9,7 @@ from tests.support.cards import deck, framed, note
 from tests.support.media import noise, png
 from tests.support.sitting import text
 from tests.support.web import bearer, hidden_fields, message, text_of
+from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 PUFFIN = note('Which bird?<img src="a.png">', "SEALED puffin", tags=["sea"])
 FILES = {"a.png": png()}
@@ -162,3 +163,59 @@ async def test_a_chat_gets_the_picture_or_passes_the_card_to_the_page(study, tmp
         assert asked["next"]["tool"] == "practice"
     await study.open(concept="[sound]")
     assert study.fields["drill"] == asked["drill_id"] and "data-sound=b.mp3" in framed(study.screen)[0]
+
+
+async def test_cards_that_are_slow_to_show_are_left_out_and_named(study, tmp_path):
+    heavy = [("kanji:", "a[b] " * 9_000), ("text:", "&lt;" * 9_000), ("", r"\(x\)" * 21_000)]
+    notes = [
+        note(f"slow{n}", "a", extra, front="{{Front}}{{" + how + "Extra}}") for n, (how, extra) in enumerate(heavy)
+    ]
+    large = note("{{c1::Rome}}" + f'<img src="data:image/png;base64,{"A" * 250_000}">', kind="Cloze")
+    content = deck(tmp_path, *notes, large)
+    assert "It is too long" in text_of(await study.site.preview("a.apkg", content))
+    await study.upload("a.apkg", content)
+    ((kept,),) = (await study.tutor.state()).current().course.questions.values()
+    assert kept.key == "Rome"
+
+
+async def test_a_card_whose_tags_are_slow_to_show_is_asked_by_its_words(study, tmp_path):
+    slow = note("un", "one", front="{{Front}}" + "{{text:Tags}}" * 100, tags=["t" * 5_000])
+    await study.upload("a.apkg", deck(tmp_path, slow))
+    assert not framed(await study.open()) and study.question == "un"
+
+
+async def test_an_exam_s_cards_share_one_budget(study, tmp_path):
+    notes = [note(f"q{n}", f"a{n}", "a[b] " * 7_000, front="{{Front}}<!---->{{kanji:Extra}}") for n in range(6)]
+    await study.upload("a.apkg", deck(tmp_path, *notes))
+    await study.open()
+    for _ in notes:
+        await rate(study)
+    paper = await study.open(mode="exam")
+    assert len(framed(paper)) == 4 and all(f"q{n}" in paper for n in range(6))
+
+
+async def test_suspending_refiles_one_card_as_a_rebuild_would(study, tmp_path):
+    await study.upload("a.apkg", deck(tmp_path, *(note(f"q{n}", f"a{n}", suspended=n == 3) for n in range(4))))
+    await study.open()
+    await rate(study, "easy")
+    account = await study.tutor.engine.accounts.require("ana@example.org")
+
+    def both(ctx):
+        rebuilt = Frontier(ctx, enrolment := ctx.learner.current())
+        list(rebuilt.filling())
+        kept, again = (
+            [
+                *map(list, (view.fresh, view.started, view.due, view.scheduled, view.set_aside)),
+                view.unlearned,
+                view.mastered,
+            ]
+            for view in (frontier(ctx, enrolment), rebuilt)
+        )
+        assert kept == again
+        return frontier(ctx, enrolment)
+
+    first = await study.tutor.engine.supervisor.ask(account.id, both)
+    for concept, word, count in [(1, "yes", 2), (2, "yes", 3), (4, "", 2), (1, "", 1), (2, "", 0)]:
+        page = await study.site.get(address := f"/courses/{study.course}/concepts/{concept}")
+        await study.site.post(f"{address}/suspension", data=hidden_fields(page) | {"suspended": word})
+        assert await study.tutor.engine.supervisor.ask(account.id, both) is first and len(first.set_aside) == count

@@ -3,6 +3,7 @@
 import re
 
 from tutor_actors.content import markup
+from tutor_actors.content.cards import work
 from tutor_actors.content.cards.templates import without_tags
 
 MAX_CHARACTERS = 8_000  # of formulas on a side, each counted as at least `_LEAST`, as converting them takes time
@@ -52,7 +53,7 @@ class _Setter:
 
     def __init__(self) -> None:
         self._macros: dict[str, tuple[int, str]] = {"ce": (1, ""), "pu": (1, "\\text{#1}")}
-        self._left = MAX_CHARACTERS
+        self.left = MAX_CHARACTERS
 
     def _without_definitions(self, latex: str) -> str:
         while found := _DEFINITION.search(latex):
@@ -80,13 +81,18 @@ class _Setter:
         return latex
 
     def __call__(self, part: re.Match[str]) -> str:
-        if (source := part["inline"] or part["display"]) is None or len(source) > self._left:
+        if (source := part["inline"] or part["display"]) is None or len(source) > self.left:
             return part[0]
         latex = self._expanded(self._without_definitions(without_tags(_BREAK.sub(" ", source)))).strip()
-        self._left -= max(_LEAST, len(latex), len(source) // 4)
+        self.left -= max(_LEAST, len(latex), len(source) // 4)
         latex = _ALIGNED.sub(r"\1{align*}", latex)
         return latex and str(markup.formula(latex, display=part["display"] is not None))
 
 
-def typeset(side: str) -> str:
-    return _PARTS.sub(_Setter(), side) if "\\(" in side or "\\[" in side else side
+def typeset(side: str, budget: work.Budget | None = None) -> str:
+    if "\\(" not in side and "\\[" not in side:
+        return side
+    side = _PARTS.sub(setter := _Setter(), side)
+    if budget:
+        budget.left -= work.A_FORMULA_CHARACTER * (MAX_CHARACTERS - setter.left)
+    return side

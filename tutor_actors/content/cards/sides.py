@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tutor_actors.content.cards import latex_tags, mathjax, sounds
+from tutor_actors.content.cards import latex_tags, mathjax, sounds, work
 from tutor_actors.content.cards.templates import Filler
 from tutor_actors.model.anki import Card, NoteType
 
@@ -14,9 +14,13 @@ class Side(Struct, frozen=True, gc=False):
     is_back: bool  # unread: the sandbox's script reads it
 
 
-def side(note_type: NoteType, card: Card, *, back: bool) -> Side:
-    """It raises `TooLong`, but not for a card that a course holds."""
+def side(note_type: NoteType, card: Card, *, back: bool, budget: work.Budget | None = None) -> Side:
+    """It raises `TooLong`. The work is taken from the `budget`, which it may overdraw."""
     filler = Filler(note_type, card)
-    filled = sounds.as_players(filler.back(sounds.quiet(filler.front(answered=True))) if back else filler.front())
+    filled = filler.back(sounds.quiet(filler.front(answered=True))) if back else filler.front()
+    if budget:
+        size = len(filled) + len(note_type.css) + work.A_MARK * work.marks(filled)
+        budget.left -= filler.work + size // work.CHARACTERS_COPIED
+    filled = sounds.as_players(filled)
     filled = latex_tags.as_pictures(filled, card.latex) if card.latex else latex_tags.as_markup(filled)
-    return Side(mathjax.typeset(filled), note_type.css, filler.number, back)
+    return Side(mathjax.typeset(filled, budget), note_type.css, filler.number, back)

@@ -7,12 +7,13 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from tutor_actors.content.cards import cloze
+from tutor_actors.content.cards import cloze, work
 from tutor_actors.model.anki import Card, NoteType, Template
 
 MAX_TAGS = 3_000  # in a template
 MAX_SIDE = 1_000_000  # characters, once it is filled in
-MAX_WORK = 1_000_000  # characters that pass through filters
+MAX_MARKS = 40_000  # in it, as `work` counts them
+MAX_WORK = 400_000  # for the filters of one template
 _OTHER_BRACES = "{{=<% %>=}}"
 _TAG = re.compile(r"<!--(?:(?!<!--).)*?-->|\{\{++([^{}]*+)\}\}", re.DOTALL)
 _BLANK = re.compile(r"(?:[\s\u200b]|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
@@ -67,7 +68,8 @@ class Filler:
     """Sounds, speech and mathematics are left in Anki's own notation. It raises `TooLong`."""
 
     def __init__(self, note_type: NoteType, card: Card) -> None:
-        self.template, self.number, self._work = template_of(note_type, card), card.ordinal + 1, 0
+        self.template, self.number = template_of(note_type, card), card.ordinal + 1
+        self.work, self._limit = 0, MAX_WORK
         self.own = dict(zip(note_type.fields, card.fields, strict=False))
         self._fields = {
             "Tags": html.escape(" ".join(card.tags), quote=False),
@@ -95,12 +97,16 @@ class Filler:
 
     def expected(self, use: Use) -> str:
         """What is to be typed for a `type:` filter."""
+        self._limit = self.work + MAX_WORK
+        return self._expected(use)
+
+    def _expected(self, use: Use) -> str:
         value = self._counted(self._fields.get(use.name, ""))
         return ", ".join(dict.fromkeys(cloze.deleted(value, self.number))) if "cloze" in use.filters else value
 
     def _counted(self, value: str) -> str:
-        self._work += len(value) + 100
-        if self._work > MAX_WORK:
+        self.work += len(value) + 100 + work.A_MARK * work.marks(value)
+        if self.work > self._limit:
             raise TooLong
         return value
 
@@ -121,6 +127,10 @@ class Filler:
         return value  # the filter is an add-on's
 
     def value(self, use: Use, *, back: bool) -> str:
+        self._limit = self.work + MAX_WORK
+        return self._value(use, back)
+
+    def _value(self, use: Use, back: bool) -> str:
         if "type" in use.filters:
             return ""  # the box is outside the card
         value = self._fields.get(use.name, "")
@@ -129,16 +139,19 @@ class Filler:
         return value
 
     def _filled(self, template: str, *, back: bool, answered: bool, front_side: str = "") -> str:
-        pieces, size, self._work = [], 0, 0
+        pieces, size, self._limit = [], 0, self.work + MAX_WORK
         for part in self.parts(template):
             if isinstance(part, Use) and answered and "type" in part.filters:
-                part = f'<code id="typeans">{html.escape(without_tags(self.expected(part)))}</code>'
+                part = f'<code id="typeans">{html.escape(without_tags(self._expected(part)))}</code>'
             elif isinstance(part, Use):
-                part = front_side if part.name == "FrontSide" else self.value(part, back=back)
+                part = front_side if part.name == "FrontSide" else self._value(part, back)
             pieces.append(part)
             if (size := size + len(part)) > MAX_SIDE:
                 raise TooLong
-        return "".join(pieces)
+        filled = "".join(pieces)
+        if size > MAX_MARKS and work.marks(filled) > MAX_MARKS:
+            raise TooLong
+        return filled
 
     def front(self, *, answered: bool = False) -> str:
         """Once it is `answered`, what was to be typed stands in its place."""

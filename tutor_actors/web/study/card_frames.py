@@ -15,6 +15,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from tutor_actors.content.cards.sides import side
+from tutor_actors.content.cards.templates import MAX_WORK, TooLong
+from tutor_actors.content.cards.work import Budget
 from tutor_actors.content.markup import rich
 from tutor_actors.messages import say
 from tutor_actors.model.anki import NoteType
@@ -75,18 +77,27 @@ def frame(
     back: bool,
     drill: str = "",
     name: str = "",
+    budget: Budget | None = None,
 ) -> Markup:
     """Empty unless the question is a card. `folder` is that of the course's media. In a `drill`, its sounds play.
 
-    `name` is an id for its question's words.
+    `name` is an id for its question's words. It is also empty, so that the words stand alone, if the card is too much
+    work or the `budget` of its page is spent.
     """
     if not (card := question.card) or not (note_type := note_types.get(card.note_type)):
+        return Markup()
+    if budget and budget.left <= 0:
+        return Markup()
+    try:
+        shown = escape(json.encode(side(note_type, card, back=back, budget=budget)).decode())
+    except TooLong:  # an import's cards are not checked, nor are a card's tags at an upload
+        if budget:
+            budget.left -= 2 * MAX_WORK
         return Markup()
     named, live = name and f' id="{escape(name)}"', drill and f' data-sounds data-drill="{escape(drill)}"'
     words = f'<div class="asked"{named} dir="auto">{rich(question.text)}</div>'
     if back:
         words += f'<div class="key" dir="auto">{rich(question.key)}</div>'
         words += f'<div dir="auto">{rich(question.explanation)}</div>'
-    shown = escape(json.encode(side(note_type, card, back=back)).decode())
     given = f'{_common(language, back)}{live} data-folder="{escape(folder)}" data-side="{shown}"'
     return Markup(f'<anki-card {given}><div class="words" tabindex="0">{words}</div></anki-card>')

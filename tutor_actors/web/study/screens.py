@@ -15,6 +15,7 @@ from tutor_actors.actions.courses import stocking
 from tutor_actors.actions.study import agenda, answering, correcting, flashcards, taking_back
 from tutor_actors.actions.study.choosing import Next, Scope
 from tutor_actors.content import embeds, markdown, markup
+from tutor_actors.content.cards.work import Budget
 from tutor_actors.content.media import Folders
 from tutor_actors.messages import CATALOGUES
 from tutor_actors.model import answer_lines
@@ -153,7 +154,9 @@ class Screens:
             self._macros.question(enrolment, drill, hidden, progress, typed, doubt, face, way), enrolment
         )
 
-    def _face(self, enrolment: Enrolment | None, drill: Drill, *, back: bool, on_paper: int = 0) -> Markup:
+    def _face(
+        self, enrolment: Enrolment | None, drill: Drill, *, back: bool, on_paper: int = 0, budget: Budget | None = None
+    ) -> Markup:
         """Empty unless it is an Anki card. `on_paper` is its number in an exam."""
         if not (enrolment and enrolment.course.note_types):
             return _NO_FACE
@@ -162,7 +165,9 @@ class Screens:
             return _NO_FACE
         live, name = ("", f"question-{on_paper}") if on_paper else (drill.id, "question")
         folder = self.media(course)
-        return card_frames.frame(stocked, course.note_types, folder, self._language, back=back, drill=live, name=name)
+        return card_frames.frame(
+            stocked, course.note_types, folder, self._language, back=back, drill=live, name=name, budget=budget
+        )
 
     def suspended(self, enrolment: Enrolment, drill: Drill) -> str:
         return str(self._macros.suspended(enrolment, drill))
@@ -203,8 +208,9 @@ class Screens:
         if not paper:
             return str(self._macros.no_exam())
         ctx, hidden = self._ctx, self._hidden(Sitting("exam", paper.scope, paper=paper.id))
+        face = partial(self._face, back=paper.handed_in, budget=Budget())
         faces = [
-            self._face(ctx.learner.enrolments.get(each.enrolment), each.drill, back=paper.handed_in, on_paper=number)
+            face(ctx.learner.enrolments.get(each.enrolment), each.drill, on_paper=number)
             for number, each in enumerate(paper.questions, 1)
         ]
         if not paper.handed_in:
