@@ -127,7 +127,7 @@ def no_mastery_is_silent(person, course, look, before):
 def to_go_falls_with_each_right_answer(person, answer, before, tab):
     opens = answer.gain and answer.asked.course.after(answer.concept)
     assert before > 0, f"“{answer.asked.wording}” was asked with nothing to go"
-    if answer.right and not opens:
+    if answer.right and not opens and not (tab.mode == "extra" and before == 1):  # a miss may yet be put right
         assert tab.to_go < before, f"there were {before} to go, and after a right answer there are {tab.to_go}"
 
 

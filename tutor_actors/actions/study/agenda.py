@@ -27,7 +27,7 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 
 ON_ONE_SKILL = 5  # questions, when the learner chooses it
 MAX_CHOSEN, MAX_UNASKED = 20, 3
-_OPTIONS = attrgetter("options")
+_OPTIONS, _ID = attrgetter("options"), attrgetter("id")
 Why = rotation.Lack | Literal["in_chat", "disputed"]
 
 
@@ -197,11 +197,11 @@ def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
     view = frontier(ctx, enrolment)
     spare = not any(_new(enrolment, view))
     lane = view.early if spare else view.scheduled
-    more = Counter(
-        day
-        for key, day in _returns(ctx, enrolment, view, spare=spare)
-        if key not in view.due and (key not in lane or day < lane[key][0])
-    )
+    more = Counter[int]()
+    for key, day in _returns(ctx, enrolment, view, spare=spare):
+        if key not in view.due and (key not in lane or day < lane[key][0]):
+            more[day] += 1
+            more.subtract([int(lane[key][0])] if key in lane else [])  # it counts once
     more[ctx.day] += len(view.due)
     return [more[day] + lane.count_below(day + 1) - lane.count_below(day) for day in range(ctx.day, ctx.day + days)]
 
@@ -244,7 +244,7 @@ def _may_go_on(ctx: Context, enrolment: Enrolment, view: Frontier) -> bool:
 def ending(ctx: Context, scope: Scope) -> Ending:
     views = [(each, frontier(ctx, each)) for each in scope.enrolments]
     if scope.chosen is None:
-        wanted = [(each, chain(v.due, v.started, v.waiting, (one.id for one in v.fresh))) for each, v in views]
+        wanted = [(each, chain(v.due, v.started, v.waiting, map(_ID, v.fresh), v.early_today())) for each, v in views]
     else:
         wanted = [(each, chain([one.node.concept.id])) for each, one in choosing.chosen(ctx, scope, PAGE)]
     unasked = chain.from_iterable(_unasked(ctx, each, keys) for each, keys in wanted)

@@ -119,6 +119,7 @@ class Identities:
 
         traits: list[pairing.Trait] = [
             lambda each: (each.text, each.key),
+            lambda each: each.card and (each.card.fields, each.card.ordinal),
             first_with_its_words,
             lambda each: each.text,
             pairing.loose_text,
