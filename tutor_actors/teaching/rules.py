@@ -22,7 +22,7 @@ class Curve:
     difficulty: float = 8.7  # on FSRS's scale of 1 to 10
     growth: float = 0.4  # the power of FSRS's growth that a review gives
     kept_on_lapse: float = 0.85
-    held_ease: tuple[float, float] = (-2.3, 2.3)  # the bounds of the log of the learner's factor, with time to spare
+    held_ease: tuple[float, float] = (-2.3, 0.5)  # the bounds of the log of the learner's factor, with time to spare
 
 
 @dataclass(frozen=True, kw_only=True)

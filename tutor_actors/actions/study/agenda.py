@@ -95,13 +95,14 @@ def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, wr
         if key in view.missed and not selection.is_worth_more_today(view, concept):
             return 1
         return passes_to_go(ctx, progress, enrolment.pace, options, taught=False)
-    coming, options = rotation.coming(ctx, enrolment, concept, PAGE), ()
-    if written or any(map(_OPTIONS, stock)):  # their order may change, so the least telling go first
+    coming, orders = rotation.coming(ctx, enrolment, concept, PAGE), [tuple[int, ...]()]
+    if written or any(map(_OPTIONS, stock)):  # their order may change, so the least telling go first, or second
         ahead = sorted(islice(coming, MAX_PASSES), key=lambda each: len(each.options) or inf)
-        ahead[:0] = [written.question] if written else []
-        coming, options = iter(ahead), tuple([len(each.options) for each in ahead])
+        first, rest = [len(written.question.options)] if written else [], [len(each.options) for each in ahead]
+        coming = iter([written.question, *ahead] if written else ahead)
+        orders = [(*first, *rest), (*first, *rest[-1:], *rest[:-1])]
     taught = not progress.attempts and notes.has_lesson(view.course, concept)
-    passes = passes_to_go(ctx, progress, enrolment.pace, options, taught=taught)
+    passes = max([passes_to_go(ctx, progress, enrolment.pace, options, taught=taught) for options in orders])
     return len(list(islice(coming, passes))) or int(key in view.due)
 
 

@@ -73,7 +73,7 @@ def reviewed(rules: Rules, kind: Kind, trace: Trace, days: float, rating: fsrs.R
 def gap(rules: Rules, kind: Kind, stability: float, ease: float, retention: float) -> int:
     """The days until a review at that retention.
 
-    Slips and guesses sway the learner's factor most where recall is high. There, a card's gap keeps near FSRS's own.
+    Slips and guesses sway the learner's factor most where recall is high. There, it is held within bounds.
     """
     if retention > rules.review_at:
         least, most = rules.curve(kind).held_ease
