@@ -89,6 +89,10 @@ class Client:
             raise Failed(message["result"]["content"][0]["text"])
         return message["result"]["structuredContent"]
 
+    async def set_goal(self, answers: int) -> None:
+        """So that the day does not end in the middle of a run. An older revision may have no such setting."""
+        await self.post("update_learner_profile", {"daily_answers": answers})
+
     def close(self) -> None:
         if self._connection:
             self._connection.transport.abort()

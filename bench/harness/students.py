@@ -55,6 +55,7 @@ class Student:
 
     async def enrol_guided(self, graph: Json) -> None:
         self.domain_id = (await self.call("start", topic="Load test"))["topic_id"]
+        await self.client.set_goal(2_000)
         needs = graph["prerequisites"]
         await self.call(
             "decompose", elements=[{"name": name, "requires": needs.get(name, [])} for name in graph["concepts"]]
@@ -82,9 +83,10 @@ class Student:
         step, self.issued = self.issued or await self.call("next_step"), None
         element = step["element"] or {"name": "concept number 0", "rung": "apply"}
         right, self._questions = self.dice.random() < RIGHT, self._questions + 1
-        rubric, key = element["rung"] == "explain_back", self.dice.randrange(10_000)
+        rubric, key = element["rung"] == "explain_back", self._questions + self.dice.randrange(10_000)
+        question = f"What is {key - self._questions} + {self._questions}?"
         check = {"check": "rubric", "rubric": ["Is sound"]} if rubric else {"check": "number", "key": str(key)}
-        drill = await self.call("drill", element=element["name"], question=f"What is {self._questions}?", **check)
+        drill = await self.call("drill", element=element["name"], question=question, **check)
         graded = await self.call(
             "grade", drill_id=drill["drill_id"], answer=str(key if right else key + 7), criteria_met=[right]
         )

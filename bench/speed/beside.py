@@ -34,7 +34,7 @@ from bench.speed.decks import write_deck
 
 ROOT = Path(__file__).parents[2]
 CARDS, CONCEPTS = 300, 100
-ANSWERS = 5  # by a learner in a turn, so that the rounds stay within the daily goal
+ANSWERS = 5  # by a learner in a turn
 ROUNDS, COUNTED_ROUNDS = 9, 3
 CALLGRIND = ["valgrind", "--quiet", "--tool=callgrind", "--instr-atstart=no", "--callgrind-out-file=/dev/null"]
 _APP = "tutor-actors/app"
@@ -167,6 +167,9 @@ class Side(Server):
             db.execute("UPDATE learners SET password_hash = ?", (hashed,))
 
     async def group(self, face: str, learners: int) -> list[Turn]:
+        for number in range(learners):
+            with closing(Client(self.url, self._tokens[f"{face}{number}@example.org"])) as client:
+                await client.set_goal(ANSWERS * (2 * ROUNDS + 2))
         turns = [await FACES[face](self.url, self._tokens[f"{face}{n}@example.org"], n) for n in range(learners)]
         await asyncio.gather(*(turn() for turn in turns))  # connections and caches
         return turns

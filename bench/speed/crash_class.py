@@ -34,7 +34,7 @@ class Pupil:
         self.browser, self.name, self.acknowledged = browser_at(url), name, 0
 
     async def _question(self) -> str:
-        return (await self.browser.get(f"/study?new={CARDS}")).raise_for_status().text
+        return (await self.browser.get("/study")).raise_for_status().text
 
     async def answer(self) -> None:
         """One in four is wrong. The same form is sent until it is answered."""
@@ -66,6 +66,7 @@ class Classroom:
         for each in self._pupils:
             await sign_in(each.browser, f"{each.name}@example.org")
             await submit(each.browser, link, name=each.name)
+            await submit(each.browser, "/plan", amount="600", unit="minutes")
         await self._assign()
 
     async def aclose(self) -> None:

@@ -16,6 +16,7 @@ EXERCISES = 300
 
 
 async def _exercise_us(runtime: Runtime) -> int:
+    await runtime.call(EMAIL, "update_learner_profile", {"daily_answers": 2 * EXERCISES})
     drill, costs = await runtime.call(EMAIL, "drill"), []
     for _ in range(EXERCISES):
         reply = {"drill_id": drill["drill_id"], "answer": f"meaning {drill['question'].split()[-2]}", "next_count": 1}

@@ -18,7 +18,7 @@ _GIVING_UP = (
 
 
 def _gives_up(answer: str) -> bool:
-    return len(answer) < 40 and text.loose(answer) in _GIVING_UP.split("|")
+    return len(answer) < 40 and not answer[-1:].isdigit() and text.loose(answer) in _GIVING_UP.split("|")
 
 
 def _mark_rubric(question: Question, criteria_met: Sequence[bool] | None) -> Mark:

@@ -137,8 +137,11 @@ def _in_progress(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator
 
 
 def _to_go_in(ctx: Context, enrolment: Enrolment, most: int) -> int:
-    """It stops counting at about `most`."""
+    """It stops counting at about `most`, which is at once if so many reviews can all be asked."""
     view, concepts, in_chat = frontier(ctx, enrolment), enrolment.course.concepts, _in_chat(ctx, enrolment)
+    is_plain = len(view.course.questions) == len(concepts) and not (view.course.siblings or enrolment.changes.disputes)
+    if is_plain and len(view.due) - len(in_chat) >= most:
+        return most
     first = drills.begun(ctx, enrolment, PAGE)
     written = {one.concept: one for one in first if not one.is_stocked}
     begun: dict[str | int, int] = {}

@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from urllib.parse import quote
 
-from tutor_actors.content.cards.templates import Filler
+from tutor_actors.content.cards.templates import Filler, TooLong
 from tutor_actors.content.for_anki import field, literal
 from tutor_actors.exchange.courses.anki_text import answer_only
 from tutor_actors.exchange.courses.siblings import TAG
@@ -45,8 +46,10 @@ def _filled(note_type: NoteType, card: Card, question: Question) -> list[str]:
 def cards_of(entry: Entry, note_types: dict[str, NoteType]) -> Iterator[tuple[list[str], tuple[str, ...]]]:
     """With their tags. A concept with no question is asked by its name, if it has a summary to be the answer."""
     for each in entry.questions:
-        card = each.card
-        yield (_filled(note_types[card.note_type], card, each), card.tags) if card else (_sides(each), ())
+        card, filled = each.card, None
+        with suppress(TooLong):  # such a card is asked by its words, and so is written by them
+            filled = card and _filled(note_types[card.note_type], card, each)
+        yield filled or _sides(each), card.tags if card else ()
     if entry.summary and not entry.questions:
         yield [field(entry.name), field(entry.summary)], ()
 

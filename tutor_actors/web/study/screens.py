@@ -192,7 +192,9 @@ class Screens:
         return lesson or self.question(sitting, enrolment, drill, progress)
 
     def mark(self, sitting: Sitting, graded: answering.Graded, marked: Disputable, progress: Markup) -> str:
-        face, is_open = self._face(graded.enrolment, marked.drill, back=True), correcting.is_open(self._ctx, marked)
+        face, marking = self._face(graded.enrolment, marked.drill, back=True), graded.feedback.marking
+        is_settled = marked.success and marking is not None and not marking.own_word  # which spares reading its receipt
+        is_open = not is_settled and correcting.is_open(self._ctx, marked)
         return self._placed(
             self._macros.mark(graded, marked, is_open, self._hidden(sitting), progress, face), graded.enrolment
         )
