@@ -85,6 +85,9 @@ async def test_someone_with_no_assistant_uploads_an_anki_deck_and_studies_it(sit
     assert requests == [f"{site.url}/study/step"] * 2 * len(rows)  # one for the back, and one for the next card
     next_day = "Revenez le mercredi 3 mars 2027" if "fr" in variant else "Come back on Wednesday, March 3, 2027"
     assert next_day in await page.inner_text(".ending")
+    await reach(page, "[value=keep_going]")
+    await submit(page, page.keyboard)
+    assert await page.locator(".drill").count() == 1
 
 
 async def test_a_mock_exam_then_a_dispute_then_what_was_missed(site, new_page):

@@ -173,15 +173,17 @@ def may_wake(ctx: Context, view: Frontier, concept: Concept, face: Face, *, on: 
 
 def with_spare_time(ctx: Context, enrolment: Enrolment, view: Frontier, face: Face) -> Iterator[Choice]:
     """Nothing is due, and nothing new is open. So rests are cut short, and knowledge is held higher."""
-    held, seen = held_back(ctx, enrolment), []
-    for node in view.nodes(filterfalse(held.__contains__, view.waiting)):
-        if may_wake(ctx, view, node.concept, face, on=ctx.day):
-            if ctx.is_today(node.progress.seen_day):
-                seen.append(node)
-            else:
-                yield Choice(node, "learn", True)
+    held, progress, concepts = held_back(ctx, enrolment), view.gate.progress, view.course.concepts
+
+    def woken(*, seen_today: bool) -> Iterator[Choice]:
+        for key in view.waiting:
+            is_in_turn = (progress[key].seen_day >= ctx.day) == seen_today and key not in held
+            if is_in_turn and may_wake(ctx, view, concepts[key], face, on=ctx.day):
+                yield Choice(view.node(key), "learn", True)
+
+    yield from woken(seen_today=False)
     yield from (Choice(node, "early", True) for node in view.nodes(view.early_today()))
-    yield from (Choice(node, "learn", True) for node in seen)
+    yield from woken(seen_today=True)
 
 
 def anything(ctx: Context, enrolment: Enrolment, view: Frontier) -> Iterator[Choice]:
