@@ -152,7 +152,7 @@ def only_what_the_page_cannot_ask_needs_a_tutor(person, tab):
 
 @check("end")
 async def the_page_says_how_to_get_questions(person, tab):
-    if tab.is_all_of_today and not tab.screen.css_first(".card.tutor"):
+    if tab.is_all_of_today and not tab.screen.css_first(".card.tutor, .goal-met"):
         for course in person.courses:
             if bare := [each for each in course.concepts if not each.stock]:
                 states = (await person.fresh_look(course)).states
