@@ -150,12 +150,16 @@ def _to_go_in(ctx: Context, enrolment: Enrolment, most: int) -> int:
     ):
         if (sibling := begun.setdefault(note := concepts[key].note or key, key)) != key:
             begun[note] = max(sibling, key, key=partial(_answers_on, ctx, enrolment, view))  # only one is asked today
-    reviews = islice(_stocked(enrolment, chain(view.due, view.early_today())), 2 * most)
-    reviewed = {concepts[key].note or key for key in reviews if key not in in_chat}
+
+    def notes_of(keys: Iterable[int]) -> set[str | int]:
+        return {concepts[key].note or key for key in islice(_stocked(enrolment, keys), 2 * most) if key not in in_chat}
+
+    reviewed = notes_of(view.due)
     count = len(reviewed - begun.keys())
     if view.stuck and (weak := selection.prerequisite_to_check(ctx, enrolment, view)):
         key = weak.concept.id
         count += bool(enrolment.in_use(key)) and key not in in_chat and (weak.concept.note or key) not in reviewed
+        reviewed.add(weak.concept.note or key)
     count += _answers_on_all(ctx, enrolment, view, begun.values(), written, most - count)
 
     def new() -> Iterator[int]:
@@ -167,7 +171,7 @@ def _to_go_in(ctx: Context, enrolment: Enrolment, most: int) -> int:
     count += _answers_on_all(ctx, enrolment, view, new(), written, most - count)
     for key in _spoilt(ctx, enrolment).intersection(begun.values()):  # that pass is one more, and breaks the run
         count += 0 if (progress := view.progress(key)).mastered else 1 + progress.clean_run
-    return count
+    return count if count >= most else count + len(notes_of(view.early_today()) - reviewed - begun.keys())
 
 
 def to_go(ctx: Context, scope: Scope) -> int:
@@ -199,7 +203,9 @@ def _returns(ctx: Context, enrolment: Enrolment, view: Frontier, *, spare: bool)
 def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
     """How many concepts come back on each day from today, to be reviewed or to go on being learnt."""
     view = frontier(ctx, enrolment)
-    spare = not any(_new(enrolment, view))
+    unburied = (key for key in view.buried if not view.progress(key).attempts)
+    a_days_worth = daily_goal.answers(ctx) // ctx.rules.least_run
+    spare = not any(islice(chain(_new(enrolment, view), unburied), a_days_worth, None))
     lane = view.early if spare else view.scheduled
     more = Counter[int]()
     for key, day in _returns(ctx, enrolment, view, spare=spare):
