@@ -45,7 +45,8 @@ def a_rubric_is_the_last_resort(person, asked, tab):
 @check("asked")
 def a_passed_card_is_not_asked_twice_running(person, asked, tab):
     if _is_card_in_today(asked) and (given := _given_today(person)) and given[-1].concept is asked.concept:
-        assert not given[-1].right, f"{asked.concept} is asked again straight after a right answer"
+        is_in_turn = given[-1].asked.mode != "exam"  # a paper is marked all at once
+        assert not (given[-1].right and is_in_turn), f"{asked.concept} is asked again straight after a right answer"
 
 
 @check("asked")
