@@ -243,10 +243,10 @@ class Frontier:
         if not (progress.sm2_card or progress.imported):
             gap = memory.gap(self._rules, concept.kind, progress.card.stability, progress.ease, self._hold_at)
             day = reviewed + gap + min(self._rules.max_leeway_days, round(gap * self._rules.leeway))
-        if self._exam_day > reviewed:
+        soonest = self.day + bool(progress.seen_day >= self.day or (concept.note and self.is_buried(concept)))
+        if self._exam_day >= max(soonest, reviewed + 1):
             day = min(day, exam.spare_day(self._rules, reviewed=reviewed, exam_day=self._exam_day))
-        is_spent = progress.seen_day >= self.day or (concept.note and self.is_buried(concept))
-        return min(due_day, max(day, self.day + bool(is_spent)))
+        return min(due_day, max(day, soonest))
 
     def _file(self, concept: Concept) -> None:
         key, progress = concept.id, self.progress(concept.id)
