@@ -5,16 +5,20 @@ import pytest
 from tests.journeys.journey import play
 from tests.journeys.tables import CHECKS, MOVES
 
-SEEDS = range(14)  # each course in each language
+SEEDS = 14  # each course in each language
 
 
 @pytest.mark.timeout(600)
 def test_journeys_pass_and_reach_every_move_and_check():
-    outcomes = [play(seed) for seed in SEEDS]
+    """More are played if a rare move has not come up."""
+    listed = [each.play for each in MOVES] + [each for checks in CHECKS.values() for each in checks]
+    unreached, outcomes = {each.__name__ for each in listed}, []
+    while len(outcomes) < SEEDS or (unreached and len(outcomes) < 3 * SEEDS):
+        outcomes.append(outcome := play(len(outcomes)))
+        unreached = {name for name in unreached if not outcome.ran[name]}
     if failed := [each.report() for each in outcomes if each.faults]:
         pytest.fail("\n\n".join(failed), pytrace=False)
-    listed = [each.play for each in MOVES] + [each for checks in CHECKS.values() for each in checks]
-    assert [each.__name__ for each in listed if not any(one.ran[each.__name__] for one in outcomes)] == []
+    assert not unreached
 
 
 def test_a_seed_repeats_its_steps():

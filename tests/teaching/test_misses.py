@@ -109,8 +109,8 @@ async def test_six_hopeless_elements_do_not_keep_the_other_eighteen_waiting(tuto
     hopeless = {f"e{n}" for n in range(6)}  # the first, which is the worst place for them
     for _ in range(14):
         for _ in range(15):
-            name = (await step(tutor))["name"]
-            await tutor.drilled(name, name not in hopeless)
+            if element := await step(tutor):
+                await tutor.drilled(element["name"], element["name"] not in hopeless)
             clock.advance(MINUTE)
         clock.advance(DAY - 15 * MINUTE)
     result = await tutor("next_step")

@@ -153,10 +153,10 @@ class Frontier:
         return self.scheduled if self.fresh else self.early
 
     def due_at(self, concept_id: int) -> float:
-        """The time of a card's review, unless a rest, an exam or spare time has moved it. It is for all of that day."""
+        """The time of a card's review, unless a rest or an exam has moved it. It is due for all of that day."""
         progress = self.progress(concept_id)
         assert progress.due is not None
-        filed = self.coming.get(concept_id)
+        filed = self.coming.get(concept_id) if self._exam_day else None
         day = int(filed[0]) if filed else self._due_day(self.course.concepts[concept_id], progress)
         return progress.due if day == learner_day(progress.due, self.timezone) else day_start(day, self.timezone)
 
