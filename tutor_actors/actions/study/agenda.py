@@ -85,6 +85,11 @@ def _new(enrolment: Enrolment, view: Frontier) -> Iterator[int]:
     return _stocked(enrolment, (each.id for each in view.fresh))
 
 
+def _new_tomorrow(view: Frontier) -> Iterator[int]:
+    """The new cards that wait because a sibling was answered today."""
+    return (key for key in view.buried if not view.progress(key).attempts)
+
+
 def _answers_on(ctx: Context, enrolment: Enrolment, view: Frontier, key: int, written: Drill | None = None) -> int:
     """A drill that a tutor has `written` is one more question than the stock holds."""
     concept, progress, stock = view.course.concepts[key], view.progress(key), enrolment.in_use(key)
@@ -203,9 +208,7 @@ def _returns(ctx: Context, enrolment: Enrolment, view: Frontier, *, spare: bool)
 def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
     """How many concepts come back on each day from today, to be reviewed or to go on being learnt."""
     view = frontier(ctx, enrolment)
-    unburied = (key for key in view.buried if not view.progress(key).attempts)
-    a_days_worth = daily_goal.answers(ctx) // ctx.rules.least_run
-    spare = not any(islice(chain(_new(enrolment, view), unburied), a_days_worth, None))
+    spare = not any(islice(chain(_new(enrolment, view), _new_tomorrow(view)), daily_goal.concepts(ctx), None))
     lane = view.early if spare else view.scheduled
     more = Counter[int]()
     for key, day in _returns(ctx, enrolment, view, spare=spare):
@@ -213,7 +216,7 @@ def forecast(ctx: Context, enrolment: Enrolment, *, days: int) -> list[int]:
             more[day] += 1
             more.subtract([int(lane[key][0])] if key in lane else [])  # it counts once
     more[ctx.day] += len(view.due)
-    return [more[day] + lane.count_below(day + 1) - lane.count_below(day) for day in range(ctx.day, ctx.day + days)]
+    return [more[day] + lane.count_on(day) for day in range(ctx.day, ctx.day + days)]
 
 
 def spread(ctx: Context, forecasts: Iterable[list[int]]) -> list[int]:
@@ -228,8 +231,7 @@ def spread(ctx: Context, forecasts: Iterable[list[int]]) -> list[int]:
 
 def _comes_back(ctx: Context, enrolment: Enrolment) -> Iterator[int]:
     view = frontier(ctx, enrolment)
-    unburied = (key for key in view.buried if not view.progress(key).attempts)
-    if any(_stocked(enrolment, chain(view.due, unburied))) or any(_new(enrolment, view)):
+    if any(_stocked(enrolment, chain(view.due, _new_tomorrow(view)))) or any(_new(enrolment, view)):
         yield ctx.day
     yield from (day for key, day in _returns(ctx, enrolment, view, spare=True) if enrolment.in_use(key))
     yield from (int(view.early[key][0]) for key in islice(_stocked(enrolment, view.early), 1))
@@ -246,8 +248,9 @@ def _unasked(ctx: Context, enrolment: Enrolment, keys: Iterable[int]) -> Iterato
 
 
 def _may_go_on(ctx: Context, enrolment: Enrolment, view: Frontier) -> bool:
+    """What is due is tried first, since `anything` would sort all of it."""
     offered = (each.node.concept.id for each in selection.anything(ctx, enrolment, view))
-    stocked = chain(_new(enrolment, view), _stocked(enrolment, offered))
+    stocked = chain(_new(enrolment, view), _stocked(enrolment, chain(view.due, offered)))
     return enrolment.has_stock and any(filterfalse(_in_chat(ctx, enrolment).__contains__, stocked))
 
 

@@ -10,6 +10,7 @@ from tutor_actors.model.enrolment import FAILED, WON, Enrolment
 from tutor_actors.model.records import Tally
 from tutor_actors.teaching.context import Context
 from tutor_actors.teaching.reports import reviews, standing
+from tutor_actors.teaching.scheduling import daily_goal
 
 USUAL_MINUTES, USUAL_SESSIONS = 30, 3  # as in Tutor MCP, until the learner has sessions of their own
 
@@ -42,7 +43,7 @@ def last_answers(ctx: Context, enrolments: Iterable[Enrolment]) -> list[PastAnsw
 
 
 def answers_today(ctx: Context, tallies: Sequence[Tally]) -> int:
-    return tallies[-1].answers if tallies and ctx.is_today(tallies[-1].day) else 0
+    return daily_goal.todays(ctx, tallies).answers
 
 
 def form(ctx: Context) -> Literal["positive", "stable", "declining"]:

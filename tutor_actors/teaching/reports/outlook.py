@@ -13,10 +13,8 @@ from tutor_actors.teaching.scheduling.frontier import Frontier, frontier
 PACE_DAYS = 7
 USUAL_COST, USUAL_WEIGHT = 6, 8  # answers a concept, reviews included, and how many concepts that guess counts for
 
-REVIEWED, POLISHED = (
-    0.85,
-    0.97,
-)  # recall on the day of what was covered: with the planned reviews, and with time to spare
+# Recall on the day of what was covered: with the planned reviews, and with time to spare.
+REVIEWED, POLISHED = 0.85, 0.97
 SAMPLE = 20  # of the cards that are due
 POLISH_ANSWERS = 4  # on each concept, for most of that last gain
 

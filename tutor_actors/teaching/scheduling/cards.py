@@ -45,15 +45,16 @@ def _quietest(ctx: Context, days: int, load: Callable[[int], int]) -> int:
 
 def is_pressed(ctx: Context) -> bool:
     """New material competes for the learner's time while some course has more of it than a day can hold."""
-    most = daily_goal.answers(ctx) // ctx.rules.least_run
+    most = daily_goal.concepts(ctx)
     large = (each for each in ctx.learner.enrolments.values() if len(each.course.concepts) > most and not each.archived)
     return any(frontier(ctx, each).unlearned > most for each in large)
 
 
 def retention(ctx: Context, enrolment: Enrolment) -> float:
     """At which the next review falls due. Before an exam, spare time holds it higher, where it counts most."""
-    is_low = exam.day(ctx, enrolment) or is_pressed(ctx)
-    return enrolment.goal.retention or (ctx.rules.review_at if is_low else ctx.rules.hold_at)
+    if enrolment.goal.retention:
+        return enrolment.goal.retention
+    return ctx.rules.review_at if exam.day(ctx, enrolment) or is_pressed(ctx) else ctx.rules.hold_at
 
 
 def _schedule(
@@ -128,7 +129,7 @@ def _rest(ctx: Context, enrolment: Enrolment, concept: Concept, practice: Practi
     """More of the same on one day teaches little. So while other work can fill the time, a concept that has been hard
     is asked once a day. Near an exam there are too few days for that.
     """
-    rules, is_near = ctx.rules, exam.is_near(ctx, enrolment)
+    rules, is_near = ctx.rules, exam.is_within(ctx, enrolment, ctx.rules.exam_near_days)
     if practice.fail_run >= rules.stuck_after:
         longest = 1 if is_near or _holds_up_the_course(ctx, enrolment, concept) else rules.max_rest_days
         return min(longest, 1 << min(practice.fail_run - rules.stuck_after, 16))

@@ -1,5 +1,6 @@
 """How many answers the learner's day still holds. This is the one place that decides when a day is over."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from tutor_actors.model.calendar import MINUTE
@@ -9,9 +10,12 @@ from tutor_actors.teaching.context import Context
 USUAL_SECONDS, USUAL_WEIGHT = 20, 5  # for an answer, and how many of the learner's own that guess counts for
 
 
-def today(ctx: Context) -> Tally:
-    tallies = ctx.learner.tallies
+def todays(ctx: Context, tallies: Sequence[Tally]) -> Tally:
     return tallies[-1] if tallies and ctx.is_today(tallies[-1].day) else Tally(ctx.day)
+
+
+def today(ctx: Context) -> Tally:
+    return todays(ctx, ctx.learner.tallies)
 
 
 def _seconds_an_answer(ctx: Context) -> float:
@@ -27,6 +31,11 @@ def answers(ctx: Context) -> int:
     if profile.daily_minutes:
         return ceil(profile.daily_minutes * MINUTE / _seconds_an_answer(ctx))
     return profile.daily_answers or ctx.rules.daily_answers
+
+
+def concepts(ctx: Context) -> int:
+    """The most new ones that a whole day can hold."""
+    return answers(ctx) // ctx.rules.least_run
 
 
 def extra(ctx: Context) -> int:

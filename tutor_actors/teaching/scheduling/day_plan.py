@@ -22,15 +22,14 @@ def rank(ctx: Context, enrolment: Enrolment, choice: Choice) -> tuple[int, float
         return REPAIR, -progress.seen_at, 0
     if choice.reason == "optional":
         return SPARE + 1, ctx.is_today(progress.seen_day), progress.seen_at
-    if exam_day and exam_day - ctx.day <= ctx.rules.exam_first_days:
+    if exam.is_within(ctx, enrolment, ctx.rules.exam_first_days):
         return EXAM, exam_day, 0
     if choice.reason in ("review", "early"):
         return REVIEW if choice.reason == "review" else SPARE, progress.recall(ctx.day_end), 0
     if progress.attempts and not ctx.is_today(progress.seen_day):
         return BEGUN, progress.seen_at, 0
-    tallies = enrolment.diary.tallies
-    answers = tallies[-1].answers - tallies[-1].reviews if tallies and ctx.is_today(tallies[-1].day) else 0
-    turns = answers // ctx.rules.turn
+    done = daily_goal.todays(ctx, enrolment.diary.tallies)
+    turns = (done.answers - done.reviews) // ctx.rules.turn
     return LEARNING, turns / (1 + 2 * bool(exam_day)), -enrolment.created_at
 
 
@@ -48,7 +47,7 @@ def choices(ctx: Context, enrolments: Sequence[Enrolment], face: Face) -> Iterat
 
     def planned(each: Enrolment, view: Frontier) -> Iterator[Choice]:
         yield from selection.ready(ctx, each, view, face)
-        if len(enrolments) > 1 and 0 <= exam.day(ctx, each) - ctx.day <= ctx.rules.exam_first_days:
+        if len(enrolments) > 1 and exam.is_within(ctx, each, ctx.rules.exam_first_days):
             yield from selection.with_spare_time(ctx, each, view, face)
 
     yield from _across(ctx, enrolments, planned)

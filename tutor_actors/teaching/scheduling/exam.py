@@ -10,8 +10,8 @@ def day(ctx: Context, enrolment: Enrolment) -> int:
     return enrolment.goal.exam_day if enrolment.goal.exam_day >= ctx.day else 0
 
 
-def is_near(ctx: Context, enrolment: Enrolment) -> bool:
-    return 0 <= enrolment.goal.exam_day - ctx.day <= ctx.rules.exam_near_days
+def is_within(ctx: Context, enrolment: Enrolment, days: int) -> bool:
+    return 0 <= enrolment.goal.exam_day - ctx.day <= days
 
 
 def due_day(rules: Rules, *, reviewed: int, usual: int, exam_day: int) -> int:

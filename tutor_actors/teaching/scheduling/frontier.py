@@ -147,7 +147,7 @@ class Frontier:
 
     @property
     def coming(self) -> Lane:
-        """The reviews that are not due, by the day on which they will be asked. Until nothing new is open, that is
+        """The reviews that are not due, by the day on which they will be asked. While something new is open, that is
         the day on which they fall due.
         """
         return self.scheduled if self.fresh else self.early
@@ -171,7 +171,7 @@ class Frontier:
         return self.scheduled.count_below(day)
 
     def reviews_on(self, day: int) -> int:
-        return self.scheduled.count_below(day + 1) - self.scheduled.count_below(day)
+        return self.scheduled.count_on(day)
 
     def is_buried(self, concept: Concept) -> bool:
         """A sibling was answered today, and has given its answer away."""

@@ -35,5 +35,9 @@ class Lane(dict[int, Key]):
         """About so many first ranks, evenly spaced."""
         return [key[0] for key in self._keys[:: max(1, len(self._keys) // count)]]
 
+    def count_on(self, day: int) -> int:
+        """In a lane whose first rank is a day."""
+        return self.count_below(day + 1) - self.count_below(day)
+
     def count_below(self, first_rank: float) -> int:
         return bisect_left(self._keys, (first_rank,))
